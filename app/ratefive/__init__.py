@@ -1,0 +1,1 @@
+"""Rate Five: the web application and the command line."""

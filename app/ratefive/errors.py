@@ -1,0 +1,25 @@
+"""Failures that are told to people. Each message names the cause and the way out."""
+
+
+class RateFiveError(Exception):
+    """A failure that a person can understand and mend."""
+
+
+class BadInputError(RateFiveError):
+    """A file, form or argument can't be used as it is."""
+
+
+class NotFoundError(RateFiveError):
+    """The thing asked for doesn't exist, or isn't this person's."""
+
+
+class BusyError(RateFiveError):
+    """Another job is running."""
+
+
+class NotReadyError(RateFiveError):
+    """There is no data set or no usable snapshot yet."""
+
+
+class TooManyAttemptsError(RateFiveError):
+    """Sign-in is paused for this client."""

@@ -1,0 +1,34 @@
+"""A film, as every layer of the application passes it around."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Facts:
+    """What one source says about a film, or what all say together. Empty means unknown."""
+
+    summary: str | None = None
+    runtime: int | None = None  # minutes
+    directors: tuple[str, ...] = ()
+    writers: tuple[str, ...] = ()
+    cast: tuple[str, ...] = ()
+    languages: tuple[str, ...] = ()  # named in English
+    countries: tuple[str, ...] = ()
+    studios: tuple[str, ...] = ()
+    other_titles: tuple[str, ...] = ()
+    oscars: int | None = None
+    revenue: int | None = None  # US dollars
+
+
+@dataclass(frozen=True)
+class Film:
+    id: int
+    title: str  # as people say it: "The Matrix"
+    year: int | None
+    genres: tuple[str, ...]
+    other_titles: tuple[str, ...] = ()
+    movielens_id: int | None = None
+    imdb_id: str | None = None  # "tt0133093"
+    tmdb_id: int | None = None
+    facts: Facts = field(default_factory=Facts)
+    fact_sources: tuple[str, ...] = ()

@@ -1,0 +1,1 @@
+"""Readers and writers for outside files: bytes in, typed records out."""

@@ -1,0 +1,1 @@
+"""What the product does, as plain functions that pages, API and commands all call."""

@@ -1,0 +1,1 @@
+"""The mathematics of Rate Five: arrays in, arrays out."""
