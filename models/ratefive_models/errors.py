@@ -1,0 +1,5 @@
+"""Ways in which training can fail. Each message is fit to show to an admin."""
+
+
+class DivergedError(Exception):
+    """Training ran away instead of settling, so it has no model to give."""

@@ -1,0 +1,1 @@
+"""SVD++, which predicts stars. `model` serves with numpy alone; `training` needs numba."""

@@ -1,0 +1,65 @@
+"""The film side of SVD++ (Koren, 2008), and the fold-in that stands in for the person side.
+
+    stars(person, film) = baselines[film] + vectors[film] · taste
+    taste               = p + Σ implicit[j] / √n,  over the n films j that the person rated
+
+With the film side fixed, p is one small ridge regression on the person's own ratings.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ratefive_models.data import HIGHEST_STARS, LOWEST_STARS, Floats, History, Rows
+
+
+@dataclass(frozen=True)
+class Taste:
+    """One person, as folded in from their ratings."""
+
+    vector: Floats  # (width,)
+    precision: NDArray[np.float64]  # (width, width) how firmly the ratings fix the vector
+
+
+@dataclass(frozen=True)
+class StarModel:
+    """Predicts anyone's stars for any film. It holds nothing about any one person."""
+
+    baselines: Floats  # (films,) the stars from someone of whom we know nothing
+    vectors: Floats  # (films, width) one column is constant, and carries a person's generosity
+    implicit: Floats  # (films, width) what choosing to rate a film says, whatever the stars
+    penalty: float  # holds a taste back from a few ratings
+    penalty_per_rating: float  # and from many, since the film vectors are estimates too
+
+    def fold_in(self, history: History) -> Taste:
+        rated = self.vectors[history.films]
+        precision = (rated.T @ rated).astype(np.float64)
+        precision[np.diag_indices_from(precision)] += self._penalty(history)
+        pull = self._pulls(history).sum(axis=0, dtype=np.float64)
+        return Taste(np.linalg.solve(precision, pull).astype(np.float32), precision)
+
+    def predict(self, taste: Taste, films: Rows | None = None) -> Floats:
+        """Stars for the given films, or for every film."""
+        chosen = slice(None) if films is None else films
+        stars: Floats = self.baselines[chosen] + self.vectors[chosen] @ taste.vector
+        return stars.clip(LOWEST_STARS, HIGHEST_STARS)
+
+    def contributions(self, history: History, taste: Taste, films: Rows) -> Floats:
+        """The stars that each rating adds to each prediction, shape (films, ratings).
+
+        A row adds up to the film's prediction, before clipping, less its baseline.
+        """
+        responses = np.linalg.solve(taste.precision, self.vectors[films].T).astype(np.float32)
+        return responses.T @ self._pulls(history).T
+
+    def _penalty(self, history: History) -> float:
+        return self.penalty + self.penalty_per_rating * len(history.films)
+
+    def _pulls(self, history: History) -> Floats:
+        """Each rating's term on the right of the normal equations, shape (ratings, width)."""
+        surprises = history.stars - self.baselines[history.films]
+        implicit_weight = self._penalty(history) / max(len(history.films), 1) ** 0.5
+        pulls: Floats = self.vectors[history.films] * surprises[:, None]
+        pulls += self.implicit[history.films] * implicit_weight
+        return pulls
