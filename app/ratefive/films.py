@@ -1,6 +1,29 @@
 """A film, as every layer of the application passes it around."""
 
 from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, Protocol
+
+IdKind = Literal["imdb_id", "movielens_id", "tmdb_id"]
+ID_KINDS: tuple[IdKind, ...] = ("imdb_id", "movielens_id", "tmdb_id")  # the most trusted first
+
+
+class OutsideId(NamedTuple):
+    kind: IdKind
+    value: str
+
+
+class HasOutsideIds(Protocol):
+    @property
+    def movielens_id(self) -> int | None: ...
+    @property
+    def imdb_id(self) -> str | None: ...
+    @property
+    def tmdb_id(self) -> int | None: ...
+
+
+def outside_ids(film: HasOutsideIds) -> list[OutsideId]:
+    values = ((kind, getattr(film, kind)) for kind in ID_KINDS)
+    return [OutsideId(kind, str(value)) for kind, value in values if value is not None]
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""Which films there are, and how they are found."""

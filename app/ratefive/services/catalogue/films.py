@@ -1,0 +1,128 @@
+"""The catalogue: the films that the active data set lists."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+from ratefive.entries import HALF_STARS
+from ratefive.errors import BadInputError, NotFoundError, NotReadyError
+from ratefive.films import Film, OutsideId, outside_ids
+from ratefive.services.catalogue.title_index import TitleIndex
+from ratefive.services.site import Site
+from ratefive.store import data_sets, site_values
+from ratefive.store import films as stored_films
+from ratefive.store.data_sets import DataSet
+from ratefive.store.database import Connection
+
+LONGEST_SEARCH = 200
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    data_set: DataSet
+    last_year: int | None
+    audiences: dict[int, int]  # by film id
+    titles: TitleIndex
+
+
+@dataclass(frozen=True)
+class SearchResult:
+    films: list[Film]  # best first
+    close: bool  # false when these, if any, are only the nearest that there is
+
+
+@dataclass(frozen=True)
+class Crowd:
+    """How the data set's people rated a film. Visitors' ratings are private, and never in here."""
+
+    counts: dict[float, int]  # by stars, from 0.5 to 5
+
+    @property
+    def total(self) -> int:
+        return sum(self.counts.values())
+
+    @property
+    def mean(self) -> float | None:
+        stars_given = sum(stars * count for stars, count in self.counts.items())
+        return stars_given / self.total if self.total else None
+
+
+def active_data_set(connection: Connection) -> DataSet:
+    if data_set := data_sets.active(connection):
+        return data_set
+    raise NotReadyError(
+        "No data set is loaded; run `ratefive load SOURCE`, or `ratefive serve` for the starter."
+    )
+
+
+def catalogue(site: Site) -> Catalogue:
+    with site.database.reading() as connection:
+        revision = site_values.get(connection, site_values.Name.CATALOGUE_REVISION)
+        return site.memo.get("catalogue", revision, lambda: _read_catalogue(connection))
+
+
+def film(site: Site, film_id: int) -> Film:
+    if found := films_by_id(site, [film_id]).get(film_id):
+        return found
+    raise NotFoundError(f"There is no film with the id {film_id}.")
+
+
+def films_by_id(site: Site, film_ids: Iterable[int]) -> dict[int, Film]:
+    with site.database.reading() as connection:
+        return stored_films.by_id(connection, film_ids)
+
+
+def films_in_order(site: Site, film_ids: list[int]) -> list[Film]:
+    found = films_by_id(site, film_ids)
+    return [found[film_id] for film_id in film_ids]
+
+
+def check_search_text(text: str) -> None:
+    if len(text) > LONGEST_SEARCH:
+        raise BadInputError(f"A search can be at most {LONGEST_SEARCH} characters long.")
+
+
+def search(site: Site, text: str, count: int = 20) -> SearchResult:
+    check_search_text(text)
+    if not text.strip():
+        return SearchResult([], close=False)
+    film_ids, close = catalogue(site).titles.find(text.strip(), count)
+    return SearchResult(films_in_order(site, film_ids), close)
+
+
+def crowd(site: Site, film_id: int) -> Crowd:
+    with site.database.reading() as connection:
+        listing = data_sets.listing(connection, active_data_set(connection).id, film_id)
+    counts = listing.star_counts if listing else [0] * len(HALF_STARS)
+    return Crowd(dict(zip(HALF_STARS, counts, strict=True)))
+
+
+def resolve(site: Site, wanted: Collection[OutsideId]) -> dict[OutsideId, int]:
+    """The film id for each outside id that is known.
+
+    Ids drift and are shared, so among several films the one in the catalogue wins, then the one
+    that has the id now, then the better known.
+    """
+    with site.database.reading() as connection:
+        candidates = stored_films.by_alias(connection, wanted)
+    audiences = catalogue(site).audiences
+    rivals = films_by_id(
+        site, (each for ids in candidates.values() if len(ids) > 1 for each in ids)
+    )
+
+    def best(outside_id: OutsideId, film_ids: list[int]) -> int:
+        def claim(film_id: int) -> tuple[bool, bool, int]:
+            has_it_now = film_id in rivals and outside_id in outside_ids(rivals[film_id])
+            return film_id in audiences, has_it_now, audiences.get(film_id, 0)
+
+        return max(film_ids, key=claim)
+
+    return {outside_id: best(outside_id, ids) for outside_id, ids in candidates.items()}
+
+
+def _read_catalogue(connection: Connection) -> Catalogue:
+    data_set = active_data_set(connection)
+    audiences = data_sets.audiences(connection, data_set.id)
+    known = stored_films.all_without_facts(connection, data_set.item_noun)
+    listed = [each for each in known if each.id in audiences]
+    last_year = max((each.year for each in listed if each.year), default=None)
+    return Catalogue(data_set, last_year, audiences, TitleIndex(listed, audiences))

@@ -1,0 +1,32 @@
+"""Reduces a title to what people agree on when they type it."""
+
+import re
+import unicodedata
+
+_LETTERS = str.maketrans(
+    {"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "&": " and "}
+    | {"\N{LATIN SMALL LETTER DOTLESS I}": "i"}
+    | dict.fromkeys("'’`\N{LEFT SINGLE QUOTATION MARK}\N{ACUTE ACCENT}", "")
+)
+_ARTICLE = re.compile(r"^\W*(?:(?:the|an?|l[aeo]s?|el|il|de[nr]|die|das)\s+|l['’])(?=\W*\w)")
+_TRAILING_ARTICLE = re.compile(r",\s*(?:the|an?)\s*$")
+_WORD = re.compile(r"[^\W_]+")
+# "I", "V" and "X" stay: they are words and names more often than numbers.
+_ROMAN = {"ii": "2", "iii": "3", "iv": "4", "vi": "6", "vii": "7", "viii": "8", "ix": "9"}
+
+
+def words(title: str, *, keep_article: bool = False) -> list[str]:
+    """Without letter case, accents, punctuation or the opening article."""
+    text = title.casefold()
+    if not keep_article:
+        text = _ARTICLE.sub("", _TRAILING_ARTICLE.sub("", text))
+    text = text.translate(_LETTERS)
+    if not text.isascii():
+        decomposed = unicodedata.normalize("NFKD", text).casefold()
+        text = "".join(each for each in decomposed if not unicodedata.combining(each))
+    return [_ROMAN.get(word, word) for word in _WORD.findall(text)]
+
+
+def name_key(title: str, *, keep_article: bool = False) -> str:
+    """Equal for "Spider-Man" and "Spiderman". A title of nothing but signs is its own key."""
+    return "".join(words(title, keep_article=keep_article)) or title.strip()

@@ -1,0 +1,1 @@
+"""Training snapshots, and choosing the one that serves."""

@@ -1,0 +1,139 @@
+"""The snapshot in service, the ones before it, and going back to one."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+import numpy as np
+
+from ratefive.entries import Answers, Kind
+from ratefive.errors import BadInputError, NotFoundError, NotReadyError
+from ratefive.services.site import Site
+from ratefive.store.snapshots import DamagedSnapshotError
+from ratefive_models.data import History, Mask, Rows
+from ratefive_models.recommender import FORMAT, Recommender
+
+KEPT_FOR_ROLL_BACK = 10  # older snapshots keep their line in the history, but not their arrays
+
+
+@dataclass(frozen=True)
+class Model:
+    """A recommender, and the one map between its rows and the films' permanent ids."""
+
+    recommender: Recommender
+    film_ids: Rows  # (films,) ascending
+    listed: Mask  # (films,) false for a film that is only here because a visitor rated it
+
+    def rows_of(self, film_ids: Iterable[int]) -> Rows:
+        """The row of each film, or -1 for one that came after training."""
+        wanted = np.fromiter(film_ids, np.int64)
+        rows = np.minimum(np.searchsorted(self.film_ids, wanted), len(self.film_ids) - 1)
+        return np.where(self.film_ids[rows] == wanted, rows, -1).astype(np.int32)
+
+    def known_rows(self, film_ids: Iterable[int]) -> Rows:
+        rows = self.rows_of(film_ids)
+        return rows[rows >= 0]
+
+    def ids_of(self, rows: Iterable[int]) -> list[int]:
+        return [int(self.film_ids[row]) for row in rows]
+
+    def history(self, answers: Answers) -> History:
+        def of_kind(kind: Kind) -> list[int]:
+            return sorted(film_id for film_id, answer in answers.items() if answer.kind is kind)
+
+        rated = of_kind(Kind.RATED)
+        rows = self.rows_of(rated)
+        stars = np.array([answers[film_id].stars for film_id in rated], np.float32)
+        return History(
+            rows[rows >= 0],
+            stars[rows >= 0],
+            seen=self.known_rows(of_kind(Kind.SEEN)),
+            dismissed=self.known_rows(of_kind(Kind.DISMISSED)),
+            unseen=self.known_rows(of_kind(Kind.UNSEEN)),
+        )
+
+
+@dataclass(frozen=True)
+class Record:
+    """How a snapshot came about."""
+
+    format: int
+    trained_at: str  # ISO 8601
+    seconds: float
+    data_set_id: int
+    data_set_name: str
+    rating_count: int
+    visitor_rating_count: int
+    settings: dict[str, Any]
+    scores: dict[str, float]
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    number: int
+    record: Record
+    in_service: bool
+    can_serve: bool
+
+    @property
+    def trained_at(self) -> datetime:
+        return datetime.fromisoformat(self.record.trained_at)
+
+
+def usable_model(site: Site) -> Model | None:
+    """The model in service, unless it is missing, damaged or of another format."""
+    number = site.snapshots.in_service()
+    if number is None:
+        return None
+    version = (number, site.snapshots.model_stamp(number))
+    return site.memo.get("model", version, lambda: _read(site, number))
+
+
+def model_in_service(site: Site) -> Model:
+    if model := usable_model(site):
+        return model
+    raise NotReadyError("There is no trained model yet; run `ratefive train`.")
+
+
+def publish(site: Site, model: Model, record: Record) -> int:
+    arrays, values = model.recommender.to_parts()
+    own_arrays = {"site.film_ids": model.film_ids, "site.listed": model.listed}
+    number = site.snapshots.add(vars(record), arrays | own_arrays, values)
+    site.snapshots.put_in_service(number)
+    for old in site.snapshots.numbers()[KEPT_FOR_ROLL_BACK:]:
+        if old != site.snapshots.in_service():
+            site.snapshots.drop_model(old)
+    return number
+
+
+def history(site: Site) -> list[Snapshot]:
+    """Newest first."""
+    serving = site.snapshots.in_service()
+    snapshots = []
+    for number in site.snapshots.numbers():
+        with suppress(DamagedSnapshotError, TypeError):
+            record = Record(**site.snapshots.record(number))
+            can_serve = record.format == FORMAT and site.snapshots.model_stamp(number) is not None
+            snapshots.append(Snapshot(number, record, number == serving, can_serve))
+    return snapshots
+
+
+def put_in_service(site: Site, number: int) -> None:
+    if number not in site.snapshots.numbers():
+        raise NotFoundError(f"There is no snapshot {number}.")
+    if _read(site, number) is None:
+        raise BadInputError(f"Snapshot {number} is pruned, damaged or too old; retrain instead.")
+    site.snapshots.put_in_service(number)
+
+
+def _read(site: Site, number: int) -> Model | None:
+    try:
+        if site.snapshots.record(number).get("format") != FORMAT:
+            return None
+        arrays, values = site.snapshots.read_model(number)
+    except DamagedSnapshotError:
+        return None
+    recommender = Recommender.from_parts(dict(arrays), values)
+    return Model(recommender, arrays["site.film_ids"], arrays["site.listed"])

@@ -1,0 +1,1 @@
+"""Running the site: jobs, the first start, and the admin’s access."""

@@ -1,0 +1,63 @@
+"""One site: its settings and its data folder, opened. Every service takes one."""
+
+import secrets
+import threading
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar, cast
+
+from ratefive.errors import RateFiveError
+from ratefive.settings import Settings
+from ratefive.store.database import Database
+from ratefive.store.files import locked, replace_text
+from ratefive.store.schema import migrate
+from ratefive.store.snapshots import SnapshotFolder
+
+T = TypeVar("T")
+
+
+class Memo:
+    """Keeps the latest version of each thing that is slow to build. Threads build it once."""
+
+    def __init__(self) -> None:
+        self._kept: dict[str, tuple[Hashable, Any]] = {}
+        self._locks: dict[str, threading.Lock] = {}
+
+    def get(self, name: str, version: Hashable, build: Callable[[], T]) -> T:
+        with self._locks.setdefault(name, threading.Lock()):
+            if name not in self._kept or self._kept[name][0] != version:
+                self._kept[name] = (version, build())
+            return cast(T, self._kept[name][1])
+
+
+@dataclass(frozen=True)
+class Site:
+    settings: Settings
+    database: Database
+    snapshots: SnapshotFolder
+    secret_key: str = field(repr=False)
+    memo: Memo = field(default_factory=Memo)
+
+
+def open_site(settings: Settings) -> Site:
+    """Create the data folder if need be, and migrate its database."""
+    home = settings.home
+    try:
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        secret_key = _secret_key(settings)
+    except OSError as error:
+        raise RateFiveError(
+            f"The data folder {home} can't be used ({error.strerror}); "
+            "set RATEFIVE_HOME to a folder that you can write to."
+        ) from error
+    database = Database(home, settings.database_url)
+    migrate(database)
+    return Site(settings, database, SnapshotFolder(home / "snapshots"), secret_key)
+
+
+def _secret_key(settings: Settings) -> str:
+    path = settings.home / "secret-key"
+    with locked(settings.home / "setup.lock"):
+        if not path.exists() or not path.stat().st_size:
+            replace_text(path, secrets.token_hex(32))
+        return path.read_text(encoding="utf-8")

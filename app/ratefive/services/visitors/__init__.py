@@ -1,0 +1,1 @@
+"""The people who use this site, and what they have told it."""

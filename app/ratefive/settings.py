@@ -1,0 +1,72 @@
+"""Every setting, declared once with its help text. Each is an environment variable."""
+
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any, Self
+
+from platformdirs import user_data_path
+
+from ratefive.errors import BadInputError
+
+PREFIX = "RATEFIVE_"
+
+
+def _folder(text: str) -> Path:
+    return Path(text).expanduser().absolute()
+
+
+def _switch(text: str) -> bool:
+    if text.lower() not in ("on", "off"):
+        raise ValueError("it must be on or off")
+    return text.lower() == "on"
+
+
+def _about(help_text: str, parse: Callable[[str], Any] = str) -> dict[str, Any]:
+    return {"help": help_text, "parse": parse}
+
+
+@dataclass(frozen=True)
+class Settings:
+    home: Path = field(
+        default_factory=lambda: user_data_path("ratefive", appauthor=False),
+        metadata=_about("The folder for all state. Default: your user data folder.", _folder),
+    )
+    database_url: str | None = field(
+        default=None,
+        repr=False,
+        metadata=_about("A SQLAlchemy URL. Default: SQLite, in the data folder."),
+    )
+    admin_password: str | None = field(
+        default=None,
+        repr=False,
+        metadata=_about("The admin's password. It wins over one set with `ratefive passwd`."),
+    )
+    rate_limits: bool = field(
+        default=True,
+        metadata=_about("`off` lifts the limits on requests, for benchmarks.", _switch),
+    )
+
+    @classmethod
+    def from_environment(cls, environment: Mapping[str, str] = os.environ) -> Self:
+        values = {}
+        for setting in fields(cls):
+            name = PREFIX + setting.name.upper()
+            if text := environment.get(name):
+                try:
+                    values[setting.name] = setting.metadata["parse"](text)
+                except ValueError as error:
+                    raise BadInputError(f"{name} can't be {text!r}: {error}.") from error
+        return cls(**values)
+
+    def child_environment(self) -> dict[str, str]:
+        """An environment in which a child process opens this same site."""
+        return os.environ | {
+            f"{PREFIX}HOME": str(self.home),
+            f"{PREFIX}DATABASE_URL": self.database_url or "",
+        }
+
+
+def help_by_variable() -> dict[str, str]:
+    return {PREFIX + each.name.upper(): each.metadata["help"] for each in fields(Settings)}

@@ -1,0 +1,22 @@
+"""Counters that all workers share, such as one client's attempts to sign in."""
+
+from datetime import UTC, datetime, timedelta
+
+from sqlalchemy import Connection, delete, func, insert, select
+
+from ratefive.store.tables import attempts
+
+
+def take(connection: Connection, counter: str, limit: int, window: timedelta) -> bool:
+    """Count one more attempt, unless there have been `limit` within the window."""
+    now = datetime.now(UTC)
+    connection.execute(delete(attempts).where(attempts.c.expires_at <= now))
+    made = connection.execute(select(func.count()).where(attempts.c.counter == counter))
+    if made.scalar_one() >= limit:
+        return False
+    connection.execute(insert(attempts).values(counter=counter, expires_at=now + window))
+    return True
+
+
+def forget(connection: Connection, counter: str) -> None:
+    connection.execute(delete(attempts).filter_by(counter=counter))

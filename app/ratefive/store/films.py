@@ -1,0 +1,110 @@
+"""Films, their outside ids and their facts."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
+
+from ratefive.films import Facts, Film, OutsideId
+from ratefive.store.database import in_batches
+from ratefive.store.tables import LARGEST_ID, aliases, facts, movies
+
+# Where sources disagree, the earlier one is believed.
+SOURCES_BY_TRUST = ("starter",)
+
+
+def by_id(connection: Connection, film_ids: Iterable[int]) -> dict[int, Film]:
+    """The films that exist among these, with their facts."""
+    found = {}
+    for batch in in_batches([each for each in set(film_ids) if 0 < each <= LARGEST_ID]):
+        stated: defaultdict[int, dict[str, Any]] = defaultdict(dict)
+        for film_id, source, values in connection.execute(
+            select(facts).where(facts.c.movie_id.in_(batch))
+        ):
+            stated[film_id][source] = values
+        for row in connection.execute(select(movies).where(movies.c.id.in_(batch))):
+            found[row.id] = _with_facts(_film(row), stated[row.id])
+    return found
+
+
+def all_without_facts(connection: Connection, item_noun: str) -> list[Film]:
+    query = select(movies).where(movies.c.item_noun == item_noun).order_by(movies.c.id)
+    return [_film(row) for row in connection.execute(query)]
+
+
+def next_id(connection: Connection) -> int:
+    """Only the job that holds the lock adds films, so the ids from here on are its own."""
+    return (connection.scalar(select(func.max(movies.c.id))) or 0) + 1
+
+
+def add(connection: Connection, films: Sequence[Film], item_noun: str) -> None:
+    rows = [{"id": film.id, "item_noun": item_noun, **_columns(film)} for film in films]
+    connection.execute(insert(movies), rows)
+
+
+def rewrite(connection: Connection, films: Sequence[Film]) -> None:
+    if films:
+        connection.execute(
+            update(movies).where(movies.c.id == bindparam("film_id")),
+            [{"film_id": film.id, **_columns(film)} for film in films],
+        )
+
+
+def all_aliases(connection: Connection) -> list[tuple[OutsideId, int]]:
+    rows = connection.execute(select(aliases))
+    return [(OutsideId(kind, value), film_id) for kind, value, film_id in rows]
+
+
+def by_alias(connection: Connection, wanted: Collection[OutsideId]) -> dict[OutsideId, list[int]]:
+    """The ids of the films that have, or had, each outside id."""
+    found: defaultdict[OutsideId, list[int]] = defaultdict(list)
+    for kind in {outside_id.kind for outside_id in wanted}:
+        for batch in in_batches([each.value for each in wanted if each.kind == kind]):
+            query = select(aliases).where(aliases.c.kind == kind, aliases.c.value.in_(batch))
+            for _, value, film_id in connection.execute(query):
+                found[OutsideId(kind, value)].append(film_id)
+    return dict(found)
+
+
+def add_aliases(connection: Connection, new: Sequence[tuple[OutsideId, int]]) -> None:
+    if new:
+        rows = [{**outside_id._asdict(), "movie_id": film_id} for outside_id, film_id in new]
+        connection.execute(insert(aliases), rows)
+
+
+def put_facts(connection: Connection, source: str, by_film: Mapping[int, Facts]) -> None:
+    """Replace what this source says about these films."""
+    connection.execute(delete(facts).where(facts.c.source == source, facts.c.movie_id.in_(by_film)))
+    rows = [
+        {
+            "movie_id": film_id,
+            "source": source,
+            "facts": {name: value for name, value in vars(stated).items() if value},
+        }
+        for film_id, stated in by_film.items()
+    ]
+    connection.execute(insert(facts), rows)
+
+
+def _columns(film: Film) -> dict[str, object]:
+    names = ("title", "year", "genres", "other_titles", "movielens_id", "imdb_id", "tmdb_id")
+    return {name: getattr(film, name) for name in names}
+
+
+def _film(row: Row[Any]) -> Film:
+    film_id, _, title, year, genres, other_titles, movielens_id, imdb_id, tmdb_id = row
+    return Film(
+        film_id, title, year, tuple(genres), tuple(other_titles), movielens_id, imdb_id, tmdb_id
+    )
+
+
+def _with_facts(film: Film, by_source: Mapping[str, Mapping[str, Any]]) -> Film:
+    sources = tuple(source for source in SOURCES_BY_TRUST if source in by_source)
+    merged: dict[str, Any] = {
+        name: tuple(value) if isinstance(value, list) else value
+        for source in reversed(sources)
+        for name, value in by_source[source].items()
+    }
+    return replace(film, facts=Facts(**merged), fact_sources=sources)

@@ -1,0 +1,27 @@
+"""The few values that describe the site as a whole."""
+
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import Connection, delete, insert, select
+
+from ratefive.store.tables import site_values
+
+
+class Name(StrEnum):
+    ACTIVE_DATA_SET = "active_data_set"
+    CATALOGUE_REVISION = "catalogue_revision"  # tells workers that their search index is stale
+    ADMIN_PASSWORD_HASH = "admin_password_hash"
+
+
+def get(connection: Connection, name: Name) -> Any:
+    return connection.scalar(select(site_values.c.value).where(site_values.c.name == name))
+
+
+def put(connection: Connection, name: Name, value: object) -> None:
+    connection.execute(delete(site_values).where(site_values.c.name == name))
+    connection.execute(insert(site_values).values(name=name, value=value))
+
+
+def note_catalogue_change(connection: Connection) -> None:
+    put(connection, Name.CATALOGUE_REVISION, (get(connection, Name.CATALOGUE_REVISION) or 0) + 1)

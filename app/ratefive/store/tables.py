@@ -1,0 +1,175 @@
+"""The schema. A change here needs a migration; a test holds the two together."""
+
+from datetime import UTC, datetime
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    CheckConstraint,
+    Column,
+    DateTime,
+    Dialect,
+    Float,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+    TypeDecorator,
+)
+
+LARGEST_ID = 2**31 - 1
+
+
+class UtcDateTime(TypeDecorator[datetime]):
+    """SQLite forgets time zones, so every database is given plain UTC."""
+
+    impl = DateTime
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.astimezone(UTC).replace(tzinfo=None)
+
+    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.replace(tzinfo=UTC)
+
+
+# Alembic's table copies on SQLite lose constraints that have no name.
+metadata = MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+        "ck": "ck_%(table_name)s_%(constraint_name)s",
+        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+    }
+)
+
+site_values = Table(
+    "site_values",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("value", JSON, nullable=False),
+)
+
+# Films are never deleted, and their ids never change.
+
+movies = Table(
+    "movies",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("item_noun", Text, nullable=False),
+    Column("title", Text, nullable=False),
+    Column("year", Integer),
+    Column("genres", JSON, nullable=False),
+    Column("other_titles", JSON, nullable=False),
+    Column("movielens_id", BigInteger),
+    Column("imdb_id", Text),
+    Column("tmdb_id", BigInteger),
+)
+
+# Every outside id that a film has ever had; `movies` holds the ones that it has now.
+aliases = Table(
+    "aliases",
+    metadata,
+    Column("kind", Text, primary_key=True),
+    Column("value", Text, primary_key=True),
+    Column("movie_id", ForeignKey("movies.id"), primary_key=True),
+    sqlite_with_rowid=False,
+)
+
+facts = Table(
+    "facts",
+    metadata,
+    Column("movie_id", ForeignKey("movies.id"), primary_key=True),
+    Column("source", Text, primary_key=True),
+    Column("facts", JSON, nullable=False),
+)
+
+# A data set, with its listings, users and ratings, is replaced as a whole.
+
+data_sets = Table(
+    "data_sets",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("item_noun", Text, nullable=False),
+    Column("lowest_rating", Float, nullable=False),
+    Column("highest_rating", Float, nullable=False),
+    Column("film_count", Integer, nullable=False),
+    Column("person_count", Integer, nullable=False),
+    Column("rating_count", Integer, nullable=False),
+    Column("loaded_at", UtcDateTime, nullable=False),
+    sqlite_autoincrement=True,  # snapshots name their data set, so an id is never used twice
+)
+
+listings = Table(
+    "listings",
+    metadata,
+    Column("data_set_id", ForeignKey("data_sets.id"), primary_key=True),
+    Column("movie_id", ForeignKey("movies.id"), primary_key=True),
+    Column("source_ids", JSON, nullable=False),  # several, where a data set lists a film twice
+    Column("audience", Integer, nullable=False),
+    Column("star_counts", JSON, nullable=False),  # ten numbers, from half a star to five
+    Column("tags", JSON, nullable=False),
+)
+
+users = Table(
+    "users",
+    metadata,
+    Column("data_set_id", ForeignKey("data_sets.id"), primary_key=True),
+    Column("id", Integer, primary_key=True),  # counted from 0 in each data set
+    Column("source_id", Text, nullable=False),
+    Column("age", Integer),
+    Column("gender", Text),
+    Column("occupation", Text),
+)
+
+# Written once, in key order, by the load that writes the rows it refers to. Foreign keys would
+# only slow that down.
+ratings = Table(
+    "ratings",
+    metadata,
+    Column("data_set_id", Integer, primary_key=True),
+    Column("user_id", Integer, primary_key=True),
+    Column("movie_id", Integer, primary_key=True),
+    Column("rating", Float, nullable=False),  # on the data set's own scale
+    Column("rated_at", BigInteger, nullable=False),  # Unix seconds, 0 where unknown
+    sqlite_with_rowid=False,
+)
+
+# What this site's visitors gave. No load touches it.
+
+visitors = Table(
+    "visitors",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("key", Text, nullable=False, unique=True),  # the secret in their cookie
+    Column("created_at", UtcDateTime, nullable=False),
+    sqlite_autoincrement=True,
+)
+
+# A visitor's newest entry for a film counts. Deleting it brings the one before back: that is undo.
+entries = Table(
+    "entries",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("visitor_id", ForeignKey("visitors.id", ondelete="CASCADE"), nullable=False),
+    Column("movie_id", ForeignKey("movies.id"), nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("stars", Float),
+    Column("given_at", UtcDateTime, nullable=False),
+    Column("source", Text, nullable=False),
+    CheckConstraint("(kind = 'rated') = (stars IS NOT NULL)", name="stars_when_rated"),
+    Index(None, "visitor_id", "movie_id"),
+    sqlite_autoincrement=True,  # a stale Undo button must not hit a newer entry
+)
+
+attempts = Table(
+    "attempts",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("counter", Text, nullable=False, index=True),
+    Column("expires_at", UtcDateTime, nullable=False, index=True),
+)

@@ -1,0 +1,85 @@
+"""Visitors and their entries. Whatever takes a visitor's key reaches only that visitor's rows."""
+
+from datetime import UTC, datetime
+
+from sqlalchemy import ColumnElement, Connection, delete, exists, func, insert, select
+
+from ratefive.entries import Answer, Entry, Kind
+from ratefive.store.tables import LARGEST_ID, entries, visitors
+
+SITE = "site"  # the source of an entry that was given on a page
+
+
+def current_entries(
+    connection: Connection, key: str, only_film: int | None = None
+) -> dict[int, Entry]:
+    """The entry that counts for each film, by film id."""
+    query = select(entries).where(_owned_by(key)).order_by(entries.c.id)
+    if only_film is not None:
+        query = query.filter_by(movie_id=only_film)
+    return {
+        film_id: Entry(Kind(kind), stars, entry_id, film_id, given_at, source)
+        for entry_id, _, film_id, kind, stars, given_at, source in connection.execute(query)
+    }
+
+
+def add_entry(connection: Connection, key: str, film_id: int, answer: Answer) -> int:
+    place = {"visitor_id": _find_or_create(connection, key), "movie_id": film_id}
+    # One step of undo is offered, so changing one's mind all day takes no more room.
+    earlier = select(entries.c.id).filter_by(**place, source=SITE).order_by(entries.c.id.desc())
+    connection.execute(delete(entries).where(entries.c.id.in_(earlier.offset(1))))
+    added = insert(entries).values(
+        **place, kind=answer.kind, stars=answer.stars, given_at=datetime.now(UTC), source=SITE
+    )
+    return int(connection.execute(added.returning(entries.c.id)).scalar_one())
+
+
+def delete_entry(connection: Connection, key: str, entry_id: int) -> int | None:
+    """Returns the film that the entry was about, if the visitor had such an entry."""
+    if not 0 < entry_id <= LARGEST_ID:
+        return None
+    query = delete(entries).where(_owned_by(key), entries.c.id == entry_id)
+    film_id: int | None = connection.scalar(query.returning(entries.c.movie_id))
+    return film_id
+
+
+def delete_entries_for(connection: Connection, key: str, film_id: int) -> None:
+    connection.execute(delete(entries).where(_owned_by(key), entries.c.movie_id == film_id))
+
+
+def delete_all_entries(connection: Connection, key: str) -> None:
+    connection.execute(delete(entries).where(_owned_by(key)))
+
+
+def all_ratings(connection: Connection) -> list[tuple[int, int, float]]:
+    """Everyone's current ratings, as (visitor id, film id, stars)."""
+    columns = (entries.c.visitor_id, entries.c.movie_id, entries.c.stars)
+    query = select(*columns).where(_is_current_rating()).order_by(*columns)
+    return [(row.visitor_id, row.movie_id, row.stars) for row in connection.execute(query)]
+
+
+def count_raters_and_ratings(connection: Connection) -> tuple[int, int]:
+    query = select(func.count(entries.c.visitor_id.distinct()), func.count())
+    raters, ratings = connection.execute(query.where(_is_current_rating())).one()
+    return raters, ratings
+
+
+def _find_or_create(connection: Connection, key: str) -> int:
+    found = connection.scalar(select(visitors.c.id).filter_by(key=key))
+    if found is not None:
+        return int(found)
+    added = insert(visitors).values(key=key, created_at=datetime.now(UTC))
+    return int(connection.execute(added.returning(visitors.c.id)).scalar_one())
+
+
+def _owned_by(key: str) -> ColumnElement[bool]:
+    return entries.c.visitor_id == select(visitors.c.id).filter_by(key=key).scalar_subquery()
+
+
+def _is_current_rating() -> ColumnElement[bool]:
+    newer = entries.alias()
+    return (entries.c.kind == Kind.RATED) & ~exists().where(
+        newer.c.visitor_id == entries.c.visitor_id,
+        newer.c.movie_id == entries.c.movie_id,
+        newer.c.id > entries.c.id,
+    )

@@ -1,0 +1,137 @@
+"""The first schema."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0001"
+down_revision = None
+
+
+def upgrade() -> None:
+    op.create_table(
+        "attempts",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("counter", sa.Text(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_attempts")),
+    )
+    op.create_index(op.f("ix_attempts_counter"), "attempts", ["counter"], unique=False)
+    op.create_index(op.f("ix_attempts_expires_at"), "attempts", ["expires_at"], unique=False)
+    op.create_table(
+        "data_sets",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("item_noun", sa.Text(), nullable=False),
+        sa.Column("lowest_rating", sa.Float(), nullable=False),
+        sa.Column("highest_rating", sa.Float(), nullable=False),
+        sa.Column("film_count", sa.Integer(), nullable=False),
+        sa.Column("person_count", sa.Integer(), nullable=False),
+        sa.Column("rating_count", sa.Integer(), nullable=False),
+        sa.Column("loaded_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_data_sets")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "movies",
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("item_noun", sa.Text(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("year", sa.Integer(), nullable=True),
+        sa.Column("genres", sa.JSON(), nullable=False),
+        sa.Column("other_titles", sa.JSON(), nullable=False),
+        sa.Column("movielens_id", sa.BigInteger(), nullable=True),
+        sa.Column("imdb_id", sa.Text(), nullable=True),
+        sa.Column("tmdb_id", sa.BigInteger(), nullable=True),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_movies")),
+    )
+    op.create_table(
+        "ratings",
+        sa.Column("data_set_id", sa.Integer(), nullable=False),
+        sa.Column("user_id", sa.Integer(), nullable=False),
+        sa.Column("movie_id", sa.Integer(), nullable=False),
+        sa.Column("rating", sa.Float(), nullable=False),
+        sa.Column("rated_at", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("data_set_id", "user_id", "movie_id", name=op.f("pk_ratings")),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "site_values",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("value", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name=op.f("pk_site_values")),
+    )
+    op.create_table(
+        "visitors",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_visitors")),
+        sa.UniqueConstraint("key", name=op.f("uq_visitors_key")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "aliases",
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("value", sa.Text(), nullable=False),
+        sa.Column("movie_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["movie_id"], ["movies.id"], name=op.f("fk_aliases_movie_id")),
+        sa.PrimaryKeyConstraint("kind", "value", "movie_id", name=op.f("pk_aliases")),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "entries",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("visitor_id", sa.Integer(), nullable=False),
+        sa.Column("movie_id", sa.Integer(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("stars", sa.Float(), nullable=True),
+        sa.Column("given_at", sa.DateTime(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.CheckConstraint(
+            "(kind = 'rated') = (stars IS NOT NULL)", name=op.f("ck_entries_stars_when_rated")
+        ),
+        sa.ForeignKeyConstraint(["movie_id"], ["movies.id"], name=op.f("fk_entries_movie_id")),
+        sa.ForeignKeyConstraint(
+            ["visitor_id"], ["visitors.id"], name=op.f("fk_entries_visitor_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_entries")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(
+        op.f("ix_entries_visitor_id_movie_id"), "entries", ["visitor_id", "movie_id"], unique=False
+    )
+    op.create_table(
+        "facts",
+        sa.Column("movie_id", sa.Integer(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("facts", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(["movie_id"], ["movies.id"], name=op.f("fk_facts_movie_id")),
+        sa.PrimaryKeyConstraint("movie_id", "source", name=op.f("pk_facts")),
+    )
+    op.create_table(
+        "listings",
+        sa.Column("data_set_id", sa.Integer(), nullable=False),
+        sa.Column("movie_id", sa.Integer(), nullable=False),
+        sa.Column("source_ids", sa.JSON(), nullable=False),
+        sa.Column("audience", sa.Integer(), nullable=False),
+        sa.Column("star_counts", sa.JSON(), nullable=False),
+        sa.Column("tags", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["data_set_id"], ["data_sets.id"], name=op.f("fk_listings_data_set_id")
+        ),
+        sa.ForeignKeyConstraint(["movie_id"], ["movies.id"], name=op.f("fk_listings_movie_id")),
+        sa.PrimaryKeyConstraint("data_set_id", "movie_id", name=op.f("pk_listings")),
+    )
+    op.create_table(
+        "users",
+        sa.Column("data_set_id", sa.Integer(), nullable=False),
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("source_id", sa.Text(), nullable=False),
+        sa.Column("age", sa.Integer(), nullable=True),
+        sa.Column("gender", sa.Text(), nullable=True),
+        sa.Column("occupation", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["data_set_id"], ["data_sets.id"], name=op.f("fk_users_data_set_id")
+        ),
+        sa.PrimaryKeyConstraint("data_set_id", "id", name=op.f("pk_users")),
+    )
