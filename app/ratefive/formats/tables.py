@@ -1,0 +1,152 @@
+"""Table files, as people really save them, turned into rows.
+
+Every reader of a table starts here, so all forgive the same things: the encoding, the separator,
+lines above the header, the header's case and spacing, the order of columns, and empty rows.
+"""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import islice
+from typing import TypeVar
+
+import charset_normalizer
+
+from ratefive.errors import BadInputError
+
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_SEPARATORS = ",;\t|"
+_HEADER_SEARCH_LINES = 50  # room for any title block, yet a wrong file is refused at once
+_QUOTED_CHARACTERS = 40  # of a bad cell, in a message
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How one file writes its table."""
+
+    file_name: str
+    encoding: str
+    separator: str
+    header_line: int  # counted from 1, as editors do
+    columns: tuple[str, ...]  # without case, spaces or punctuation
+
+    def position(self, column: str) -> int | None:
+        key = _column_key(column)
+        return self.columns.index(key) if key in self.columns else None
+
+    def error(self, line: int, cause: str) -> BadInputError:
+        return BadInputError(f"{self.file_name}, line {line}: {cause}.")
+
+    def too_many_cells(self, line: int) -> BadInputError:
+        cause = "there are more cells than the header has columns"
+        return self.error(line, f"{cause}; put quotes around a value that holds {self.separator!r}")
+
+
+@dataclass(frozen=True)
+class Row:
+    layout: Layout
+    line: int
+    cells: Sequence[str]
+
+    def text(self, column: str) -> str:
+        """The cell without surrounding space; empty if the row or the table lacks it."""
+        position = self.layout.position(column)
+        return "" if position is None or position >= len(self.cells) else self.cells[position]
+
+    def optional(self, column: str, parse: Callable[[str], T]) -> T | None:
+        return self.required(column, parse) if self.text(column) else None
+
+    def required(self, column: str, parse: Callable[[str], T]) -> T:
+        """The parsed cell. `parse` raises a ValueError such as "is not a number"."""
+        text = self.text(column)
+        if not text:
+            raise self.error(f"{column} is missing; fill it in, or see if the file was cut off")
+        try:
+            return parse(text)
+        except ValueError as error:
+            raise self.error(f"{column} {text[:_QUOTED_CHARACTERS]!r} {error}") from None
+
+    def error(self, cause: str) -> BadInputError:
+        return self.layout.error(self.line, cause)
+
+
+def read_rows(data: bytes, file_name: str, required: Sequence[str]) -> Iterator[Row]:
+    """The rows under the first line that names all the `required` columns."""
+    layout = find_layout(data, file_name, required)
+    lines = islice(_lines(data, layout.encoding), layout.header_line, None)
+    reader = csv.reader(lines, delimiter=layout.separator, skipinitialspace=True, strict=True)
+    line = layout.header_line + 1
+    try:
+        for cells in reader:
+            if row := make_row(layout, line, cells):
+                yield row
+            line = layout.header_line + reader.line_num + 1
+    except csv.Error:
+        cause = "a quotation mark is not closed where its cell ends, or the file was cut off"
+        raise layout.error(line, cause) from None
+
+
+def make_row(layout: Layout, line: int, cells: Sequence[str]) -> Row | None:
+    """None for an empty row, and for the header again, as in files that were joined."""
+    cells = [cell.strip() for cell in cells]
+    if not any(cells) or _is_header(cells, layout):
+        return None
+    if any(cells[len(layout.columns) :]):
+        raise layout.too_many_cells(line)
+    return Row(layout, line, cells)
+
+
+def find_layout(data: bytes, file_name: str, required: Sequence[str]) -> Layout:
+    """Find the header. `data` may be only the start of a large file."""
+    encoding = _find_encoding(data, file_name)
+    wanted = {_column_key(column) for column in required}
+    for line, text in enumerate(islice(_lines(data, encoding), _HEADER_SEARCH_LINES), start=1):
+        for separator in _SEPARATORS:
+            columns = tuple(_simplify(name) for name in _split_header(text, separator))
+            if wanted.issubset(columns):
+                layout = Layout(file_name, encoding, separator, line, columns)
+                _refuse_repeated_columns(layout, required)
+                return layout
+    names = ",".join(required)
+    raise BadInputError(f"{file_name} has no header line with the columns {names}; add one.")
+
+
+def _find_encoding(data: bytes, file_name: str) -> str:
+    match = charset_normalizer.from_bytes(
+        data, cp_isolation=_ENCODINGS, threshold=float("inf"), preemptive_behaviour=False
+    ).best()
+    if match is None or data.startswith(b"PK\x03\x04"):  # a workbook is a zip file
+        raise BadInputError(f"{file_name} is not a text table; save it as CSV in UTF-8.")
+    return match.encoding
+
+
+def _lines(data: bytes, encoding: str) -> Iterator[str]:
+    return io.TextIOWrapper(io.BytesIO(data), encoding, newline="")
+
+
+def _split_header(text: str, separator: str) -> list[str]:
+    start = text[: csv.field_size_limit()]
+    return next(csv.reader([start], delimiter=separator, skipinitialspace=True), [])
+
+
+def _refuse_repeated_columns(layout: Layout, required: Sequence[str]) -> None:
+    for column in required:
+        if layout.columns.count(_column_key(column)) > 1:
+            raise layout.error(layout.header_line, f"two columns are called {column}; remove one")
+
+
+def _is_header(cells: Sequence[str], layout: Layout) -> bool:
+    return all(_simplify(cell) == key for cell, key in zip(cells, layout.columns, strict=False))
+
+
+def _simplify(name: str) -> str:
+    """Make "userId", "User ID" and "user_id" the same, with or without a byte order mark."""
+    return re.sub(r"[\W_]", "", name).casefold()
+
+
+_column_key = cache(_simplify)  # for the few names that readers ask for, on every row
