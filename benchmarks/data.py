@@ -8,6 +8,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from ratefive import starter as starter_data
+from ratefive.films import Facts
+from ratefive.formats.movielens import read_data_set
+from ratefive.formats.records import ListedFilm
+from ratefive.formats.titles import parse_genres, parse_title
 from ratefive_models.data import Description, Mask, Ratings
 
 
@@ -24,23 +29,32 @@ def data_folder() -> Path:
     return Path(os.environ["RATEFIVE_TEST_DATA"])
 
 
+def starter() -> DataSet:
+    return _csv_release("starter", starter_data.RATINGS_ARCHIVE)
+
+
 def latest_small() -> DataSet:
-    with zipfile.ZipFile(data_folder() / "ml-latest-small.zip") as archive:
-        ratings = pd.read_csv(archive.open("ml-latest-small/ratings.csv"))
-        films = pd.read_csv(archive.open("ml-latest-small/movies.csv"))
-    return _data_set("ml-latest-small", ratings, films)
+    return _csv_release("ml-latest-small", data_folder() / "ml-latest-small.zip")
 
 
 def one_million() -> DataSet:
-    layout = {"sep": "::", "engine": "python", "encoding": "latin-1"}
+    """ML-1M has no IMDb ids, so its films have only titles, years and genres."""
     with zipfile.ZipFile(data_folder() / "ml-1m-no-timestamps.zip") as archive:
-        ratings = pd.read_csv(
-            archive.open("ml-1m/ratings.dat"), sep=":", usecols=[0, 2, 4], header=None
-        ).set_axis(["userId", "movieId", "rating"], axis=1)
-        films = pd.read_csv(
-            archive.open("ml-1m/movies.dat"), names=["movieId", "title", "genres"], **layout
-        )
-    return _data_set("ML-1M", ratings, films)
+        table = pd.read_csv(archive.open("ml-1m/ratings.dat"), sep=":", header=None)
+        lines = archive.read("ml-1m/movies.dat").decode("latin-1").splitlines()
+    films = {}
+    for film_id, listed, genres in (line.split("::") for line in lines):
+        title = parse_title(listed)
+        films[int(film_id)] = Description(title.title, title.year, parse_genres(genres))
+    people, person_ids = pd.factorize(table[0])
+    ratings = Ratings.from_triples(
+        people,
+        pd.Index(list(films)).get_indexer(table[2]),
+        table[4],
+        person_count=len(person_ids),
+        film_count=len(films),
+    )
+    return DataSet("ML-1M", ratings, list(films.values()))
 
 
 def reference_split(ratings: Ratings) -> Mask:
@@ -51,24 +65,30 @@ def reference_split(ratings: Ratings) -> Mask:
     return held_out
 
 
-def _data_set(name: str, ratings: pd.DataFrame, films: pd.DataFrame) -> DataSet:
-    people, person_ids = pd.factorize(ratings.userId)
-    named = films.title.str.extract(r"^(.*?)(?: \((\d{4})\))?\s*$")
-    return DataSet(
-        name,
-        Ratings.from_triples(
-            people,
-            pd.Index(films.movieId).get_indexer(ratings.movieId),
-            ratings.rating,
-            person_count=len(person_ids),
-            film_count=len(films),
-        ),
-        [
-            Description(
-                title,
-                None if pd.isna(year) else int(year),
-                tuple(genre for genre in genres.split("|") if genre != "(no genres listed)"),
-            )
-            for title, year, genres in zip(named[0], named[1], films.genres, strict=True)
-        ],
+def _csv_release(name: str, archive: Path) -> DataSet:
+    release = read_data_set(archive)
+    ratings = Ratings.from_triples(
+        release.person_rows,
+        release.film_rows,
+        release.values,
+        person_count=len(release.people),
+        film_count=len(release.films),
+    )
+    facts = starter_data.read_facts()
+    films = [_describe(film, facts.get(film.imdb_id or "", Facts())) for film in release.films]
+    return DataSet(name, ratings, films)
+
+
+def _describe(film: ListedFilm, facts: Facts) -> Description:
+    return Description(
+        film.title,
+        film.year,
+        film.genres,
+        directors=facts.directors,
+        writers=facts.writers,
+        cast=facts.cast,
+        tags=tuple(tag for tag, people in film.tags for _ in range(people)),
+        summary=facts.summary or "",
+        runtime=facts.runtime,
+        languages=facts.languages,
     )
