@@ -1,0 +1,1 @@
+"""Similar titles by TF-IDF. `model` serves with numpy alone; `training` needs scikit-learn."""

@@ -1,0 +1,68 @@
+"""Finds the films that are most like one film.
+
+    likeness = shared terms × shared viewers × nearness in time × prominence
+
+Only shared terms (TF-IDF) can make two films alike. The other three put those in order, since
+hundreds of films share "Drama, Romance" and a person would name only a few of them.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ratefive_models.data import Floats, Mask, Rows
+
+# What is left of a match that has no viewers in common. Lower trusts viewers more, terms less.
+STRANGERS_SHARE = 0.12
+# What is left of a match across many decades, and the years in which the rest halves.
+TIMELESS_SHARE = 0.5
+HALVING_YEARS = 12
+
+
+@dataclass(frozen=True)
+class SparseRows:
+    """A sparse matrix as plain arrays, so that it can be read straight from a memory map."""
+
+    starts: NDArray[np.int64]  # (rows + 1,) where each row's entries begin
+    columns: Rows  # (entries,)
+    weights: Floats  # (entries,)
+
+    def row(self, row: int) -> tuple[Rows, Floats]:
+        entries = slice(self.starts[row], self.starts[row + 1])
+        return self.columns[entries], self.weights[entries]
+
+
+@dataclass(frozen=True)
+class SimilarTitles:
+    terms_by_film: SparseRows
+    films_by_term: SparseRows  # the same matrix, transposed
+    viewers: Floats  # (films, width) no longer than 1, and parallel where the same people like both
+    years: Floats  # (films,)
+    prominence: Floats  # (films,) above 0, and 1 for the best-known film
+
+    def to(self, film: int, count: int, allowed: Mask | None = None) -> Rows:
+        """Up to `count` other films, best first. A film that shares no term is never one."""
+        likeness = self.likeness(film)
+        wanted = likeness > 0 if allowed is None else (likeness > 0) & allowed
+        found = np.flatnonzero(wanted).astype(np.int32)
+        if len(found) > count:
+            found = found[np.argpartition(-likeness[found], count)[:count]]
+        return found[np.argsort(-likeness[found], kind="stable")]
+
+    def likeness(self, film: int) -> Floats:
+        """How like this film each film is, shape (films,). It is 0 for the film itself."""
+        agreement = np.maximum(self.viewers @ self.viewers[film], 0)
+        nearness = np.exp2(-np.abs(self.years - self.years[film]) / HALVING_YEARS)
+        likeness = self._shared_terms(film) * self.prominence
+        likeness *= STRANGERS_SHARE + (1 - STRANGERS_SHARE) * agreement**2
+        likeness *= TIMELESS_SHARE + (1 - TIMELESS_SHARE) * nearness
+        likeness[film] = 0
+        return likeness
+
+    def _shared_terms(self, film: int) -> Floats:
+        shared = np.zeros(len(self.years), np.float32)
+        for term, weight in zip(*self.terms_by_film.row(film), strict=True):
+            films, weights = self.films_by_term.row(term)
+            shared[films] += weight * weights
+        return shared
