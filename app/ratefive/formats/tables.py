@@ -17,7 +17,7 @@ import charset_normalizer
 
 from ratefive.errors import BadInputError
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # strictest first: nearly any bytes are valid cp1252
 _SEPARATORS = ",;\t|"
 _HEADER_SEARCH_LINES = 50  # room for any title block, yet a wrong file is refused at once
 _QUOTED_CHARACTERS = 40  # of a bad cell, in a message
@@ -117,12 +117,13 @@ def find_layout(data: bytes, file_name: str, required: Sequence[str]) -> Layout:
 
 
 def _find_encoding(data: bytes, file_name: str) -> str:
-    match = charset_normalizer.from_bytes(
+    # Every encoding that fits, however odd the text: a guess by looks fails on short files.
+    matches = charset_normalizer.from_bytes(
         data, cp_isolation=_ENCODINGS, threshold=float("inf"), preemptive_behaviour=False
-    ).best()
-    if match is None or data.startswith(b"PK\x03\x04"):  # a workbook is a zip file
+    )
+    if not matches or data.startswith(b"PK\x03\x04"):  # a workbook is a zip file
         raise BadInputError(f"{file_name} is not a text table; save it as CSV in UTF-8.")
-    return match.encoding
+    return min((match.encoding for match in matches), key=_ENCODINGS.index)
 
 
 def _lines(data: bytes, encoding: str) -> Iterator[str]:
