@@ -35,10 +35,10 @@ def main(arguments: list[str]) -> None:
     elif command == "test":
         prepare(with_test_tools=True)
         os.chdir(ROOT)
-        os.execv(PYTHON, [PYTHON, "-m", "pytest", *arguments[1:]])
+        os.execv(PYTHON, [str(PYTHON), "-m", "pytest", *arguments[1:]])
     else:
         prepare(with_test_tools=False)
-        os.execv(RATEFIVE, [RATEFIVE, *arguments])
+        os.execv(RATEFIVE, [str(RATEFIVE), *arguments])
 
 
 def prepare(with_test_tools: bool) -> None:

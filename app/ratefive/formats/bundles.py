@@ -64,7 +64,11 @@ def _list_folder(folder: Path) -> Iterator[Member]:
     for path in sorted([*folder.glob("*"), *folder.glob("*/*")]):
         if path.is_file():
             inside = PurePosixPath(path.relative_to(folder).as_posix())
-            yield Member(inside, path.stat().st_size, partial(path.open, "rb"))
+            yield Member(inside, path.stat().st_size, partial(_open_file, path))
+
+
+def _open_file(path: Path) -> IO[bytes]:
+    return path.open("rb")
 
 
 def _without_litter(members: Iterator[Member]) -> list[Member]:

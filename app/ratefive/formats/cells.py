@@ -6,7 +6,7 @@ _NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:[eE][+-]?[0-9
 # At most 15 digits, which is all that a spreadsheet or a float keeps.
 _WHOLE_NUMBER = re.compile(r"\+?0*(?P<digits>[0-9]{1,15})(?:[.,]0*)?")
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?:[.,'’\s][0-9]{3}){1,4}")
-_ONE_OR_A_THOUSAND = re.compile(r"[1-9][0-9]{0,2}[.,]000")
+_FRACTION_OR_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?:\.[0-9]{3}|,000)")
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -19,9 +19,8 @@ def parse_number(text: str) -> float:
 
 def parse_whole_number(text: str) -> int:
     """Read "7", "007", "7.0" or "1,234". A ValueError's text completes a sentence, as above."""
-    if _ONE_OR_A_THOUSAND.fullmatch(text):
-        small = text[:-4]
-        raise ValueError(f"could mean {small} or {small}000; write it in digits only")
+    if _FRACTION_OR_THOUSANDS.fullmatch(text):
+        raise ValueError("could have decimals or thousands; write it in digits only")
     if found := _WHOLE_NUMBER.fullmatch(text):
         return int(found["digits"])
     if _THOUSANDS.fullmatch(text):

@@ -49,7 +49,8 @@ def read_ratings(
     with member.open() as stream:
         layout = find_layout(stream.read(_HEAD_BYTES), member.path.name, _COLUMNS[:3])
         stream.seek(0)
-        for chunk in _read_chunks(stream, layout):
+        body = layout.skip_header(stream)
+        for chunk in _read_chunks(body, layout):
             numbers = _to_numbers(chunk, layout)
             person_rows += _number_people(numbers["userId"], people).tobytes()
             film_rows += _find_films(numbers["movieId"], films, layout).tobytes()
@@ -71,16 +72,13 @@ def read_ratings(
     )
 
 
-def _read_chunks(stream: IO[bytes], layout: Layout) -> Iterator[pd.DataFrame]:
+def _read_chunks(body: IO[str], layout: Layout) -> Iterator[pd.DataFrame]:
     """Chunks indexed by line number, with a spare last column that shows overlong rows."""
     try:
         with warnings.catch_warnings(action="error", category=pd.errors.ParserWarning):
             for chunk in pd.read_csv(
-                stream,
+                body,
                 sep=layout.separator,
-                encoding=layout.encoding,
-                encoding_errors="replace",  # only numbers are used, and those are checked
-                skiprows=layout.header_line,
                 names=range(len(layout.columns) + 1),
                 index_col=False,
                 skip_blank_lines=False,
@@ -95,7 +93,7 @@ def _read_chunks(stream: IO[bytes], layout: Layout) -> Iterator[pd.DataFrame]:
         raise layout.too_many_cells(layout.header_line + 1) from None
     except pd.errors.ParserError as error:
         if found := re.search(r"fields in line (\d+)", str(error)):
-            raise layout.too_many_cells(int(found[1])) from None
+            raise layout.too_many_cells(layout.header_line + int(found[1])) from None
         cause = "has a quotation mark that is never closed, or was cut off"
         raise BadInputError(f"{layout.file_name} {cause}.") from None
 
@@ -159,7 +157,7 @@ def _parse_time(text: str) -> int:
 def _number_people(ids: "pd.Series[float]", people: dict[int, int]) -> NDArray[np.int32]:
     """Each id's position in `people`, to which new ids are added."""
     codes, distinct = pd.factorize(ids.to_numpy(np.int64))
-    positions = [people.setdefault(person, len(people)) for person in distinct.tolist()]
+    positions = [people.setdefault(int(person), len(people)) for person in distinct]
     return np.array(positions, np.int32)[codes]
 
 

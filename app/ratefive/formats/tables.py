@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice
-from typing import TypeVar
+from typing import IO, TypeVar
 
 import charset_normalizer
 
@@ -38,6 +38,13 @@ class Layout:
     def position(self, column: str) -> int | None:
         key = _column_key(column)
         return self.columns.index(key) if key in self.columns else None
+
+    def skip_header(self, stream: IO[bytes]) -> IO[str]:
+        """The file's text from the line below the header."""
+        text = _decode(stream, self.encoding)
+        for _ in range(self.header_line):
+            text.readline()
+        return text
 
     def error(self, line: int, cause: str) -> BadInputError:
         return BadInputError(f"{self.file_name}, line {line}: {cause}.")
@@ -78,7 +85,7 @@ class Row:
 def read_rows(data: bytes, file_name: str, required: Sequence[str]) -> Iterator[Row]:
     """The rows under the first line that names all the `required` columns."""
     layout = find_layout(data, file_name, required)
-    lines = islice(_lines(data, layout.encoding), layout.header_line, None)
+    lines = layout.skip_header(io.BytesIO(data))
     reader = csv.reader(lines, delimiter=layout.separator, skipinitialspace=True, strict=True)
     line = layout.header_line + 1
     try:
@@ -93,7 +100,7 @@ def read_rows(data: bytes, file_name: str, required: Sequence[str]) -> Iterator[
 
 def make_row(layout: Layout, line: int, cells: Sequence[str]) -> Row | None:
     """None for an empty row, and for the header again, as in files that were joined."""
-    cells = [cell.strip() for cell in cells]
+    cells = [cell.replace("\0", "").strip() for cell in cells]
     if not any(cells) or _is_header(cells, layout):
         return None
     if any(cells[len(layout.columns) :]):
@@ -105,7 +112,8 @@ def find_layout(data: bytes, file_name: str, required: Sequence[str]) -> Layout:
     """Find the header. `data` may be only the start of a large file."""
     encoding = _find_encoding(data, file_name)
     wanted = {_column_key(column) for column in required}
-    for line, text in enumerate(islice(_lines(data, encoding), _HEADER_SEARCH_LINES), start=1):
+    first_lines = islice(_decode(io.BytesIO(data), encoding), _HEADER_SEARCH_LINES)
+    for line, text in enumerate(first_lines, start=1):
         for separator in _SEPARATORS:
             columns = tuple(_simplify(name) for name in _split_header(text, separator))
             if wanted.issubset(columns):
@@ -126,8 +134,9 @@ def _find_encoding(data: bytes, file_name: str) -> str:
     return min((match.encoding for match in matches), key=_ENCODINGS.index)
 
 
-def _lines(data: bytes, encoding: str) -> Iterator[str]:
-    return io.TextIOWrapper(io.BytesIO(data), encoding, newline="")
+def _decode(stream: IO[bytes], encoding: str) -> IO[str]:
+    # A large file's encoding is judged by its start, so a bad byte may still follow.
+    return io.TextIOWrapper(stream, encoding, errors="replace", newline="")
 
 
 def _split_header(text: str, separator: str) -> list[str]:

@@ -20,4 +20,5 @@ def read_facts() -> dict[str, Facts]:
 
 def _to_facts(fields: dict[str, Any]) -> Facts:
     lists = {name: tuple(value) for name, value in fields.items() if isinstance(value, list)}
-    return Facts(**fields | lists)
+    fields.update(lists)
+    return Facts(**fields)
