@@ -23,3 +23,14 @@ class NotReadyError(RateFiveError):
 
 class TooManyAttemptsError(RateFiveError):
     """Sign-in is paused for this client."""
+
+
+def explain(error: Exception) -> str | None:
+    """The sentence for a failure that a person can mend. None for a fault of ours."""
+    if isinstance(error, RateFiveError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "The machine ran out of memory; free some, or use a smaller data set."
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.strerror}: {error.filename}." if error.filename else f"{error.strerror}."
+    return None

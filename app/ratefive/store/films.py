@@ -1,7 +1,7 @@
 """Films, their outside ids and their facts."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -18,7 +18,7 @@ SOURCES_BY_TRUST = ("starter",)
 def by_id(connection: Connection, film_ids: Iterable[int]) -> dict[int, Film]:
     """The films that exist among these, with their facts."""
     found = {}
-    for batch in in_batches([each for each in set(film_ids) if 0 < each <= LARGEST_ID]):
+    for batch in _id_batches(film_ids):
         stated: defaultdict[int, dict[str, Any]] = defaultdict(dict)
         for film_id, source, values in connection.execute(
             select(facts).where(facts.c.movie_id.in_(batch))
@@ -27,6 +27,11 @@ def by_id(connection: Connection, film_ids: Iterable[int]) -> dict[int, Film]:
         for row in connection.execute(select(movies).where(movies.c.id.in_(batch))):
             found[row.id] = _with_facts(_film(row), stated[row.id])
     return found
+
+
+def existing(connection: Connection, film_ids: Iterable[int]) -> list[int]:
+    queries = (select(movies.c.id).where(movies.c.id.in_(ids)) for ids in _id_batches(film_ids))
+    return [film_id for query in queries for film_id in connection.scalars(query)]
 
 
 def all_without_facts(connection: Connection, item_noun: str) -> list[Film]:
@@ -86,6 +91,10 @@ def put_facts(connection: Connection, source: str, by_film: Mapping[int, Facts])
         for film_id, stated in by_film.items()
     ]
     connection.execute(insert(facts), rows)
+
+
+def _id_batches(film_ids: Iterable[int]) -> Iterator[Sequence[int]]:
+    return in_batches([each for each in set(film_ids) if 0 < each <= LARGEST_ID])
 
 
 def _columns(film: Film) -> dict[str, object]:

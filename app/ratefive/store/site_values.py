@@ -12,6 +12,7 @@ class Name(StrEnum):
     ACTIVE_DATA_SET = "active_data_set"
     CATALOGUE_REVISION = "catalogue_revision"  # tells workers that their search index is stale
     ADMIN_PASSWORD_HASH = "admin_password_hash"
+    ADMIN_SIGN_OUTS = "admin_sign_outs"
 
 
 def get(connection: Connection, name: Name) -> Any:
@@ -23,5 +24,5 @@ def put(connection: Connection, name: Name, value: object) -> None:
     connection.execute(insert(site_values).values(name=name, value=value))
 
 
-def note_catalogue_change(connection: Connection) -> None:
-    put(connection, Name.CATALOGUE_REVISION, (get(connection, Name.CATALOGUE_REVISION) or 0) + 1)
+def count_up(connection: Connection, name: Name) -> None:
+    put(connection, name, (get(connection, name) or 0) + 1)

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from sqlalchemy import ColumnElement, Connection, delete, exists, func, insert, select
 
 from ratefive.entries import Answer, Entry, Kind
-from ratefive.store.tables import LARGEST_ID, entries, visitors
+from ratefive.store.tables import LARGEST_ID, entries, movies, visitors
 
 SITE = "site"  # the source of an entry that was given on a page
 
@@ -51,10 +51,15 @@ def delete_all_entries(connection: Connection, key: str) -> None:
     connection.execute(delete(entries).where(_owned_by(key)))
 
 
-def all_ratings(connection: Connection) -> list[tuple[int, int, float]]:
+def all_ratings(connection: Connection, item_noun: str) -> list[tuple[int, int, float]]:
     """Everyone's current ratings, as (visitor id, film id, stars)."""
     columns = (entries.c.visitor_id, entries.c.movie_id, entries.c.stars)
-    query = select(*columns).where(_is_current_rating()).order_by(*columns)
+    query = (
+        select(*columns)
+        .join(movies)
+        .where(_is_current_rating(), movies.c.item_noun == item_noun)
+        .order_by(*columns)
+    )
     return [(row.visitor_id, row.movie_id, row.stars) for row in connection.execute(query)]
 
 

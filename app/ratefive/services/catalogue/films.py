@@ -1,6 +1,6 @@
 """The catalogue: the films that the active data set lists."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from ratefive.entries import HALF_STARS
@@ -94,6 +94,20 @@ def crowd(site: Site, film_id: int) -> Crowd:
         listing = data_sets.listing(connection, active_data_set(connection).id, film_id)
     counts = listing.star_counts if listing else [0] * len(HALF_STARS)
     return Crowd(dict(zip(HALF_STARS, counts, strict=True)))
+
+
+def ids_for(site: Site, names: Sequence[int | OutsideId]) -> list[int]:
+    """The film id for each film id or outside id. An unknown one is an error that names it."""
+    found: dict[int | OutsideId, int] = {}
+    found |= resolve(site, {name for name in names if isinstance(name, OutsideId)}).items()
+    with site.database.reading() as connection:
+        own_ids = [name for name in names if isinstance(name, int)]
+        found |= ((each, each) for each in stored_films.existing(connection, own_ids))
+    for name in names:
+        if name not in found:
+            kind, value = name if isinstance(name, OutsideId) else ("film_id", name)
+            raise BadInputError(f"There is no film with {kind} {value}.")
+    return [found[name] for name in names]
 
 
 def resolve(site: Site, wanted: Collection[OutsideId]) -> dict[OutsideId, int]:

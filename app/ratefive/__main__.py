@@ -1,0 +1,3 @@
+from ratefive.cli import main
+
+main(prog_name="ratefive")

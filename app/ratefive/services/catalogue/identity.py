@@ -1,0 +1,158 @@
+"""Decides which of a data set's films are ones that we know, so that a film keeps its id."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import count
+
+from rapidfuzz import fuzz
+
+from ratefive.films import Film, IdKind, OutsideId, outside_ids
+from ratefive.formats.records import ListedFilm
+from ratefive.services.catalogue.names import name_key, words
+
+# Releases of MovieLens correct a film's title or year and keep its id. Past these bounds the
+# same id is taken for another film.
+MOST_YEARS_OF_DRIFT = 2
+LEAST_TITLE_LIKENESS = 85
+
+
+@dataclass(frozen=True)
+class Identities:
+    film_ids: list[int]  # one for each listed film, in order
+    new_films: list[Film]
+    changed_films: list[Film]
+    new_aliases: list[tuple[OutsideId, int]]
+
+
+def identify(
+    listed: Sequence[ListedFilm],
+    known: Sequence[Film],
+    aliases: Iterable[tuple[OutsideId, int]],
+    first_new_id: int,
+) -> Identities:
+    register = _Register(known, aliases, first_new_id)
+    film_ids: dict[int, int] = {}
+    # The surest evidence claims its films first, so that a namesake can't take one.
+    rules: tuple[Callable[[ListedFilm], int | None], ...] = (
+        register.by_imdb_id,
+        register.by_movielens_id,
+        lambda film: register.by_imdb_id(film) or register.by_name(film) or register.create(film),
+    )
+    for rule in rules:
+        for row, film in enumerate(listed):
+            if row not in film_ids and (film_id := rule(film)):
+                film_ids[row] = film_id
+                register.learn(film_id, film)
+    return Identities(
+        [film_ids[row] for row in range(len(listed))],
+        [film for film in register.films.values() if film.id >= first_new_id],
+        [register.films[film.id] for film in known if register.films[film.id] != film],
+        register.new_aliases,
+    )
+
+
+class _Register:
+    def __init__(
+        self, known: Sequence[Film], aliases: Iterable[tuple[OutsideId, int]], first_new_id: int
+    ) -> None:
+        self.films = {film.id: film for film in known}
+        self.new_aliases: list[tuple[OutsideId, int]] = []
+        self._new_ids = count(first_new_id)
+        self._described: set[int] = set()
+        self._by_alias: defaultdict[OutsideId, list[int]] = defaultdict(list)
+        self._by_name: defaultdict[tuple[str, int | None], list[int]] = defaultdict(list)
+        for alias, film_id in aliases:
+            if film_id in self.films:
+                self._by_alias[alias].append(film_id)
+        for film in known:
+            self._index_names(film.id, film.year, (film.title, *film.other_titles))
+
+    def by_imdb_id(self, listed: ListedFilm) -> int | None:
+        return next(iter(self._having("imdb_id", listed)), None)
+
+    def by_movielens_id(self, listed: ListedFilm) -> int | None:
+        for film_id in self._having("movielens_id", listed):
+            film = self.films[film_id]
+            # IMDb merges entries now and then; both other ids agreeing outweighs that.
+            agrees = not _ids_conflict(film, listed) or film_id in self._having("tmdb_id", listed)
+            if agrees and _is_corrected(film, listed):
+                return film_id
+        return None
+
+    def by_name(self, listed: ListedFilm) -> int | None:
+        for title in (listed.title, *listed.other_titles):
+            named = self._by_name.get((name_key(title, keep_article=True), listed.year), [])
+            possible = [each for each in named if not _ids_conflict(self.films[each], listed)]
+            if len(possible) > 1:  # namesakes, and nothing to tell them by
+                possible = [each for each in possible if not self.films[each].imdb_id]
+            if possible:
+                return possible[0]
+        return None
+
+    def create(self, listed: ListedFilm) -> int:
+        film_id = next(self._new_ids)
+        self.films[film_id] = Film(film_id, listed.title, listed.year, listed.genres)
+        self._index_names(film_id, listed.year, [listed.title])
+        return film_id
+
+    def learn(self, film_id: int, listed: ListedFilm) -> None:
+        for alias in outside_ids(listed):
+            if film_id not in self._by_alias[alias]:
+                self._by_alias[alias].append(film_id)
+                self.new_aliases.append((alias, film_id))
+        is_first = film_id not in self._described
+        self.films[film_id] = _merged(self.films[film_id], listed, prefer_listed=is_first)
+        self._described.add(film_id)
+
+    def _having(self, kind: IdKind, listed: ListedFilm) -> list[int]:
+        value = getattr(listed, kind)
+        return [] if value is None else self._by_alias.get(OutsideId(kind, str(value)), [])
+
+    def _index_names(self, film_id: int, year: int | None, titles: Iterable[str]) -> None:
+        for key in {name_key(title, keep_article=True) for title in titles}:
+            self._by_name[key, year].append(film_id)
+
+
+def _ids_conflict(film: Film, listed: ListedFilm) -> bool:
+    if film.imdb_id and listed.imdb_id:
+        return film.imdb_id != listed.imdb_id
+    return bool(film.tmdb_id and listed.tmdb_id and film.tmdb_id != listed.tmdb_id)
+
+
+def _is_corrected(film: Film, listed: ListedFilm) -> bool:
+    if film.year and listed.year and abs(film.year - listed.year) > MOST_YEARS_OF_DRIFT:
+        return False
+    return any(
+        _titles_are_alike(ours, theirs)
+        for ours in (film.title, *film.other_titles)
+        for theirs in (listed.title, *listed.other_titles)
+    )
+
+
+def _titles_are_alike(first: str, second: str) -> bool:
+    if name_key(first) == name_key(second):
+        return True
+    ours, theirs = words(first), words(second)
+    same_numbers = set(filter(str.isdigit, ours)) == set(filter(str.isdigit, theirs))
+    likeness = fuzz.token_set_ratio(" ".join(ours), " ".join(theirs))
+    return same_numbers and likeness >= LEAST_TITLE_LIKENESS
+
+
+def _merged(film: Film, listed: ListedFilm, *, prefer_listed: bool) -> Film:
+    """One side's word wins, the other fills its gaps, and no name is forgotten."""
+    ids_first, ids_second = (listed, film) if prefer_listed else (film, listed)
+    # The releases without links are the older ones, with rougher titles and fewer genres.
+    is_rougher = film.imdb_id and not listed.imdb_id
+    first, second = (listed, film) if prefer_listed and not is_rougher else (film, listed)
+    titles = (first.title, *first.other_titles, second.title, *second.other_titles)
+    return replace(
+        film,
+        title=first.title,
+        year=first.year or second.year,
+        genres=first.genres or second.genres,
+        other_titles=tuple(dict.fromkeys(titles))[1:],
+        movielens_id=ids_first.movielens_id or ids_second.movielens_id,
+        imdb_id=ids_first.imdb_id or ids_second.imdb_id,
+        tmdb_id=ids_first.tmdb_id or ids_second.tmdb_id,
+    )

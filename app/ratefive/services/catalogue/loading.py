@@ -1,0 +1,163 @@
+"""Loads a data set beside the active one, and switches to it in one step."""
+
+from collections import Counter, defaultdict
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ratefive import starter
+from ratefive.entries import HALF_STARS
+from ratefive.formats.movielens import read_data_set
+from ratefive.formats.records import DataSetFile, ListedFilm
+from ratefive.services.catalogue.films import active_data_set
+from ratefive.services.catalogue.identity import Identities, identify
+from ratefive.services.catalogue.scale import Scale
+from ratefive.services.progress import Report, part
+from ratefive.services.site import Site
+from ratefive.store import data_sets, films
+from ratefive.store.data_sets import RATING_ROW, RATINGS_PER_TRANSACTION, DataSet, Listing
+from ratefive.store.database import in_batches
+
+MOST_TAGS = 60  # for each film; the rest are one person's notes
+
+
+def load(site: Site, source: Path, report: Report) -> DataSet:
+    return _store(site, _read(source, report), report)
+
+
+def load_starter(site: Site, report: Report) -> DataSet:
+    return _store(site, replace(_read(starter.RATINGS_ARCHIVE, report), name=starter.NAME), report)
+
+
+def _read(source: Path, report: Report) -> DataSetFile:
+    stage = "Reading the data set"
+    report(stage, 0)
+    return read_data_set(source, on_progress=lambda share: part(report, 0, 0.25)(stage, share))
+
+
+def _store(site: Site, file: DataSetFile, report: Report) -> DataSet:
+    report("Recognising films", 0.25)
+    data_sets.remove_inactive(site.database)
+    _drop_orphaned_snapshots(site)
+    identities = _identify(site, file)
+    _add_new_films(site, identities, file.item_noun)
+    _attach_starter_facts(site, file, identities)
+
+    report("Storing ratings", 0.35)
+    rows, rated_at = _latest_ratings(file, identities)
+    listings = _listings(file, identities, rows)
+    data_set_id = _add_data_set(site, file, listings, len(rows))
+    for start in range(0, len(rows), RATINGS_PER_TRANSACTION):
+        report("Storing ratings", 0.4 + 0.6 * start / len(rows))
+        batch = slice(start, start + RATINGS_PER_TRANSACTION)
+        with site.database.writing() as connection:
+            data_sets.add_ratings(connection, data_set_id, rows[batch], rated_at[batch])
+
+    new_ids = {film.id for film in identities.new_films}
+    with site.database.writing() as connection:
+        films.rewrite(connection, identities.changed_films)
+        films.add_aliases(connection, [a for a in identities.new_aliases if a[1] not in new_ids])
+        data_sets.activate(connection, data_set_id)
+        loaded = active_data_set(connection)
+    data_sets.remove_inactive(site.database)
+    return loaded
+
+
+def _drop_orphaned_snapshots(site: Site) -> None:
+    """Snapshots that outlived their database hold film ids that are about to mean other films."""
+    with site.database.reading() as connection:
+        if data_sets.active(connection) is None:
+            for number in site.snapshots.numbers():
+                site.snapshots.drop_model(number)
+
+
+def _identify(site: Site, file: DataSetFile) -> Identities:
+    with site.database.reading() as connection:
+        known = films.all_without_facts(connection, file.item_noun)
+        return identify(file.films, known, films.all_aliases(connection), films.next_id(connection))
+
+
+def _add_new_films(site: Site, identities: Identities, item_noun: str) -> None:
+    """No catalogue lists these before the switch, and a later load finds them if it never comes."""
+    aliases = defaultdict(list)
+    for alias in identities.new_aliases:
+        aliases[alias[1]].append(alias)
+    for batch in in_batches(identities.new_films):
+        with site.database.writing() as connection:
+            films.add(connection, batch, item_noun)
+            films.add_aliases(connection, [alias for film in batch for alias in aliases[film.id]])
+
+
+def _attach_starter_facts(site: Site, file: DataSetFile, identities: Identities) -> None:
+    by_imdb_id = starter.read_facts()
+    stated = [
+        (film_id, by_imdb_id[film.imdb_id])
+        for film, film_id in zip(file.films, identities.film_ids, strict=True)
+        if film.imdb_id in by_imdb_id
+    ]
+    for batch in in_batches(stated):
+        with site.database.writing() as connection:
+            films.put_facts(connection, "starter", dict(batch))
+
+
+def _latest_ratings(
+    file: DataSetFile, identities: Identities
+) -> tuple[NDArray[np.void], NDArray[np.int64]]:
+    """Sorted by person and film. Of one person's ratings for one film, the latest stays."""
+    film_ids = np.array(identities.film_ids, np.int32)[file.film_rows]
+    order = np.lexsort((file.rated_at, film_ids, file.person_rows))
+    people, film_ids = file.person_rows[order], film_ids[order]
+    is_last = np.append((people[1:] != people[:-1]) | (film_ids[1:] != film_ids[:-1]), True)
+    order = order[is_last]
+    rows = np.empty(len(order), RATING_ROW)
+    rows["person"], rows["film_id"] = people[is_last], film_ids[is_last]
+    rows["rating"] = file.values[order]
+    return rows, file.rated_at[order]
+
+
+def _listings(file: DataSetFile, identities: Identities, rows: NDArray[np.void]) -> list[Listing]:
+    steps = len(HALF_STARS)
+    step = np.rint(Scale(*file.scale).to_stars(rows["rating"]) * 2).astype(np.int32) - 1
+    cells = (max(identities.film_ids) + 1) * steps
+    counts = np.bincount(rows["film_id"] * steps + step, minlength=cells).reshape(-1, steps)
+    listed_as: defaultdict[int, list[ListedFilm]] = defaultdict(list)
+    for film, film_id in zip(file.films, identities.film_ids, strict=True):
+        listed_as[film_id].append(film)
+    return [
+        Listing(
+            film_id,
+            source_ids=[film.source_id for film in twins],
+            audience=int(counts[film_id].sum()),
+            star_counts=counts[film_id].tolist(),
+            tags=dict(
+                sum((Counter(dict(f.tags)) for f in twins), Counter()).most_common(MOST_TAGS)
+            ),
+        )
+        for film_id, twins in listed_as.items()
+    ]
+
+
+def _add_data_set(site: Site, file: DataSetFile, listings: list[Listing], rating_count: int) -> int:
+    with site.database.writing() as connection:
+        data_set_id = data_sets.add(
+            connection,
+            name=file.name,
+            item_noun=file.item_noun,
+            lowest_rating=file.scale[0],
+            highest_rating=file.scale[1],
+            film_count=len(listings),
+            person_count=len(file.people),
+            rating_count=rating_count,
+            loaded_at=datetime.now(UTC),
+        )
+    for some_listings in in_batches(listings):
+        with site.database.writing() as connection:
+            data_sets.add_listings(connection, data_set_id, some_listings)
+    for rows in in_batches(range(len(file.people))):
+        people = [{"id": row, **vars(file.people[row])} for row in rows]
+        with site.database.writing() as connection:
+            data_sets.add_people(connection, data_set_id, people)
+    return data_set_id

@@ -1,0 +1,50 @@
+"""The training settings that an admin may change, for the page and the command alike."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from ratefive.errors import BadInputError
+
+
+@dataclass(frozen=True)
+class Option:
+    name: str  # a field of SvdppSettings
+    label: str
+    help: str
+    kind: type[int] | type[float]
+    least: float
+    most: float
+
+    @property
+    def flag(self) -> str:
+        return "--" + self.name.replace("_", "-")
+
+    def parse(self, text: str) -> float:
+        try:
+            value = self.kind(text)
+        except ValueError:
+            value = math.nan
+        if not self.least <= value <= self.most:
+            number = "a whole number" if self.kind is int else "a number"
+            raise BadInputError(f"{self.label} must be {number} from {self.least} to {self.most}.")
+        return value
+
+
+OPTIONS = (
+    Option("factors", "Factors", "How many sides of taste are learned.", int, 1, 512),
+    Option("epochs", "Epochs", "How often training goes over the ratings.", int, 1, 5000),
+    Option("learning_rate", "Learning rate", "Too high, and training diverges.", float, 1e-5, 10),
+    Option("regularisation", "Regularisation", "Higher is more cautious.", float, 0, 10),
+    Option("seed", "Seed", "The same seed and data give the same model.", int, 0, 2**31 - 1),
+)
+
+
+def parse_options(texts: Mapping[str, str | None]) -> dict[str, float]:
+    """The options that were given, by name. A blank one keeps its default."""
+    given = ((option, (texts.get(option.name) or "").strip()) for option in OPTIONS)
+    return {option.name: option.parse(text) for option, text in given if text}
+
+
+def as_arguments(values: Mapping[str, float]) -> list[str]:
+    return [f"{option.flag}={values[option.name]}" for option in OPTIONS if option.name in values]

@@ -1,0 +1,44 @@
+"""Trains, scores and publishes a snapshot."""
+
+import time
+from collections.abc import Mapping
+from dataclasses import asdict, replace
+from datetime import UTC, datetime
+from typing import Any
+
+from ratefive.errors import RateFiveError
+from ratefive.services.modelling import snapshots
+from ratefive.services.modelling.snapshots import Model, Record, Snapshot
+from ratefive.services.modelling.training_data import gather
+from ratefive.services.progress import Report, part
+from ratefive.services.site import Site
+from ratefive_models import training
+from ratefive_models.errors import DivergedError
+from ratefive_models.recommender import FORMAT
+
+
+def train(site: Site, options: Mapping[str, Any], report: Report) -> Snapshot:
+    started = time.monotonic()
+    gathered = gather(site, part(report, 0, 0.1))
+    defaults = training.TrainingSettings()
+    settings = replace(defaults, stars=replace(defaults.stars, **options))
+    try:
+        trained = training.train(gathered.data, settings, part(report, 0.1, 0.98))
+    except DivergedError as error:
+        raise RateFiveError(f"{error} Nothing was published.") from error
+
+    report("Publishing", 0.98)
+    record = Record(
+        format=FORMAT,
+        trained_at=datetime.now(UTC).isoformat(timespec="seconds"),
+        seconds=time.monotonic() - started,
+        data_set_id=gathered.data_set.id,
+        data_set_name=gathered.data_set.name,
+        rating_count=gathered.data_set.rating_count,
+        visitor_rating_count=len(gathered.data.visitor_ratings.stars),
+        settings=asdict(settings.stars),
+        scores=trained.scores,
+    )
+    model = Model(trained.recommender, gathered.film_ids, gathered.listed)
+    number = snapshots.publish(site, model, record)
+    return Snapshot(number, record, in_service=True, can_serve=True)

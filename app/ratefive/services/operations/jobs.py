@@ -1,0 +1,166 @@
+"""Jobs: `ratefive` commands that run one at a time and write down their progress.
+
+A job is running exactly while its process holds the lock, so no crash can leave one stuck.
+"""
+
+import fcntl
+import json
+import os
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from pathlib import Path
+from typing import IO
+
+from ratefive.errors import BusyError, RateFiveError, explain
+from ratefive.services.site import Site
+from ratefive.store.files import replace_text
+
+# `start` takes the lock and hands it to the child, so no second click fits in between.
+INHERITED_LOCK = "RATEFIVE_INHERITED_JOB_LOCK"
+SECONDS_BETWEEN_WRITES = 0.25
+SECONDS_TO_WAIT_FOR_LOCK = 0.3  # asking whether a job runs takes the lock for an instant
+
+
+class State(StrEnum):
+    RUNNING = "running"
+    DONE = "done"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+    CUT_OFF = "cut off"
+
+
+class CancelledError(RateFiveError):
+    pass
+
+
+@dataclass(frozen=True)
+class Status:
+    name: str
+    state: State
+    started_at: float  # Unix seconds
+    updated_at: float
+    stage: str = "Starting"
+    share: float = 0.0
+    message: str = ""  # how it ended
+
+    @property
+    def running(self) -> bool:
+        return self.state is State.RUNNING
+
+    @property
+    def error(self) -> str | None:
+        return self.message if self.state in (State.FAILED, State.CUT_OFF) else None
+
+
+class Job:
+    def __init__(self, site: Site, name: str) -> None:
+        self._site = site
+        self.status = Status(name, State.RUNNING, time.time(), time.time())
+        _write(site, self.status)
+
+    def report(self, stage: str, share: float) -> None:
+        now = time.time()
+        if stage == self.status.stage and now - self.status.updated_at < SECONDS_BETWEEN_WRITES:
+            return
+        if _path(self._site, "cancel").exists():
+            raise CancelledError("The job was cancelled.")
+        self.status = replace(self.status, stage=stage, share=share, updated_at=now)
+        _write(self._site, self.status)
+
+    def end(self, state: State, message: str) -> None:
+        self.status = replace(self.status, state=state, message=message, updated_at=time.time())
+        _write(self._site, self.status)
+
+
+@contextmanager
+def running(site: Site, name: str) -> Iterator[Job]:
+    """Be the site's one job. The block calls `end` when it succeeds; failures are recorded here."""
+    inherited = os.environ.pop(INHERITED_LOCK, None)
+    with os.fdopen(int(inherited), "a") if inherited else _take_lock(site):
+        job = Job(site, name)
+        try:
+            yield job
+        except (CancelledError, KeyboardInterrupt):
+            job.end(State.CANCELLED, "The job was cancelled.")
+            raise
+        except Exception as error:
+            with suppress(OSError):  # a full disk must not hide the failure itself
+                job.end(State.FAILED, explain(error) or f"{error!r}. See {log_path(site)}.")
+            raise
+
+
+def start(site: Site, name: str, *arguments: str, attached: bool = False) -> None:
+    """Run `ratefive NAME ARGUMENTS` in a child process.
+
+    An attached job shares the server's terminal and its Ctrl-C. Any other outlives the server.
+    """
+    with _take_lock(site) as lock, nullcontext() if attached else log_path(site).open("w") as log:
+        Job(site, name)
+        child = subprocess.Popen(
+            [sys.executable, "-P", "-m", "ratefive", name, *arguments],
+            env=site.settings.child_environment() | {INHERITED_LOCK: str(lock.fileno())},
+            pass_fds=[lock.fileno()],
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            start_new_session=not attached,
+        )
+    threading.Thread(target=child.wait, daemon=True).start()
+
+
+def status(site: Site) -> Status | None:
+    """The running job, or else the last one."""
+    with _path(site, "lock").open("a") as lock:
+        # Read while holding the lock, so that no job can start or end in between.
+        idle = _try_lock(lock, fcntl.LOCK_SH)
+        try:
+            written = json.loads(_path(site, "json").read_bytes())
+            last = Status(**written | {"state": State(written["state"])})
+        except (FileNotFoundError, ValueError, TypeError, KeyError):
+            return None
+    if idle and last.running:
+        return replace(last, state=State.CUT_OFF, message="The job was cut off before it ended.")
+    return last
+
+
+def cancel(site: Site) -> None:
+    """The job stops at its next report. A file reaches it on any machine; a signal would not."""
+    _path(site, "cancel").touch()
+
+
+def log_path(site: Site) -> Path:
+    return _path(site, "log")
+
+
+@contextmanager
+def _take_lock(site: Site) -> Iterator[IO[str]]:
+    with _path(site, "lock").open("a") as lock:
+        deadline = time.monotonic() + SECONDS_TO_WAIT_FOR_LOCK
+        while not _try_lock(lock, fcntl.LOCK_EX):
+            if time.monotonic() > deadline:
+                raise BusyError("Another job is running; wait for it to end, or cancel it.")
+            time.sleep(0.01)
+        _path(site, "cancel").unlink(missing_ok=True)
+        yield lock
+
+
+def _try_lock(file: IO[str], mode: int) -> bool:
+    try:
+        fcntl.flock(file, mode | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
+
+
+def _write(site: Site, current: Status) -> None:
+    replace_text(_path(site, "json"), json.dumps(vars(current)))
+
+
+def _path(site: Site, suffix: str) -> Path:
+    return site.settings.home / f"job.{suffix}"

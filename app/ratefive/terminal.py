@@ -1,0 +1,34 @@
+"""Shows a job's progress on standard error."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.progress import Progress
+
+from ratefive.services.progress import Report
+
+SHARE_BETWEEN_LINES = 0.1  # in a log, where a bar can't be redrawn
+
+
+@contextmanager
+def progress_display() -> Iterator[Report]:
+    console = Console(stderr=True)
+    if not console.is_terminal:
+        yield _Lines(console).report
+        return
+    with Progress(console=console, transient=True, redirect_stdout=False) as progress:
+        task = progress.add_task("Starting", total=1)
+        yield lambda stage, share: progress.update(task, description=stage, completed=share)
+
+
+class _Lines:
+    def __init__(self, console: Console) -> None:
+        self._console = console
+        self._stage = ""
+        self._share = 0.0
+
+    def report(self, stage: str, share: float) -> None:
+        if stage != self._stage or share - self._share >= SHARE_BETWEEN_LINES:
+            self._stage, self._share = stage, share
+            self._console.out(f"{share:4.0%} {stage}", highlight=False)

@@ -1,0 +1,47 @@
+"""The web application: HTTP only. What the product does is in `ratefive.services`."""
+
+from apiflask import APIFlask
+
+from ratefive import resources
+from ratefive.services.operations.readiness import ensure_ready
+from ratefive.services.site import open_site
+from ratefive.settings import Settings
+from ratefive.web import (
+    account,
+    admin,
+    api,
+    errors,
+    films,
+    health,
+    picks,
+    presenting,
+    rate,
+    security,
+)
+
+BLUEPRINTS = (rate, picks, films, account, admin, api, health)
+
+
+def create_app(settings: Settings | None = None) -> APIFlask:
+    site = open_site(settings or Settings.from_environment())
+    app = APIFlask(
+        "ratefive",
+        title="Rate Five",
+        version="1",
+        docs_path=None,  # its viewers load scripts from other hosts
+        template_folder=str(resources.TEMPLATES),
+        static_folder=str(resources.STATIC),
+    )
+    app.extensions["site"] = site
+    app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
+    app.config["SERVERS"] = [{"url": "/"}]
+
+    security.install(app, site)
+    errors.install(app)
+    presenting.install(app)
+    for module in BLUEPRINTS:
+        app.register_blueprint(module.blueprint)
+
+    ensure_ready(site)
+    site.database.close()  # gunicorn's --preload forks after this
+    return app

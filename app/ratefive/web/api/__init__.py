@@ -1,0 +1,68 @@
+"""The JSON API. It stores nothing, and needs no sign-in."""
+
+from apiflask import APIBlueprint
+from flask.blueprints import BlueprintSetupState
+
+from ratefive.entries import Answer, Kind
+from ratefive.services.catalogue import films
+from ratefive.services.recommending import picks, similar
+from ratefive.web.api.schemas import (
+    ERROR,
+    FilmOut,
+    FilmsOut,
+    PickOut,
+    PicksIn,
+    PicksOut,
+    SearchIn,
+    SimilarIn,
+)
+from ratefive.web.context import site
+
+blueprint = APIBlueprint("api", __name__, url_prefix="/api/v1", tag="Films and picks")
+
+
+@blueprint.record_once
+def describe_errors(state: BlueprintSetupState) -> None:
+    state.app.config.update(HTTP_ERROR_SCHEMA=ERROR, VALIDATION_ERROR_SCHEMA=ERROR)
+
+
+@blueprint.errorhandler(RecursionError)
+def nested_too_deeply(_error: RecursionError) -> tuple[dict[str, str], int]:
+    return {"message": "The JSON is nested too deeply."}, 400
+
+
+@blueprint.post("/picks")
+@blueprint.input(PicksIn, arg_name="body")
+@blueprint.output(PicksOut)
+@blueprint.doc(responses=[400, 413, 415, 429, 503])
+def post_picks(body: PicksIn) -> PicksOut:
+    """Picks for these ratings
+
+    The same picks as the page gives. Where a film is rated twice, the last rating counts.
+    """
+    film_ids = films.ids_for(site(), [rating.film() for rating in body.ratings])
+    answers = {
+        film_id: Answer(Kind.RATED, rating.stars)
+        for film_id, rating in zip(film_ids, body.ratings, strict=True)
+    }
+    return PicksOut(picks=[PickOut.of(pick) for pick in picks.picks(site(), answers, body.count)])
+
+
+@blueprint.get("/films")
+@blueprint.input(SearchIn, location="query", arg_name="query")
+@blueprint.output(FilmsOut)
+@blueprint.doc(responses=[429, 503])
+def search_films(query: SearchIn) -> FilmsOut:
+    """Search the catalogue, best match first"""
+    found = films.search(site(), query.q, query.count)
+    return FilmsOut(films=[FilmOut.of(film) for film in found.films])
+
+
+@blueprint.get("/films/<int:film_id>/similar")
+@blueprint.input(SimilarIn, location="query", arg_name="query")
+@blueprint.output(FilmsOut)
+@blueprint.doc(responses=[429, 503])
+def similar_films(film_id: int, query: SimilarIn) -> FilmsOut:
+    """Similar titles, most alike first"""
+    alike = similar.similar_titles(site(), film_id, query.count)
+    return FilmsOut(films=[FilmOut.of(film) for film in alike])

@@ -1,0 +1,133 @@
+"""The API's bodies. The OpenAPI document is made from these."""
+
+from typing import Annotated, Any, Self
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    model_validator,
+)
+
+from ratefive.films import ID_KINDS, Film, OutsideId
+from ratefive.services.catalogue.films import LONGEST_SEARCH
+from ratefive.services.recommending.picks import MOST_PICKS, Pick
+
+MOST_RATINGS = 20_000
+
+
+def _not_boolean(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise ValueError("true and false are not numbers")
+    return value
+
+
+def _with_prefix(imdb_id: int | str) -> str:
+    return f"tt{int(str(imdb_id).removeprefix('tt')):07}"
+
+
+NotBoolean = BeforeValidator(_not_boolean)
+Id = Annotated[int, Field(ge=0, le=2**53), NotBoolean]
+ImdbId = Annotated[
+    Annotated[str, Field(pattern=r"^(tt)?[0-9]{1,12}$")] | Id, AfterValidator(_with_prefix)
+]
+Count = Annotated[int, Field(ge=1, le=MOST_PICKS), NotBoolean]
+
+
+class RatingIn(BaseModel):
+    """Stars for a film, which is named by one of its ids."""
+
+    stars: Annotated[float, Field(ge=0.5, le=5, multiple_of=0.5), NotBoolean]
+    film_id: Id | None = None
+    movielens_id: Id | None = None
+    imdb_id: ImdbId | None = None
+    tmdb_id: Id | None = None
+
+    @model_validator(mode="after")
+    def names_a_film(self) -> Self:
+        if all(getattr(self, name) is None for name in ("film_id", *ID_KINDS)):
+            raise ValueError("name the film by film_id, movielens_id, imdb_id or tmdb_id")
+        return self
+
+    def film(self) -> int | OutsideId:
+        if self.film_id is not None:
+            return self.film_id
+        kind = next(kind for kind in ID_KINDS if getattr(self, kind) is not None)
+        return OutsideId(kind, str(getattr(self, kind)))
+
+
+class PicksIn(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    ratings: list[RatingIn] = Field(max_length=MOST_RATINGS)
+    count: Count = 5
+
+
+class SearchIn(BaseModel):
+    q: str = Field(max_length=LONGEST_SEARCH, description="A title, perhaps with a year.")
+    count: Count = 20
+
+
+class SimilarIn(BaseModel):
+    count: Count = 10
+
+
+class FilmOut(BaseModel):
+    """Whatever is unknown is null."""
+
+    id: int
+    title: str
+    year: int | None
+    genres: list[str]
+    movielens_id: int | None
+    imdb_id: str | None
+    tmdb_id: int | None
+    runtime: int | None = Field(description="In minutes.")
+    directors: list[str] | None
+    summary: str | None
+
+    @classmethod
+    def of(cls, film: Film) -> Self:
+        return cls(
+            id=film.id,
+            title=film.title,
+            year=film.year,
+            genres=list(film.genres),
+            movielens_id=film.movielens_id,
+            imdb_id=film.imdb_id,
+            tmdb_id=film.tmdb_id,
+            runtime=film.facts.runtime,
+            directors=list(film.facts.directors) or None,
+            summary=film.facts.summary,
+        )
+
+
+class PickOut(BaseModel):
+    film: FilmOut
+    predicted_stars: float
+    because: list[FilmOut] = Field(description="The rated films that did most to bring this one.")
+
+    @classmethod
+    def of(cls, pick: Pick) -> Self:
+        return cls(
+            film=FilmOut.of(pick.film),
+            predicted_stars=round(pick.predicted_stars, 3),
+            because=[FilmOut.of(film) for film in pick.because],
+        )
+
+
+class PicksOut(BaseModel):
+    picks: list[PickOut]
+
+
+class FilmsOut(BaseModel):
+    films: list[FilmOut]
+
+
+ERROR = {
+    "type": "object",
+    "properties": {"message": {"type": "string", "description": "Names the cause."}},
+    "required": ["message"],
+}

@@ -1,0 +1,71 @@
+"""Cookies, forgery protection, response headers and limits on requests."""
+
+from datetime import timedelta
+
+from flask import Flask, Response, request, session
+from flask.sessions import SecureCookieSessionInterface, SessionMixin
+from flask_limiter import Limiter
+from flask_wtf import CSRFProtect
+
+from ratefive.services.site import Site
+from ratefive.web import api
+from ratefive.web.context import client_address
+
+# For each client and worker: several people typing into the search box at once stay far below.
+REQUEST_LIMIT = "1500/minute"
+LARGEST_BODY = 8_000_000  # room for the most ratings that the API takes, however they are spaced
+
+HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; "
+        "frame-ancestors 'none'"
+    ),
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "X-Frame-Options": "DENY",
+}
+
+
+class _Cookies(SecureCookieSessionInterface):
+    def get_cookie_secure(self, app: Flask) -> bool:
+        # A household's plain HTTP would never get a secure cookie back.
+        return request.is_secure
+
+    def should_set_cookie(self, app: Flask, session: SessionMixin) -> bool:
+        # A form on another site posts here without the cookie. Answering with a new one would
+        # replace the only key to a guest's ratings.
+        withheld = request.method == "POST" and self.get_cookie_name(app) not in request.cookies
+        return not withheld and super().should_set_cookie(app, session)
+
+
+def install(app: Flask, site: Site) -> None:
+    app.secret_key = site.secret_key
+    app.session_interface = _Cookies()
+    app.config.update(
+        SESSION_COOKIE_NAME="ratefive",
+        SESSION_COOKIE_SAMESITE="Lax",
+        SESSION_REFRESH_EACH_REQUEST=False,  # pages renew it; a slow poll must not undo a sign-in
+        PERMANENT_SESSION_LIFETIME=timedelta(days=365),
+        WTF_CSRF_TIME_LIMIT=None,
+        MAX_CONTENT_LENGTH=LARGEST_BODY,
+    )
+    if site.settings.rate_limits:
+        Limiter(
+            client_address,
+            app=app,
+            application_limits=[REQUEST_LIMIT],
+            application_limits_exempt_when=lambda: request.endpoint == "health.healthz",
+            storage_uri="memory://",
+            headers_enabled=True,
+        )
+    CSRFProtect(app).exempt(api.blueprint)  # it reads no cookie and stores nothing
+    app.after_request(_finish)
+
+
+def _finish(response: Response) -> Response:
+    response.headers.update(HEADERS)
+    if request.endpoint != "static":
+        response.headers.setdefault("Cache-Control", "no-store")
+        if response.mimetype == "text/html" and session:
+            session.permanent = True  # setting it also renews the cookie's year
+    return response

@@ -1,0 +1,52 @@
+"""gunicorn, as `ratefive serve` runs it."""
+
+import errno
+import socket
+
+from flask import Flask
+from gunicorn.app.base import BaseApplication
+
+from ratefive.errors import BadInputError
+from ratefive.settings import Settings
+from ratefive.web import create_app
+
+THREADS_PER_WORKER = 4  # a slow client or a write that waits its turn holds up only one
+
+
+class Server(BaseApplication):  # type: ignore[misc]  # gunicorn has no type hints
+    def __init__(self, settings: Settings, host: str, port: int, workers: int) -> None:
+        _check_address(host, port)
+        self._settings = settings
+        self._address = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+        self._workers = workers
+        self.url = f"http://{self._address}/"
+        super().__init__()
+
+    def load_config(self) -> None:
+        options = {
+            "bind": self._address,
+            "workers": self._workers,
+            "worker_class": "gthread",
+            "threads": THREADS_PER_WORKER,
+            "loglevel": "warning",
+            "graceful_timeout": 5,
+            "forwarded_allow_ips": "",
+            "control_socket_disable": True,  # it would lie outside the data folder
+        }
+        for name, value in options.items():
+            self.cfg.set(name, value)
+
+    def load(self) -> Flask:
+        return create_app(self._settings)
+
+
+def _check_address(host: str, port: int) -> None:
+    """gunicorn would try five times, and then not say what to do."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        socket.create_server((host, port), family=family).close()
+    except OSError as error:
+        cause = "is in use" if error.errno == errno.EADDRINUSE else f"can't be used ({error})"
+        raise BadInputError(
+            f"Port {port} on {host} {cause}; choose another with --port or --host."
+        ) from error

@@ -1,0 +1,129 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from ratefive.services.operations.preparing import prepare
+from ratefive.services.site import open_site
+from ratefive.settings import Settings
+from ratefive.store.files import locked
+from ratefive.web import create_app
+from tests.support import data_sets
+from tests.support.processes import ADMIN_PASSWORD
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+def _fail_if_skipped_in_ci(report):
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+        report.longrepr = f"Nothing may be skipped in CI: {report.longrepr}"
+    return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return _fail_if_skipped_in_ci((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return _fail_if_skipped_in_ci((yield))
+
+
+@pytest.fixture(scope="session")
+def test_data():
+    """The folder of real data sets and exports, which may not be passed on."""
+    if not (folder := os.environ.get("RATEFIVE_TEST_DATA")):
+        pytest.skip("Set RATEFIVE_TEST_DATA to a folder of real data; see docs/benchmarks.md.")
+    return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def prepared_once(tmp_path_factory):
+    """Builds a data folder once for the whole run, however many processes run tests."""
+    base = tmp_path_factory.getbasetemp()
+    shared = base.parent if os.environ.get("PYTEST_XDIST_WORKER") else base
+
+    def build(name, fill):
+        with locked(shared / f"{name}.lock"):
+            if not (shared / name).exists():
+                site = open_site(Settings(home=shared / f"{name}-draft"))
+                fill(site)
+                site.database.close()
+                site.settings.home.rename(shared / name)
+        return shared / name
+
+    return build
+
+
+@pytest.fixture(scope="session")
+def starter_original(prepared_once):
+    """The starter data, loaded and trained. Copy it before use."""
+    return prepared_once("starter", lambda site: prepare(site, data_sets.quietly))
+
+
+@pytest.fixture(scope="session")
+def camps_original(prepared_once, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("data") / "two-camps"
+    links = [(n, 9_000_000 + n, 700_000 + n) for n in range(1, 31)]
+    data_sets.write_data_set(folder, data_sets.plain_films(30), data_sets.two_camps(), links)
+    return prepared_once("camps", lambda site: data_sets.load_and_train(site, folder))
+
+
+@pytest.fixture
+def starter_home(starter_original, tmp_path):
+    return shutil.copytree(starter_original, tmp_path / "starter-home")
+
+
+@pytest.fixture
+def camps_home(camps_original, tmp_path):
+    """Two camps of opposite taste in films 1-20; nobody has rated films 21-30."""
+    return shutil.copytree(camps_original, tmp_path / "camps-home")
+
+
+@pytest.fixture
+def site_at():
+    opened = []
+
+    def open_at(home, **settings):
+        opened.append(open_site(Settings(home=home, **settings)))
+        return opened[-1]
+
+    yield open_at
+    for site in opened:
+        site.database.close()
+
+
+@pytest.fixture
+def empty_site(site_at, tmp_path):
+    return site_at(tmp_path / "empty-home")
+
+
+@pytest.fixture
+def camps_site(site_at, camps_home):
+    return site_at(camps_home)
+
+
+@pytest.fixture(scope="module")
+def starter_site(starter_original, tmp_path_factory):
+    """Shared by a file's tests, so each uses a visitor of its own."""
+    home = shutil.copytree(starter_original, tmp_path_factory.mktemp("starter") / "home")
+    site = open_site(Settings(home=home))
+    yield site
+    site.database.close()
+
+
+@pytest.fixture
+def camps_app(camps_home):
+    app = create_app(Settings(home=camps_home, admin_password=ADMIN_PASSWORD))
+    yield app
+    app.extensions["site"].database.close()
+
+
+@pytest.fixture
+def client(camps_app):
+    return camps_app.test_client()

@@ -1,0 +1,74 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ratefive.errors import BadInputError
+from ratefive.services.catalogue.films import catalogue, search
+from ratefive.services.catalogue.loading import load
+from tests.support.data_sets import quietly, write_data_set
+
+
+@pytest.mark.parametrize(
+    ("typed", "title", "year"),
+    [
+        ("matrix", "The Matrix", 1999),
+        ("Matrix, The", "The Matrix", 1999),
+        ("teh matrix", "The Matrix", 1999),
+        ("up", "Up", 2009),
+        ("amelie", "Amelie", 2001),
+        ("AMÉLIE", "Amelie", 2001),
+        ("le fabuleux destin", "Amelie", 2001),
+        ("sen to chihiro", "Spirited Away", 2001),
+        ("se7en", "Seven", 1995),
+        ("shawshenk redemtion", "The Shawshank Redemption", 1994),
+        ("godfater", "The Godfather", 1972),
+        ("godfather 2", "The Godfather: Part II", 1974),
+        ("pulp fic", "Pulp Fiction", 1994),
+        ("spiderman", "Spider-Man", 2002),
+        ("wall-e", "WALL·E", 2008),
+        ("schindlers list", "Schindler's List", 1993),
+        ("alien", "Alien", 1979),
+        ("die hard", "Die Hard", 1988),
+        ("star wars", "Star Wars: Episode IV - A New Hope", 1977),
+        ("empire strikes back", "Star Wars: Episode V - The Empire Strikes Back", 1980),
+        ("lord of the rings", "The Lord of the Rings: The Fellowship of the Ring", 2001),
+        ("titanic", "Titanic", 1997),
+        ("titanic 1953", "Titanic", 1953),
+        ("Psycho (1998)", "Psycho", 1998),
+        ("2001", "2001: A Space Odyssey", 1968),
+        ("2012", "2012", 2009),
+    ],
+)
+def test_the_film_that_was_meant_comes_first(starter_site, typed, title, year):
+    found = search(starter_site, typed)
+    assert (found.films[0].title, found.films[0].year, found.close) == (title, year, True)
+
+
+@pytest.mark.parametrize("typed", ["Oppenheimer", "Dune 2021", "blade runner 2049", "qzxv", "%"])
+def test_a_film_that_the_catalogue_lacks_has_no_close_match(starter_site, typed):
+    assert not search(starter_site, typed).close
+    assert catalogue(starter_site).last_year == 2016
+
+
+def test_moved_articles_and_numbers_in_titles_are_understood(empty_site, tmp_path):
+    films = [(1, "Quiet Pier, The (1999)", "Drama"), (2, "Orbit 2049 (2017)", "Sci-Fi")]
+    load(empty_site, write_data_set(tmp_path / "set", films, [(1, 1, 4)]), quietly)
+
+    typed = ("The Quiet Pier 1999", "Orbit 2049", "Orbit 2049 2017")
+    found = [search(empty_site, text).films[0] for text in typed]
+    assert [(film.title, film.year) for film in found] == [
+        ("The Quiet Pier", 1999),
+        ("Orbit 2049", 2017),
+        ("Orbit 2049", 2017),
+    ]
+
+
+@given(st.text(max_size=200))
+def test_any_text_finds_no_film_twice(starter_site, typed):
+    ids = [film.id for film in search(starter_site, typed).films]
+    assert len(set(ids)) == len(ids) <= 20
+
+
+def test_a_text_past_the_limit_is_refused(starter_site):
+    with pytest.raises(BadInputError, match="200 characters"):
+        search(starter_site, "a" * 201)

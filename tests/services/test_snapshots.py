@@ -1,0 +1,89 @@
+import json
+import shutil
+
+import pytest
+
+from ratefive.errors import BadInputError, RateFiveError
+from ratefive.services.modelling import snapshots
+from ratefive.services.modelling.training import train
+from ratefive.services.operations.preparing import prepare
+from ratefive.services.operations.readiness import is_ready
+from ratefive.services.visitors import entries
+from tests.support.data_sets import film_id, quietly
+
+
+def serving(site):
+    return [snapshot.number for snapshot in snapshots.history(site) if snapshot.in_service]
+
+
+def test_a_running_site_picks_up_a_new_snapshot_and_can_go_back(camps_site, site_at):
+    first = snapshots.model_in_service(camps_site)
+    train(site_at(camps_site.settings.home), {}, quietly)
+    assert serving(camps_site) == [2]
+    assert snapshots.model_in_service(camps_site) is not first
+
+    snapshots.put_in_service(camps_site, 1)
+    assert serving(camps_site) == [1]
+
+
+def test_visitors_teach_the_model_but_leave_no_row_in_it(camps_site):
+    def trained():
+        train(camps_site, {}, quietly)
+        model = snapshots.model_in_service(camps_site)
+        stars = model.recommender.predict(model.history({}), model.rows_of([film]))[0]
+        return stars, {name: a.shape for name, a in model.recommender.to_parts()[0].items()}
+
+    film = film_id(camps_site, 5)
+    stars_before, shapes_before = trained()
+    for visitor in range(15):
+        for movielens_id, stars in {1: 5, 2: 5, 3: 5, 4: 4.5, 5: 0.5, 11: 1}.items():
+            entries.rate(camps_site, f"visitor {visitor}", film_id(camps_site, movielens_id), stars)
+    stars_after, shapes_after = trained()
+
+    assert stars_after < stars_before - 0.05
+    assert shapes_after == shapes_before
+
+
+def test_a_run_that_diverges_is_not_published(camps_site):
+    with pytest.raises(RateFiveError, match="Nothing was published"):
+        train(camps_site, {"learning_rate": 10}, quietly)
+    assert [snapshot.number for snapshot in snapshots.history(camps_site)] == [1]
+
+
+def flip_a_byte(folder):
+    path = max((folder / "model").glob("*.npy"), key=lambda file: file.stat().st_size)
+    content = bytearray(path.read_bytes())
+    content[-1] ^= 0xFF
+    path.write_bytes(content)
+
+
+def make_older(folder):
+    record = json.loads((folder / "record.json").read_text())
+    (folder / "record.json").write_text(json.dumps(record | {"format": 0}))
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        flip_a_byte,
+        make_older,
+        shutil.rmtree,
+        lambda folder: next((folder / "model").glob("*.npy")).unlink(),
+        lambda folder: (folder / "record.json").write_text("{"),
+        lambda folder: (folder.parent / "in-service").write_text(""),
+    ],
+)
+def test_an_unusable_snapshot_is_trained_again(camps_site, damage):
+    damage(camps_site.snapshots.path / "000001")
+    assert not is_ready(camps_site)
+    prepare(camps_site, quietly)
+    assert is_ready(camps_site)
+
+
+def test_old_snapshots_lose_their_arrays_but_stay_in_the_history(camps_site, monkeypatch):
+    monkeypatch.setattr(snapshots, "KEPT_FOR_ROLL_BACK", 2)
+    train(camps_site, {}, quietly)
+    train(camps_site, {}, quietly)
+    assert [each.can_serve for each in snapshots.history(camps_site)] == [True, True, False]
+    with pytest.raises(BadInputError, match="pruned"):
+        snapshots.put_in_service(camps_site, 1)
