@@ -1,0 +1,57 @@
+"""My ratings: all that a visitor has said, to look through, change and erase."""
+
+from functools import partial
+
+from flask import Blueprint, flash, render_template, request, url_for
+from werkzeug import Response
+
+from ratefive.entries import Kind
+from ratefive.services.visitors import entries
+from ratefive.services.visitors.entries import Order
+from ratefive.web import forms
+from ratefive.web.context import site, visitor
+
+blueprint = Blueprint("account", __name__)
+
+LISTS = {Kind.RATED: "Rated", Kind.DISMISSED: "Not for me"}
+ORDERS = {
+    Order.NEWEST: "Latest first",
+    Order.HIGHEST: "Most stars",
+    Order.LOWEST: "Fewest stars",
+    Order.TITLE: "Title",
+    Order.YEAR: "Newest films",
+}
+
+
+@blueprint.get("/ratings")
+def ratings() -> str:
+    kind = forms.choice(request.args.get("list", Kind.RATED), "list", tuple(LISTS))
+    order = forms.choice(request.args.get("sort", Order.NEWEST), "sort order", tuple(ORDERS))
+    number = forms.whole_number(request.args.get("page", "1"), "page number")
+    text = request.args.get("q", "").strip()
+    page = entries.page(site(), visitor(), kind, text=text, order=order, number=number)
+    address = partial(url_for, "account.ratings", list=kind, q=text or None, sort=order)
+    return render_template(
+        "ratings.html",
+        page=page,
+        lists=LISTS,
+        kind=kind,
+        orders=ORDERS,
+        order=order,
+        text=text,
+        address=address,
+        here=address(page=page.number),
+    )
+
+
+@blueprint.get("/ratings/start-over")
+def confirm_start_over() -> str:
+    rating_count = entries.rating_count(entries.current(site(), visitor()))
+    return render_template("start_over.html", rating_count=rating_count)
+
+
+@blueprint.post("/ratings/start-over")
+def start_over() -> Response:
+    entries.start_over(site(), visitor())
+    flash("Everything is erased. Here’s to a fresh start.", "success")
+    return forms.go_to(url_for("rate.page"))

@@ -1,0 +1,49 @@
+"""A cover for every film, from its title, year and genres. `templates/covers/` draws it.
+
+The genres choose the picture and its colours, the era chooses the type, and the title decides
+among the choices, so that a film looks the same on every page and in every worker.
+"""
+
+from dataclasses import dataclass
+from random import Random
+
+from ratefive.films import Film
+from ratefive.web.covers.lettering import Face, Line, set_title
+from ratefive.web.covers.looks import TITLE_ABOVE, Palette, faces_for, motifs_for, palettes_for
+
+# The part of the 200 × 300 canvas that a motif leaves clear for the title, as (top, height).
+UPPER_BAND = (18, 92)
+LOWER_BAND = (190, 80)
+
+# Older films get the paper margin of a printed bill.
+LAST_YEAR_WITH_MARGIN = 1969
+
+
+@dataclass(frozen=True)
+class Cover:
+    motif: str
+    title_above: bool
+    mirrored: bool
+    margin: bool
+    palette: Palette
+    face: Face
+    lines: list[Line]
+    dice: Random  # for the motif's own details, such as where its stars lie
+
+
+def design(film: Film) -> Cover:
+    dice = Random(f"{film.title} {film.year}")
+    motif = dice.choice(motifs_for(film.genres))
+    palette = dice.choice(palettes_for(film.genres))
+    face = dice.choice(faces_for(film.genres, film.year))
+    top, height = UPPER_BAND if motif in TITLE_ABOVE else LOWER_BAND
+    return Cover(
+        motif=motif,
+        title_above=motif in TITLE_ABOVE,
+        mirrored=dice.choice((True, False)),
+        margin=film.year is not None and film.year <= LAST_YEAR_WITH_MARGIN,
+        palette=palette,
+        face=face,
+        lines=set_title(film.title, face, top, height),
+        dice=dice,
+    )

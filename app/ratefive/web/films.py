@@ -1,0 +1,51 @@
+"""Search, and a film's own page."""
+
+from flask import Blueprint, render_template, request, url_for
+
+from ratefive.services.catalogue import films
+from ratefive.services.recommending import similar
+from ratefive.services.visitors import entries
+from ratefive.web import forms
+from ratefive.web.context import site, visitor
+
+blueprint = Blueprint("films", __name__)
+
+RESULTS = 20
+SUGGESTIONS = 5
+SIMILAR_TITLES = 12
+
+
+@blueprint.get("/search")
+def search() -> str:
+    return _render_search("search.html", RESULTS)
+
+
+@blueprint.get("/search/suggestions")
+def suggestions() -> str:
+    """The fragment that the script shows under the search box."""
+    return _render_search("parts/suggestions.html", SUGGESTIONS)
+
+
+@blueprint.get("/films/<film_id>")
+def page(film_id: str) -> str:
+    film = films.film(site(), forms.whole_number(film_id, "film id"))
+    return render_template(
+        "film.html",
+        film=film,
+        entry=entries.current(site(), visitor()).get(film.id),
+        crowd=films.crowd(site(), film.id),
+        similar=similar.similar_titles(site(), film.id, SIMILAR_TITLES),
+        here=url_for("films.page", film_id=film.id),
+    )
+
+
+def _render_search(template: str, count: int) -> str:
+    text = request.args.get("q", "").strip()
+    return render_template(
+        template,
+        search_text=text,
+        found=films.search(site(), text, count),
+        last_year=films.catalogue(site()).last_year,
+        answers=entries.current(site(), visitor()),
+        here=url_for("films.search", q=text),
+    )

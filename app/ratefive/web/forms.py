@@ -1,0 +1,50 @@
+"""Reading what a page sent, and answering it. Whatever is wrong is refused by name."""
+
+import re
+from enum import StrEnum
+from typing import TypeVar
+
+from flask import jsonify, redirect, request, url_for
+from werkzeug import Response
+
+from ratefive.entries import HALF_STARS
+from ratefive.errors import BadInputError
+from ratefive.web.context import wants_json
+
+Choice = TypeVar("Choice", bound=StrEnum)
+
+# Browsers read "//host" and "/\host" as another site, and drop tabs and line breaks first.
+ADDRESS_ON_THIS_SITE = re.compile(r"/(?!/)[^\\\x00-\x1f\x7f]*")
+
+
+def whole_number(text: str, name: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,18}", text):
+        raise BadInputError(f"The {name} must be a whole number of at most 18 digits.")
+    return int(text)
+
+
+def choice(text: str, name: str, choices: tuple[Choice, ...]) -> Choice:
+    for each in choices:
+        if each == text:
+            return each
+    raise BadInputError(f"The {name} must be one of: {', '.join(choices)}.")
+
+
+def stars() -> float:
+    given = request.form.get("stars", type=float)
+    if given is None or given not in HALF_STARS:
+        raise BadInputError("Choose your stars first: from 0.5 to 5, in steps of a half.")
+    return given
+
+
+def next_address() -> str:
+    """The page that a form was on, to which its answer leads back."""
+    address = request.form.get("next") or url_for("rate.page")
+    if not ADDRESS_ON_THIS_SITE.fullmatch(address):
+        raise BadInputError("The address to go back to (next) must be a path on this site.")
+    return address
+
+
+def go_to(address: str) -> Response:
+    """The script is told the address instead, so that it can update the page in place."""
+    return jsonify(location=address) if wants_json() else redirect(address, 303)

@@ -1,0 +1,62 @@
+"""What templates can call on: facts and figures in the words that pages use."""
+
+from collections.abc import Sequence
+from urllib.parse import quote_plus
+
+from flask import Flask
+
+from ratefive.entries import HALF_STARS, Answers
+from ratefive.films import Film
+from ratefive.services.visitors.entries import RATINGS_FOR_PICKS
+from ratefive.web import covers, receipts
+
+LOVED = 4  # stars
+
+
+def install(app: Flask) -> None:
+    for each in (stars_in_words, feeling, duration, in_a_sentence, other_titles, links_out):
+        app.add_template_filter(each)
+    app.jinja_env.globals.update(
+        design_cover=covers.design,
+        take_receipt=receipts.take,
+        HALF_STARS=HALF_STARS,
+        RATINGS_FOR_PICKS=RATINGS_FOR_PICKS,
+    )
+
+
+def stars_in_words(stars: float) -> str:
+    return f"{stars:g} star" if stars == 1 else f"{stars:g} stars"
+
+
+def feeling(films: Sequence[Film], answers: Answers) -> str:
+    """The verb in "because you loved…", which must be true of each film that it names."""
+    return "loved" if all((answers[film.id].stars or 0) >= LOVED for film in films) else "liked"
+
+
+def duration(minutes: int) -> str:
+    hours, rest = divmod(minutes, 60)
+    return " ".join(f"{count} {unit}" for count, unit in ((hours, "h"), (rest, "min")) if count)
+
+
+def in_a_sentence(names: Sequence[str]) -> str:
+    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
+
+
+def other_titles(film: Film) -> list[str]:
+    titles = {title.casefold(): title for title in (*film.facts.other_titles, *film.other_titles)}
+    return [title for key, title in titles.items() if key != film.title.casefold()]
+
+
+def links_out(film: Film) -> dict[str, str]:
+    """By label. These are plain links: no other host hears of a visitor until they follow one."""
+    named = f"{film.title} {film.year}" if film.year else film.title
+    links = {
+        "Trailer": f"https://www.youtube.com/results?search_query={quote_plus(named)}+trailer",
+        # A web search, because streaming guides are by country and the visitor's is unknown.
+        "Where to watch": f"https://duckduckgo.com/?q=where+to+watch+{quote_plus(named)}",
+    }
+    if film.imdb_id:
+        links["IMDb"] = f"https://www.imdb.com/title/{film.imdb_id}/"
+    if film.tmdb_id:
+        links["TMDB"] = f"https://www.themoviedb.org/movie/{film.tmdb_id}"
+    return links

@@ -1,0 +1,94 @@
+"""The rating page, and the forms with which any page says something about a film."""
+
+from flask import Blueprint, render_template, request, url_for
+from werkzeug import Response
+
+from ratefive.entries import Kind
+from ratefive.services.catalogue import films
+from ratefive.services.recommending import picks
+from ratefive.services.visitors import entries
+from ratefive.services.visitors.entries import RATINGS_FOR_PICKS
+from ratefive.web import forms, places, receipts
+from ratefive.web.context import site, visitor
+from ratefive.web.presenting import stars_in_words
+
+blueprint = Blueprint("rate", __name__)
+
+CARDS = 12  # fills rows of three, four and six
+
+MARKS = {
+    Kind.UNSEEN: "You haven’t seen {title}.",
+    Kind.DISMISSED: "{title} won’t be picked again.",
+}
+
+
+@blueprint.get("/")
+def page() -> str:
+    answers = entries.current(site(), visitor())
+    showing = places.showing(CARDS)
+    kept = films.films_by_id(site(), (each for each in showing if each not in answers))
+    cards = places.refill(showing, kept, picks.cards(site(), answers, CARDS - len(kept), kept))
+    rated = sorted((entry.id, film_id) for film_id, entry in answers.items() if entry.stars)
+    return render_template(
+        "rate.html",
+        cards=cards,
+        rating_count=len(rated),
+        latest=films.films_in_order(site(), [film_id for _, film_id in rated[-RATINGS_FOR_PICKS:]]),
+        here=places.address("rate.page", cards),
+    )
+
+
+@blueprint.post("/films/<film_id>/rate")
+def give_stars(film_id: str) -> Response:
+    film = films.film(site(), forms.whole_number(film_id, "film id"))
+    stars, back = forms.stars(), forms.next_address()
+    before = _rating_count()
+    entry_id = entries.rate(site(), visitor(), film.id, stars)
+    to_go = RATINGS_FOR_PICKS - _rating_count()
+
+    message = f"You gave {film.title} {stars_in_words(stars)}."
+    _offer_undo(f"{message} {to_go} more to go." if to_go > 0 else message, entry_id, back)
+    picks_page = url_for("picks.page")
+    was_fifth = before < RATINGS_FOR_PICKS and to_go <= 0
+    return forms.go_to(picks_page if was_fifth and not back.startswith(picks_page) else back)
+
+
+@blueprint.post("/films/<film_id>/mark")
+def mark(film_id: str) -> Response:
+    film = films.film(site(), forms.whole_number(film_id, "film id"))
+    kind = forms.choice(request.form.get("kind", ""), "kind", tuple(MARKS))
+    back = forms.next_address()
+    entry_id = entries.mark(site(), visitor(), film.id, kind)
+    _offer_undo(MARKS[kind].format(title=film.title), entry_id, back)
+    return forms.go_to(back)
+
+
+@blueprint.post("/films/<film_id>/remove")
+def remove(film_id: str) -> Response:
+    film = films.film(site(), forms.whole_number(film_id, "film id"))
+    back = forms.next_address()
+    removed = entries.current(site(), visitor()).get(film.id)
+    entries.remove(site(), visitor(), film.id)
+    if removed and removed.stars:
+        rate_again = url_for("rate.give_stars", film_id=film.id)
+        message = f"Your rating of {film.title} is removed."
+        receipts.leave(message, rate_again, stars=str(removed.stars), next=back)
+    else:
+        receipts.leave(f"{film.title} can be picked again.")
+    return forms.go_to(back)
+
+
+@blueprint.post("/entries/<entry_id>/undo")
+def undo(entry_id: str) -> Response:
+    back = forms.next_address()
+    film = entries.undo(site(), visitor(), forms.whole_number(entry_id, "entry id"))
+    receipts.leave(f"Undone: {film.title} is as it was.")
+    return forms.go_to(back)
+
+
+def _rating_count() -> int:
+    return entries.rating_count(entries.current(site(), visitor()))
+
+
+def _offer_undo(message: str, entry_id: int, back: str) -> None:
+    receipts.leave(message, url_for("rate.undo", entry_id=entry_id), next=back)
