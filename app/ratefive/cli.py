@@ -3,6 +3,7 @@
 Commands import their service when they run, so that none waits for another's libraries.
 """
 
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import IO, Any
@@ -148,10 +149,9 @@ def passwd() -> None:
     site = _site()
     if site.settings.admin_password:
         raise click.ClickException("RATEFIVE_ADMIN_PASSWORD is set, and wins; change or unset it.")
-    stdin = click.get_text_stream("stdin")
-    if stdin.isatty():
+    if sys.stdin.isatty():
         password = click.prompt("New password", hide_input=True, confirmation_prompt=True, err=True)
     else:
-        password = stdin.readline().rstrip("\r\n")
+        password = sys.stdin.readline().rstrip("\r\n")
     admin_access.set_password(site, password)
     click.echo("The admin password is set. Sign in at /admin/.", err=True)

@@ -53,7 +53,8 @@ def test_requests_are_limited_unless_that_is_off(camps_home, monkeypatch, rate_l
 def test_a_worker_serves_picks_without_the_training_libraries(camps_home):
     script = (
         "import sys; from ratefive.web import create_app;"
-        "assert create_app().test_client().post('/api/v1/picks', json={'ratings': []}).json['picks'];"
+        "client = create_app().test_client();"
+        "assert client.post('/api/v1/picks', json={'ratings': []}).json['picks'];"
         "print({'numba', 'pandas', 'sklearn', 'surprise'} & set(sys.modules))"
     )
     output = subprocess.check_output([sys.executable, "-c", script], env=environment(camps_home))

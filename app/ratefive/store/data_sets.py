@@ -116,7 +116,7 @@ def read_ratings(
         )
         # The driver's own tuples: wrapping each in a Row would double the time.
         with connection.execute(query) as result:
-            yield np.fromiter(result.cursor, RATING_ROW)
+            yield np.fromiter(iter(result.cursor.fetchone, None), RATING_ROW)
 
 
 def remove_inactive(database: Database) -> None:

@@ -102,7 +102,7 @@ def _columns(film: Film) -> dict[str, object]:
     return {name: getattr(film, name) for name in names}
 
 
-def _film(row: Row[Any]) -> Film:
+def _film(row: Row[*tuple[Any, ...]]) -> Film:
     film_id, _, title, year, genres, other_titles, movielens_id, imdb_id, tmdb_id = row
     return Film(
         film_id, title, year, tuple(genres), tuple(other_titles), movielens_id, imdb_id, tmdb_id

@@ -14,7 +14,7 @@ from ratefive.web import (
     films,
     health,
     picks,
-    presenting,
+   
     rate,
     security,
 )
@@ -38,7 +38,6 @@ def create_app(settings: Settings | None = None) -> APIFlask:
 
     security.install(app, site)
     errors.install(app)
-    presenting.install(app)
     for module in BLUEPRINTS:
         app.register_blueprint(module.blueprint)
 

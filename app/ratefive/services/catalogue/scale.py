@@ -6,6 +6,8 @@ import numpy as np
 
 from ratefive_models.data import HIGHEST_STARS, LOWEST_STARS, Floats
 
+_STARS = (LOWEST_STARS, HIGHEST_STARS)
+
 
 @dataclass(frozen=True)
 class Scale:
@@ -15,17 +17,13 @@ class Scale:
     def to_stars(self, ratings: Floats) -> Floats:
         if self._is_stars:
             return ratings
-        return LOWEST_STARS + (ratings - self.lowest) * self._stars_per_point
+        return np.interp(ratings, (self.lowest, self.highest), _STARS).astype(np.float32)
 
     def from_stars(self, stars: Floats) -> Floats:
         if not self._is_stars:
-            stars = self.lowest + (stars - LOWEST_STARS) / self._stars_per_point
+            return np.interp(stars, _STARS, (self.lowest, self.highest)).astype(np.float32)
         return np.clip(stars, self.lowest, self.highest)
 
     @property
     def _is_stars(self) -> bool:
         return self.highest == HIGHEST_STARS and self.lowest >= LOWEST_STARS
-
-    @property
-    def _stars_per_point(self) -> float:
-        return (HIGHEST_STARS - LOWEST_STARS) / (self.highest - self.lowest)

@@ -32,11 +32,13 @@ NEXT_YEAR = 0.15
 
 UNFINISHED_WORD = 0.9
 MISSPELT_WORD = 0.8
+WITHOUT_THE_NUMBER = 0.6  # a number is no slip: the first part is not the sequel that was asked for
 LEAST_SHARE_OF_WORDS = 0.68  # lower forgives more, and finds more that nobody meant
 MOST_WORDS = 12  # enough to tell any title; bounds the work
 
 _YEAR = r"[(\[]?((?:18|19|20)\d\d)[)\]]?"
 _TITLE_AND_YEAR = re.compile(rf"(?:(.*)[\s,(]|){_YEAR}", re.DOTALL)
+_NUMBER = re.compile(r"\d+")
 _SUBTITLE = re.compile(r":| - ")
 
 
@@ -93,11 +95,13 @@ class TitleIndex:
         return list(dict.fromkeys(self._film_ids[best].tolist()))[:count], close
 
     def _match(self, text: str) -> Scores:
-        scores = self._match_words(words(text)[:MOST_WORDS])
+        typed = [word for word in words(text) if sorted(word) != sorted("the")] or words(text)
+        scores = self._match_words(typed[:MOST_WORDS])
         key = name_key(text)
         for position, slips in _near(key, self._keys):
-            worth = WHOLE_TITLE_WITH_SLIPS * (1 - slips / len(key) / 2)
-            scores[position] = max(scores[position], worth)
+            if _NUMBER.findall(key) == _NUMBER.findall(self._keys[position]):
+                worth = WHOLE_TITLE_WITH_SLIPS * (1 - slips / len(key) / 2)
+                scores[position] = max(scores[position], worth)
         starting = _starting_with(key, self._keys)
         scores[starting] = np.maximum(scores[starting] + SHARE_OF_TITLE / 2, START_OF_TITLE)
         scores[self._by_main_title.get(key, [])] = MAIN_TITLE
@@ -107,6 +111,7 @@ class TitleIndex:
     def _match_words(self, typed: list[str]) -> Scores:
         letters_found = np.zeros(len(self._keys), np.float32)
         words_found = np.zeros_like(letters_found)
+        lacks_number = np.zeros(len(self._keys), np.bool_)
         for place, word in enumerate(typed, start=1):
             worth = np.zeros_like(letters_found)
             if place == len(typed):
@@ -116,8 +121,11 @@ class TitleIndex:
                 worth[names] = np.maximum(worth[names], MISSPELT_WORD if slips else 1)
             letters_found += worth * len(word)
             words_found += worth
+            if word.isdigit():
+                lacks_number |= worth == 0
         share = letters_found / max(sum(map(len, typed)), 1)
         scores = ALL_WORDS * share + SHARE_OF_TITLE * np.minimum(words_found / self._word_counts, 1)
+        scores[lacks_number] *= WITHOUT_THE_NUMBER
         return np.where(share >= LEAST_SHARE_OF_WORDS, scores, 0).astype(np.float32)
 
     def _names_with(self, positions: slice) -> NDArray[np.int32]:
@@ -131,7 +139,7 @@ def _starting_with(start: str, ordered: list[str]) -> slice:
 
 def _near(typed: str, ordered: list[str]) -> list[tuple[int, int]]:
     """Positions of the texts that may have been meant, with the number of slips."""
-    allowed = 0 if len(typed) < 4 or typed.isdigit() else 1 if len(typed) < 8 else 2
+    allowed = 0 if len(typed) < 4 or typed.isdigit() else 1 if len(typed) < 9 else 2
     if not allowed:
         position = bisect_left(ordered, typed)
         return [(position, 0)] if ordered[position : position + 1] == [typed] else []
