@@ -1,7 +1,7 @@
 """Our fast SVD++ as a Surprise algorithm, for `cross_validate`, `GridSearchCV` and the rest."""
 
 from itertools import chain
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import surprise
@@ -35,7 +35,7 @@ class SVDpp(surprise.SVDpp):  # type: ignore[misc]  # Surprise has no type annot
         self._tastes = self.pu + _implicit_sums(ratings, self.yj)
         return self
 
-    def estimate(self, u: int | str, i: int | str) -> float:
+    def estimate(self, u: Any, i: Any) -> float:
         """Surprise passes a row number, or a string for a person or film that it doesn't know."""
         knows_person, knows_film = self.trainset.knows_user(u), self.trainset.knows_item(i)
         stars = self._mean

@@ -27,15 +27,14 @@ class StarModel:
     """Predicts anyone's stars for any film. It holds nothing about any one person."""
 
     baselines: Floats  # (films,) the stars from someone of whom we know nothing
-    vectors: Floats  # (films, width) one column is constant, and carries a person's generosity
-    implicit: Floats  # (films, width) what choosing to rate a film says, whatever the stars
-    penalty: float  # holds a taste back from a few ratings
-    penalty_per_rating: float  # and from many, since the film vectors are estimates too
+    vectors: Floats  # (films, width) the learned factors, then columns that were given
+    implicit: Floats  # (films, factors) what choosing to rate a film says, whatever the stars
+    penalties: Floats  # (width,) hold a taste back from a few ratings
+    penalties_per_rating: Floats  # (width,) and from many, as the vectors are estimates too
 
     def fold_in(self, history: History) -> Taste:
         rated = self.vectors[history.films]
-        precision = (rated.T @ rated).astype(np.float64)
-        precision[np.diag_indices_from(precision)] += self._penalty(history)
+        precision = (rated.T @ rated).astype(np.float64) + np.diag(self._penalties(history))
         pull = self._pulls(history).sum(axis=0, dtype=np.float64)
         return Taste(np.linalg.solve(precision, pull).astype(np.float32), precision)
 
@@ -53,13 +52,14 @@ class StarModel:
         responses = np.linalg.solve(taste.precision, self.vectors[films].T).astype(np.float32)
         return responses.T @ self._pulls(history).T
 
-    def _penalty(self, history: History) -> float:
-        return self.penalty + self.penalty_per_rating * len(history.films)
+    def _penalties(self, history: History) -> Floats:
+        return self.penalties + self.penalties_per_rating * len(history.films)
 
     def _pulls(self, history: History) -> Floats:
         """Each rating's term on the right of the normal equations, shape (ratings, width)."""
         surprises = history.stars - self.baselines[history.films]
-        implicit_weight = self._penalty(history) / max(len(history.films), 1) ** 0.5
         pulls: Floats = self.vectors[history.films] * surprises[:, None]
-        pulls += self.implicit[history.films] * implicit_weight
+        factors = slice(self.implicit.shape[1])
+        implicit_weights = self._penalties(history)[factors] / max(len(history.films), 1) ** 0.5
+        pulls[:, factors] += self.implicit[history.films] * implicit_weights
         return pulls
