@@ -8,20 +8,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ratefive_models import parts
-from ratefive_models.data import HIGHEST_STARS, LOWEST_STARS, Floats, History, Mask, Rows
+from ratefive_models.data import Floats, History, Mask, Rows, no_rows
+from ratefive_models.picks.blend import Blend, score
 from ratefive_models.picks.cards import choose_cards
-from ratefive_models.picks.kindred import Kindred, _some
-from ratefive_models.picks.kinds import Kinds
-from ratefive_models.picks.ranking import rank
+from ratefive_models.picks.kinds import LIKED_STARS
+from ratefive_models.picks.ranking import best, rank
 from ratefive_models.picks.series import Series
+from ratefive_models.picks.signals import Signal, Signals
 from ratefive_models.similar.model import SimilarTitles
-from ratefive_models.svdpp.model import StarModel
 
 # Names the layout of `to_parts`. Raise it whenever a field of any part changes.
-FORMAT = 1
+FORMAT = 2
 
-LIKED_STARS = 3.5
 MOST_REASONS = 3
+# A film that did less than this share of what the first reason did is not worth naming.
+WEAKEST_REASON = 0.3
+
+_NONE = no_rows()
 
 
 @dataclass(frozen=True)
@@ -34,9 +37,8 @@ class Pick:
 @dataclass(frozen=True)
 class Recommender:
     audience: NDArray[np.int32]  # (films,) how many of the data set's people rated each
-    stars: StarModel
-    kindred: Kindred
-    kinds: Kinds
+    signals: Signals
+    blend: Blend
     series: Series
     similar: SimilarTitles
 
@@ -50,24 +52,38 @@ class Recommender:
         return recommender
 
     def predict(self, history: History, films: Rows) -> Floats:
-        return self.stars.predict(self.stars.fold_in(_in_order(history)), films)
+        stars = self.signals.stars
+        return stars.predict(stars.fold_in(_in_order(history)), films)
 
     def predict_unknown_film(self, history: History) -> float:
         """What the person would give the films that we know least about, on average."""
         obscure = np.flatnonzero(self.audience == self.audience.min()).astype(np.int32)
-        return float(np.clip(self.predict(history, obscure).mean(), LOWEST_STARS, HIGHEST_STARS))
+        return float(self.predict(history, obscure).mean(dtype=np.float64))
 
-    def picks(self, history: History, count: int, allowed: Mask) -> list[Pick]:
+    def picks(
+        self, history: History, count: int, allowed: Mask, keeping: Rows = _NONE
+    ) -> list[Pick]:
+        """The best `count` allowed films that are new to the person, or all that are left.
+
+        Those of `keeping` that may still be picked come first, in their order.
+        """
         history = _in_order(history)
-        stars = self.stars.predict(self.stars.fold_in(history))
-        scores = self.kindred.scores(history) + 0.5 * stars
-        taste = self.kinds.taste(history.films[history.stars >= LIKED_STARS])
-        films = rank(scores, history, count, allowed, taste, self.series)
-        some = _some(history)
-        liked = some.stars >= LIKED_STARS
+        signals = self.signals.of(history)
+        weights = self.blend.weights_for(len(history.films))
+        leanings = self.signals.kinds.leanings(history)
+        films = rank(
+            score(signals, weights),
+            history,
+            count,
+            allowed,
+            keeping=keeping,
+            leanings=leanings,
+            series=self.series,
+        )
+        contributions = self.signals.contributions(history, films, weights)
         return [
-            Pick(int(film), float(stars[film]), _reasons(some.films[liked], own[liked]))
-            for film, own in zip(films, self.kindred.contributions(some, films), strict=True)
+            Pick(int(film), float(signals[Signal.STARS, film]), _reasons(history, own))
+            for film, own in zip(films, contributions, strict=True)
         ]
 
     def cards(self, history: History, count: int, allowed: Mask, showing: Rows) -> Rows:
@@ -78,7 +94,7 @@ class Recommender:
             allowed,
             showing,
             audience=self.audience,
-            kinds=self.kinds,
+            kinds=self.signals.kinds,
             series=self.series,
         )
 
@@ -89,6 +105,8 @@ def _in_order(history: History) -> History:
     return replace(history, films=history.films[order], stars=history.stars[order])
 
 
-def _reasons(liked: Rows, contributions: Floats) -> tuple[int, ...]:
-    strongest = np.argsort(-contributions, kind="stable")[:MOST_REASONS]
-    return tuple(int(liked[place]) for place in strongest if contributions[place] > 0)
+def _reasons(history: History, contributions: Floats) -> tuple[int, ...]:
+    helpers = np.flatnonzero((history.stars >= LIKED_STARS) & (contributions > 0))
+    strongest = best(contributions, helpers.astype(np.int32), MOST_REASONS)
+    enough = WEAKEST_REASON * contributions[strongest].max(initial=0)
+    return tuple(history.films[strongest[contributions[strongest] >= enough]].tolist())

@@ -32,10 +32,10 @@ def choose_cards(
     fame = np.log1p(audience) - SEQUEL_DROP * np.isin(series.labels, asked_series)
     films = best(fame, films_left(allowed, answered, showing), count + SHORTLIST)
 
-    profiles = _profiles(kinds, films)
-    answered_profile = _profiles(kinds, answered).sum(axis=0) / max(len(answered), 1)
+    profiles = kinds.profiles[films]
+    answered_profile = kinds.profiles[answered].sum(axis=0) / max(len(answered), 1)
     merit = fame[films] - ANSWERED_DROP * profiles @ answered_profile
-    merit -= LIKENESS_DROP * np.square(profiles @ _profiles(kinds, showing).T).sum(axis=1)
+    merit -= LIKENESS_DROP * np.square(profiles @ kinds.profiles[np.sort(showing)].T).sum(axis=1)
     chosen = []
     for _ in range(min(count, len(films))):
         choice = int(np.argmax(merit))
@@ -44,10 +44,3 @@ def choose_cards(
         merit[series.labels[films] == series.labels[films[choice]]] -= SEQUEL_DROP
         merit[choice] = -np.inf
     return films[chosen]
-
-
-def _profiles(kinds: Kinds, films: Rows) -> NDArray[np.float64]:
-    """Each film's kinds as a vector of unit length, shape (films, kinds)."""
-    members = kinds.members[:, films].T
-    profiles: NDArray[np.float64] = members / np.sqrt(members.sum(axis=1, keepdims=True).clip(1))
-    return profiles

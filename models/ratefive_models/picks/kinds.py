@@ -8,40 +8,69 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import rel_entr
 
-from ratefive_models.data import Description, Floats, Mask, Rows
+from ratefive_models.data import DUD_STARS, Description, Floats, History, Mask, Rows
 
+LIKED_STARS = 3.5
 # The commonest genres and decades that are kept, which bounds the size of a snapshot.
 MOST_KINDS = 48
 RECENT_YEARS = 10
+# How much a rating speaks for its film's kinds, by its stars.
+STARS, APPROVAL = (1.0, 3.0, 5.0), (-0.3, 0.4, 1.0)
 # A long history is weighed as this many films, so that only a marked leaning counts as plain.
 MOST_WITNESSES = 8
 # The log-likelihood ratios at which a leaning starts to count, and counts in full. Lower shows
 # fainter tastes, and takes more coincidences for tastes.
-CHANCE, CERTAINTY = 2.5, 7.0
+CHANCE, CERTAINTY = 3.5, 8.0
 
 
 @dataclass(frozen=True)
-class Taste:
-    """The kinds that a person plainly prefers."""
+class Leanings:
+    """The kinds that a person plainly seeks, and the films of those that they plainly shun."""
 
-    members: Mask  # (kinds, films)
-    shares: Floats  # (kinds,) of the films that they like
-    plainness: Floats  # (kinds,) from 0 to 1
+    members: Mask  # (sought kinds, films)
+    shares: Floats  # (sought kinds,) of the films that they like
+    plainness: Floats  # (sought kinds,) from 0 to 1
+    shunned: Floats  # (films,) from 0 to 1
 
 
 @dataclass(frozen=True)
 class Kinds:
-    members: Mask  # (kinds, films)
+    profiles: Floats  # (films, kinds) of unit length, and above zero where a film is of a kind
+    usual_profile: Floats  # (kinds,) the mean over everybody's ratings
     usual_shares: Floats  # (kinds,) of everybody's ratings
 
-    def taste(self, liked: Rows) -> Taste:
-        shares = (self.members[:, liked].sum(axis=1) / max(len(liked), 1)).astype(np.float32)
+    def signal(self, history: History) -> Floats:
+        """How like each film is to what sets the person's ratings apart from everybody's."""
+        return self.profiles @ self._pulls(history).sum(axis=0)
+
+    def contributions(self, history: History, films: Rows) -> Floats:
+        """Each rating's part in the signal, shape (films, ratings)."""
+        return self.profiles[films] @ self._pulls(history).T
+
+    def leanings(self, history: History) -> Leanings:
+        shares, sought = self._standing_out(history.films[history.stars >= LIKED_STARS])
+        _, disliked = self._standing_out(history.films[history.stars <= DUD_STARS])
+        shunned = (disliked > 0) & (shares == 0)
+        return Leanings(
+            members=self.profiles.T[sought > 0] > 0,
+            shares=shares[sought > 0],
+            plainness=sought[sought > 0],
+            shunned=np.max((self.profiles.T[shunned] > 0) * disliked[shunned, None], 0, initial=0),
+        )
+
+    def _pulls(self, history: History) -> Floats:
+        approval = np.interp(history.stars, STARS, APPROVAL) / max(len(history.films), 1)
+        unusual = self.profiles[history.films] - self.usual_profile
+        pulls: Floats = unusual * approval[:, None].astype(np.float32)
+        return pulls
+
+    def _standing_out(self, films: Rows) -> tuple[Floats, Floats]:
+        """Each kind's share of `films`, and how plainly that is more than chance would bring."""
+        shares = np.sum(self.profiles[films] > 0, axis=0, dtype=np.float32) / max(len(films), 1)
         usual = self.usual_shares
         surprise = rel_entr(shares, usual) + rel_entr(1 - shares, 1 - usual)
-        evidence = min(len(liked), MOST_WITNESSES) * surprise
-        plainness = np.clip((evidence - CHANCE) / (CERTAINTY - CHANCE), 0, 1).astype(np.float32)
-        plain = (shares > usual) & (plainness > 0)
-        return Taste(self.members[plain], shares[plain], plainness[plain])
+        evidence = min(len(films), MOST_WITNESSES) * surprise * (shares > usual)
+        return shares, np.interp(evidence, (CHANCE, CERTAINTY), (0, 1)).astype(np.float32)
 
 
 def find_kinds(films: Sequence[Description], audience: NDArray[np.int32]) -> Kinds:
@@ -49,10 +78,14 @@ def find_kinds(films: Sequence[Description], audience: NDArray[np.int32]) -> Kin
     last_year = max(years, default=0)
     names = [_kinds_of(film, last_year) for film in films]
     commonest = Counter(name for own in names for name in own).most_common(MOST_KINDS)
-    members = np.array([[name in own for own in names] for name, _ in commonest], np.bool_)
-    members = members.reshape(len(commonest), len(films))
-    usual_shares = (members @ audience + 1) / (audience.sum() + 2)
-    return Kinds(members, usual_shares.astype(np.float32))
+    members = np.array([[name in own for name, _ in commonest] for own in names], np.float32)
+    profiles = members / np.sqrt(members.sum(axis=1, keepdims=True).clip(1))
+    ratings = audience.sum() + 2  # with one of each kind and one not, so that nothing is certain
+    return Kinds(
+        profiles,
+        (audience @ profiles / ratings).astype(np.float32),
+        ((audience @ members + 1) / ratings).astype(np.float32),
+    )
 
 
 def _kinds_of(film: Description, last_year: int) -> tuple[str, ...]:

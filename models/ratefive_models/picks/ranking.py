@@ -3,14 +3,19 @@
 Scores are on a log scale: one point is worth about a factor of e in the chance of a loved pick.
 """
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from ratefive_models.data import Floats, History, Mask, Rows
-from ratefive_models.picks.kinds import Taste
+from ratefive_models.picks.kinds import Leanings
 from ratefive_models.picks.series import Series
 
 # How far a film is lifted while the list is short of a kind that the person plainly prefers.
 TASTE_LIFT = 2.5
+# How far a film drops for being of a kind that they plainly dislike.
+SHUNNED_DROP = 2.5
 # How far a film drops for each part of its series that is on the list already.
 SERIES_DROP = 2.0
 # So far that a sequel whose first part is unseen comes only when nothing else is left.
@@ -20,25 +25,43 @@ SHORTLIST = 400
 
 
 def rank(
-    scores: Floats, history: History, count: int, allowed: Mask, taste: Taste, series: Series
+    scores: Floats,
+    history: History,
+    count: int,
+    allowed: Mask,
+    *,
+    keeping: Rows,
+    leanings: Leanings,
+    series: Series,
 ) -> Rows:
-    """The best `count` films that are allowed and new to the person, best first."""
+    """`count` films that are allowed and new to the person: those kept, then the best others."""
     watched = np.concatenate((history.films, history.seen))
-    merit = scores - SEQUEL_DROP * series.too_early(watched)
-    lifts = TASTE_LIFT * taste.plainness
     left = films_left(allowed, watched, history.dismissed)
-    films = best(merit + lifts @ taste.members / 2, left, count + SHORTLIST)
+    kept = list(dict.fromkeys(keeping[np.isin(keeping, left)].tolist()))
+    merit = scores - SEQUEL_DROP * series.too_early(watched) - SHUNNED_DROP * leanings.shunned
+    lifted = merit + _lifts(leanings.plainness, leanings.members)
+    shortlists = best(merit, left, count + SHORTLIST), best(lifted, left, SHORTLIST)
+    films = np.unique(np.concatenate((*shortlists, np.array(kept, np.int32))))
 
-    merit, members, labels = merit[films], taste.members[:, films], series.labels[films]
+    merit, members, labels = merit[films], leanings.members[:, films], series.labels[films]
     chosen: list[int] = []
-    for place in range(1, min(count, len(films)) + 1):
-        shortfall = np.clip(place * taste.shares - members[:, chosen].sum(axis=1), 0, 1)
-        lift = np.max((lifts * shortfall)[:, None] * members, axis=0, initial=0)
-        choice = int(np.argmax(merit + lift))
+    for place in range(min(count, len(films))):
+        if place < len(kept):
+            choice = int(np.searchsorted(films, kept[place]))
+        else:
+            shortfall = (place + 1) * leanings.shares - members[:, chosen].sum(axis=1)
+            lifts = _lifts(leanings.plainness * shortfall.clip(0, 1), members)
+            choice = int(np.argmax(merit + lifts))
         chosen.append(choice)
         merit[labels == labels[choice]] -= SERIES_DROP
         merit[choice] = -np.inf
     return films[chosen]
+
+
+def _lifts(needs: Floats, members: Mask) -> Floats:
+    """Each film is lifted for the most needed of its kinds."""
+    lifts: Floats = TASTE_LIFT * np.max(needs[:, None] * members, axis=0, initial=0)
+    return lifts
 
 
 def films_left(allowed: Mask, *excluded: Rows) -> Rows:
@@ -47,7 +70,7 @@ def films_left(allowed: Mask, *excluded: Rows) -> Rows:
     return np.flatnonzero(left).astype(np.int32)
 
 
-def best(scores: np.ndarray, films: Rows, count: int) -> Rows:
+def best(scores: NDArray[Any], films: Rows, count: int) -> Rows:
     """The `count` of `films` that score highest, best first; of equals, the earlier."""
     if 0 < count < len(films):
         own = scores[films]

@@ -1,34 +1,94 @@
-"""Fits the signals behind the picks."""
+"""Fits the signals behind the picks, from a panel of the data set's people."""
 
 import numpy as np
-from scipy.sparse import csr_array
+from numpy.typing import NDArray
+from scipy.sparse import csr_array, diags_array
 from sklearn.utils.extmath import randomized_svd
 
-from ratefive_models.data import LOVED_STARS, Ratings
+from ratefive_models.data import LOVED_STARS, Floats, Ratings
+from ratefive_models.hashing import scramble
+from ratefive_models.picks.habits import Habits
 from ratefive_models.picks.kindred import Kindred
+from ratefive_models.picks.kinds import Kinds
+from ratefive_models.picks.signals import Signals
+from ratefive_models.svdpp.model import StarModel
 
-PANEL_RATINGS = 2_000_000
+# Every request reads the whole panel: more knows more about rare films, and answers more slowly.
+PANEL_RATINGS = 3_000_000
+PANEL_VIEWERS = 20_000
+# More components tell finer tastes apart, and follow more noise.
+FIT_RANK, HABIT_RANK = 40, 128
+# The components whose strengths serve as ridge penalties, which suits any size of panel.
+BROAD_HABITS, FINE_HABITS = 4, 60
+# Damps famous films, which would otherwise take up all the components.
+FAME_DAMPING, FAME_PRIOR = 0.25, 10
 
 
-def fit_kindred(ratings: Ratings) -> Kindred:
-    shape = (ratings.person_count, ratings.film_count)
+def fit_signals(
+    ratings: Ratings, person_keys: NDArray[np.int64], stars: StarModel, kinds: Kinds
+) -> Signals:
+    panel = _panel(ratings, person_keys)
+    watched, loved = (panel > 0).astype(np.float32), (panel >= LOVED_STARS).astype(np.float32)
+    return Signals(
+        _fit_kindred(panel, watched, loved),
+        _fit_habits(watched, loved),
+        kinds,
+        stars,
+        log_lovers=np.log1p(loved.sum(axis=0)),
+        log_audience=np.log1p(watched.sum(axis=0)),
+    )
+
+
+def _panel(ratings: Ratings, person_keys: NDArray[np.int64]) -> csr_array:
+    """The stars of as many people as fit, shape (viewers, films)."""
     lengths = np.diff(ratings.starts)
-    people = np.random.default_rng(0).permutation(np.flatnonzero(lengths))
-    people = people[np.cumsum(lengths[people]) <= PANEL_RATINGS]
-    stars = csr_array((ratings.stars, ratings.films, ratings.starts.astype(np.int32)), shape)[
-        people
-    ]
-    sizes = lengths[people].astype(np.float32)
-    watched = (stars > 0).astype(np.float32)
-    left, strengths, right = randomized_svd(
-        watched.multiply(sizes[:, None] ** -0.5).tocsr(), min(40, *stars.shape), random_state=0
-    )
-    audience = watched.sum(axis=0) + 1
+    queue = np.argsort(scramble(person_keys))
+    queue = queue[lengths[queue] > 0][:PANEL_VIEWERS]
+    seated = np.zeros(ratings.person_count, np.bool_)
+    seated[queue[np.cumsum(lengths[queue]) <= PANEL_RATINGS]] = True
+    kept = np.repeat(seated, lengths)
+    starts = np.concatenate(([0], np.cumsum(lengths[seated]))).astype(np.int32)
+    shape = (len(starts) - 1, ratings.film_count)
+    return csr_array((ratings.stars[kept], ratings.films[kept], starts), shape=shape)
+
+
+def _fit_kindred(panel: csr_array, watched: csr_array, loved: csr_array) -> Kindred:
+    lengths, audience = watched.sum(axis=1), watched.sum(axis=0) + 1
+    viewer_scale, film_scale = lengths**-0.5, _damping(watched)
+    viewers, strengths, films = _components(watched, viewer_scale, film_scale, FIT_RANK)
     return Kindred(
-        stars.T.tocsr(),
-        (stars >= LOVED_STARS).astype(np.float32).T.tocsr(),
-        sizes,
-        left * strengths * sizes[:, None] ** -0.5,
-        np.ascontiguousarray(right.T),
-        audience / audience.sum(),
+        stars=panel.T.tocsr(),
+        watched=watched.T.tocsr(),
+        loved=loved.T.tocsr(),
+        lengths=lengths,
+        film_fits=films / film_scale[:, None],
+        # Scaled once more, so that the product is a share of the viewer's history.
+        viewer_fits=np.ascontiguousarray((viewers * strengths).T * viewer_scale),
+        popularity=audience / audience.sum(),
     )
+
+
+def _fit_habits(watched: csr_array, loved: csr_array) -> Habits:
+    viewer_scale, film_scale = watched.sum(axis=1) ** -0.25, _damping(watched)
+    viewers, strengths, films = _components(watched + loved, viewer_scale, film_scale, HABIT_RANK)
+    broad, fine = (
+        strengths / (strengths**2 + strengths[: place + 1].min() ** 2)
+        for place in (BROAD_HABITS, FINE_HABITS)
+    )
+    effects = loved.T @ (viewers * viewer_scale[:, None])
+    return Habits(films * film_scale[:, None], effects, broad, fine)
+
+
+def _damping(watched: csr_array) -> Floats:
+    damping: Floats = (watched.sum(axis=0) + FAME_PRIOR) ** -FAME_DAMPING
+    return damping
+
+
+def _components(
+    matrix: csr_array, viewer_scale: Floats, film_scale: Floats, rank: int
+) -> tuple[Floats, Floats, Floats]:
+    """The leading SVD of the scaled matrix: (viewers, rank), (rank,) and (films, rank)."""
+    scaled = diags_array(viewer_scale) @ matrix @ diags_array(film_scale)
+    viewers, strengths, films = randomized_svd(scaled, rank, n_iter=3, random_state=0)
+    real = strengths > 1e-4 * strengths[0]  # a tiny panel has fewer, and the rest are rounding
+    return viewers[:, real], strengths[real], np.ascontiguousarray(films[real].T)

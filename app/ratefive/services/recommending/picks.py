@@ -1,6 +1,6 @@
 """Picks, and the films to ask about. Both come from a person's answers as they stand now."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from ratefive.entries import Answers
@@ -19,16 +19,28 @@ class Pick:
     because: list[Film]  # the person's own films that did most to bring this one
 
 
-def picks(site: Site, answers: Answers, count: int = 5) -> list[Pick]:
-    """Best first. Fewer than `count` only when no more films are left."""
+def picks(site: Site, answers: Answers, count: int = 5, keeping: Sequence[int] = ()) -> list[Pick]:
+    """Best first. Fewer than `count` only when no more films are left.
+
+    `keeping` has the ids of a list on screen. Those that may still be picked keep their places.
+    """
     model = model_in_service(site)
-    chosen = model.recommender.picks(model.history(answers), count, model.listed)
+    kept = model.known_rows(keeping[:count])
+    chosen = model.recommender.picks(model.history(answers), count, model.listed, kept)
     named = [model.ids_of((pick.film, *pick.because)) for pick in chosen]
     films = films_by_id(site, (film_id for ids in named for film_id in ids))
-    return [
+    found = [
         Pick(films[film_id], pick.predicted_stars, [films[each] for each in because])
         for pick, (film_id, *because) in zip(chosen, named, strict=True)
     ]
+    return _in_their_places(found, keeping[:count])
+
+
+def _in_their_places(found: list[Pick], keeping: Sequence[int]) -> list[Pick]:
+    kept = {pick.film.id: pick for pick in found if pick.film.id in keeping}
+    new = (pick for pick in found if pick.film.id not in keeping)
+    places = [kept.pop(film_id, None) or next(new, None) for film_id in keeping]
+    return [*filter(None, places), *new]
 
 
 def cards(site: Site, answers: Answers, count: int, showing: Iterable[int] = ()) -> list[Film]:

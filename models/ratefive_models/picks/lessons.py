@@ -1,0 +1,122 @@
+"""Learns the blend from held-out people: reveal some ratings, and see what else they loved."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import softmax
+
+from ratefive_models.data import DUD_STARS, LOVED_STARS, Floats, Mask, Rows
+from ratefive_models.evaluation import PICKS, Picker, Trial, judge
+from ratefive_models.picks.blend import LENGTHS, STARTING_WEIGHTS, Blend, score
+from ratefive_models.picks.ranking import SEQUEL_DROP, best, films_left
+from ratefive_models.picks.series import Series
+from ratefive_models.picks.signals import Signal, Signals
+
+# A lesson keeps the likeliest films, where picks are decided, and a thinning sample of the rest,
+# so that the blend also holds for the obscure films that a filter may leave.
+LIKELIEST, SAMPLED = 120, 40
+# With fewer people than this, learning would follow their quirks.
+FEWEST_PEOPLE = 25
+# Holds weights near those for the next shorter history, unless many lessons say otherwise.
+STIFFNESS = 10.0
+NEWTON_STEPS = 8
+
+# Two dials are turned only as far as it takes to keep two promises, as each costs loved picks:
+# fewer duds than the most-liked chart, and lists that differ from person to person.
+CAUTIONS = np.linspace(0, 0.5, 11)
+MOST_DUDS = 0.85  # as a share of the chart's
+FAME_DISCOUNTS = np.linspace(0, 0.4, 9)
+LEAST_VARIETY = 0.25  # different films for each list
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """One trial, cut down to what learning needs."""
+
+    person: int
+    revealed: int  # how many ratings
+    films: Rows  # (shortlist,)
+    signals: Floats  # (signals, shortlist)
+    stars: Floats  # (shortlist,) what the person gave, or else NaN
+    chart_duds: int
+
+
+def make_lesson(trial: Trial, signals: Signals, series: Series, chart: Picker) -> Lesson:
+    history = trial.revealed
+    table = signals.of(history)
+    merit = score(table, STARTING_WEIGHTS) - SEQUEL_DROP * series.too_early(history.films)
+    films = films_left(np.ones(len(merit), np.bool_), history.films)
+    films = best(merit, films, LIKELIEST * SAMPLED // 2)
+    if len(films) > LIKELIEST + SAMPLED:
+        sampled = np.geomspace(LIKELIEST, len(films) - 1, SAMPLED).astype(np.intp)
+        films = np.concatenate((films[:LIKELIEST], films[sampled]))
+    stars = np.full(len(merit), np.nan, np.float32)
+    stars[trial.hidden.films] = trial.hidden.stars
+    duds = judge(chart, trial).duds
+    return Lesson(trial.person, len(history.films), films, table[:, films], stars[films], duds)
+
+
+def fit_blend(lessons: Sequence[Lesson]) -> Blend:
+    loving = weights = STARTING_WEIGHTS
+    regretting = np.zeros_like(loving)
+    rows = []
+    for length in LENGTHS:
+        own = [lesson for lesson in lessons if lesson.revealed == length]
+        if len({lesson.person for lesson in own}) >= FEWEST_PEOPLE:
+            signals = np.stack([lesson.signals for lesson in own], axis=1)
+            stars = np.stack([lesson.stars for lesson in own])
+            loving = fit_choices(signals, stars >= LOVED_STARS, loving)
+            regretting = fit_choices(signals, stars <= DUD_STARS, regretting)
+            weights = _keep_promises(own, signals, loving, regretting)
+        rows.append(weights)
+    return Blend(np.stack(rows, dtype=np.float32))
+
+
+def fit_choices(signals: Floats, chosen: Mask, prior: Floats) -> Floats:
+    """The weights under which the `chosen` films stand out most in their lessons.
+
+    A conditional logit (McFadden, 1974) by Newton's method, with `signals` of shape (signals,
+    lessons, shortlist) and `chosen` of shape (lessons, shortlist).
+    """
+    # By the root, so that people who rate thousands of films do not drown out the rest.
+    votes = (chosen / np.sqrt(chosen.sum(axis=1, keepdims=True).clip(1))).astype(np.float32)
+    weights = prior
+    for _ in range(NEWTON_STEPS):
+        chances = softmax(np.tensordot(weights, signals, axes=1), axis=1)
+        centred = (signals - (signals * chances).sum(axis=2, keepdims=True)).reshape(len(prior), -1)
+        expected = (chances * votes.sum(axis=1, keepdims=True)).ravel()
+        slope = centred @ votes.ravel() - STIFFNESS * (weights - prior)
+        curvature = (centred * expected) @ centred.T + STIFFNESS * np.eye(len(prior))
+        step = np.linalg.solve(curvature, slope)
+        # Far from the answer a full step overshoots, so none may move the scores by more than 1.
+        reach = np.sqrt(np.square(step @ centred) @ expected / max(expected.sum(), 1))
+        weights = (weights + step / max(reach, 1)).astype(np.float32)
+    return weights
+
+
+def _keep_promises(
+    lessons: Sequence[Lesson], signals: Floats, loving: Floats, regretting: Floats
+) -> Floats:
+    films = np.stack([lesson.films for lesson in lessons])
+    duds = np.stack([lesson.stars <= DUD_STARS for lesson in lessons])
+    most_duds = MOST_DUDS * sum(lesson.chart_duds for lesson in lessons)
+    fame = np.eye(len(Signal), dtype=np.float32)[Signal.LOVERS]
+
+    def picked(weights: Floats) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        places = np.argpartition(score(signals, weights), -PICKS, axis=1)[:, -PICKS:]
+        return np.arange(len(lessons))[:, None], places
+
+    def varied(weights: Floats) -> Floats:
+        for discount in FAME_DISCOUNTS:
+            turned: Floats = weights - np.float32(discount) * fame
+            if len(np.unique(films[picked(turned)])) >= LEAST_VARIETY * len(lessons):
+                break
+        return turned
+
+    for caution in CAUTIONS:
+        weights = varied(loving - np.float32(caution) * regretting)
+        if duds[picked(weights)].sum() <= most_duds:
+            break
+    return weights

@@ -1,0 +1,63 @@
+"""All that the models say about each film for one person, side by side."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+
+from ratefive_models.data import Floats, History, Rows
+from ratefive_models.picks.habits import Habits
+from ratefive_models.picks.kindred import Kindred
+from ratefive_models.picks.kinds import Kinds
+from ratefive_models.svdpp.model import StarModel
+
+
+class Signal(IntEnum):
+    """The rows of a table of signals. Those that depend on the person come first."""
+
+    LOVED_BY_WIDE_CIRCLE = 0
+    LOVED_BY_CLOSE_CIRCLE = 1
+    WATCHED_BY_CLOSE_CIRCLE = 2
+    BROAD_HABITS = 3
+    FINE_HABITS = 4
+    KIND = 5
+    STARS = 6
+    USUAL_STARS = 7
+    LOVERS = 8
+    AUDIENCE = 9
+
+
+@dataclass(frozen=True)
+class Signals:
+    kindred: Kindred
+    habits: Habits
+    kinds: Kinds
+    stars: StarModel
+    log_lovers: Floats  # (films,)
+    log_audience: Floats  # (films,)
+
+    def of(self, history: History) -> Floats:
+        """Shape (signals, films)."""
+        rows = (
+            *self.kindred.signals(history),
+            *self.habits.signals(history),
+            self.kinds.signal(history),
+            self.stars.predict(self.stars.fold_in(history)),
+            self.stars.baselines,
+            self.log_lovers,
+            self.log_audience,
+        )
+        return np.stack(rows, dtype=np.float32)
+
+    def contributions(self, history: History, films: Rows, weights: Floats) -> Floats:
+        """What each rating adds to each film's weighted signals, shape (films, ratings)."""
+        personal = (
+            *self.kindred.contributions(history, films),
+            *self.habits.contributions(history, films),
+            self.kinds.contributions(history, films),
+            self.stars.contributions(history, self.stars.fold_in(history), films),
+        )
+        total = np.zeros((len(films), len(history.films)), np.float32)
+        for weight, part in zip(weights[: Signal.USUAL_STARS], personal, strict=True):
+            total += weight * part
+        return total

@@ -1,0 +1,108 @@
+import numpy as np
+import pytest
+
+from ratefive_models import holdout
+from ratefive_models.errors import DivergedError
+from ratefive_models.picks import training as picks_training
+from ratefive_models.picks.lessons import fit_choices
+from ratefive_models.svdpp.training import SvdppSettings
+from ratefive_models.training import TrainingSettings, train
+from tests.models.planted import (
+    picked,
+    rated,
+    ratings_of,
+    rows,
+    trained,
+    training_data,
+    two_camps,
+    untitled,
+)
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize(
+    "people",
+    [[{0: 4}], [{0: 1}, {1: 2}], [{}, {0: 5, 1: 3}, {}], [{0: 3, 1: 3, 2: 3}] * 9],
+    ids=["one rating", "nothing loved", "people without ratings", "all alike"],
+)
+def test_a_handful_of_ratings_is_enough_to_serve_picks(people):
+    recommender = trained(people, untitled(4)).recommender
+    assert sorted(picked(recommender, rated({3: 5}))) == [0, 1, 2]
+    assert sorted(picked(recommender, rated({}))) == [0, 1, 2, 3]
+
+
+def test_a_catalogue_with_fewer_films_than_a_shortlist_still_teaches_the_blend():
+    recommender = trained(two_camps(60), untitled(20)).recommender
+    assert set(picked(recommender, rated({0: 5, 1: 5, 2: 5, 10: 1, 11: 1}))) <= set(range(3, 10))
+
+
+def test_held_out_scores_show_that_a_planted_taste_was_learned():
+    scores = trained(two_camps(30), untitled(20)).scores
+    assert scores["rmse"] < 0.5
+    assert scores["baseline_rmse"] > 1.8
+
+
+def test_held_out_scores_do_not_flatter_a_model_of_pure_noise():
+    noise = np.random.default_rng(0).choice([1, 5], size=(100, 40))
+    scores = trained([dict(enumerate(stars)) for stars in noise], untitled(40)).scores
+    assert scores["rmse"] > 1.9
+
+
+def test_there_are_no_scores_when_nobody_can_be_spared():
+    assert trained([{0: 4, 1: 2}], untitled(2)).scores == {}
+
+
+def test_the_same_people_are_held_out_whatever_their_rows():
+    ratings, keys = ratings_of([{0: 3}] * 100, 1), np.arange(100) * 7
+    forwards = holdout.choose_folds(ratings, keys)[0]
+    backwards = holdout.choose_folds(ratings, keys[::-1])[0]
+    assert set(keys[forwards]) == set(keys[::-1][backwards]) != set()
+
+
+def test_the_final_fit_includes_the_people_who_were_held_out():
+    recommender = trained(two_camps(), untitled(20)).recommender
+    assert len(recommender.signals.kindred.lengths) == 20
+
+
+def test_visitors_teach_the_stars_and_nothing_else():
+    alone = trained(two_camps(), untitled(22)).recommender
+    joined = trained(two_camps(), untitled(22), visitors=[{20: 5, 21: 1}] * 15).recommender
+
+    loved, hated = joined.predict(rated({}), rows(20, 21))
+    assert loved > hated + 1
+    for key, array in joined.to_parts()[0].items():
+        if key.startswith("signals.stars."):
+            assert not {15, 20 + 15} & set(array.shape), f"{key} has a row for each visitor"
+        else:
+            assert np.array_equal(array, alone.to_parts()[0][key]), key
+
+
+def test_the_panel_of_viewers_is_bounded(monkeypatch):
+    monkeypatch.setattr(picks_training, "PANEL_RATINGS", 200)
+    recommender = trained(two_camps(), untitled(20)).recommender
+    assert recommender.signals.kindred.stars.nnz == 200
+    assert recommender.audience.sum() == 400
+
+
+def test_progress_rises_from_nothing_to_everything():
+    shares = []
+    data = training_data(two_camps(), untitled(20))
+    train(data, TrainingSettings(), lambda stage, done: shares.append(done))
+    assert shares == sorted(shares)
+    assert (shares[0], shares[-1]) == (0, 1)
+    assert len(set(shares)) > 20
+
+
+def test_a_run_that_diverges_gives_no_model():
+    wild = TrainingSettings(stars=SvdppSettings(learning_rate=5))
+    with pytest.raises(DivergedError):
+        train(training_data(two_camps(), untitled(20)), wild, lambda *_: None)
+
+
+def test_the_blend_recovers_planted_weights_from_a_bad_start():
+    rng = np.random.default_rng(0)
+    signals = rng.standard_normal((3, 3000, 20), np.float32)
+    appeal = np.tensordot([1.0, -0.5, 0.0], signals, axes=1) + rng.gumbel(size=(3000, 20))
+    chosen = appeal == appeal.max(axis=1, keepdims=True)
+    weights = fit_choices(signals, chosen, np.array([-2, 2, 2], np.float32))
+    assert weights == pytest.approx([1.0, -0.5, 0.0], abs=0.07)
