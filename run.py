@@ -67,7 +67,8 @@ def install(source: str, *pip_arguments: str) -> None:
         return
     print(f"Installing from {source} into {ENVIRONMENT} ...", file=sys.stderr)
     stamp.unlink(missing_ok=True)
-    options = ["--quiet", "--disable-pip-version-check", "--only-binary=:all:"]
+    # Most modules are never imported, so compiling them all would only delay the first start.
+    options = ["--quiet", "--disable-pip-version-check", "--only-binary=:all:", "--no-compile"]
     run(
         [str(PYTHON), "-m", "pip", "install", *options, *pip_arguments],
         failure=f"Installing from {source} failed, for the reason above. If a package has no "

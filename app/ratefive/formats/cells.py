@@ -4,7 +4,7 @@ import re
 
 _NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:[eE][+-]?[0-9]+)?")
 # At most 15 digits, which is all that a spreadsheet or a float keeps.
-_WHOLE_NUMBER = re.compile(r"\+?0*(?P<digits>[0-9]{1,15})(?:[.,]0*)?")
+_WHOLE_NUMBER = re.compile(r"\+?0*(?P<digits>[0-9]{1,15})(?:[.,](?:0{0,2}|0{4,}))?")
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?:[.,'’\s][0-9]{3}){1,4}")
 _FRACTION_OR_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?:\.[0-9]{3}|,000)")
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -19,10 +19,10 @@ def parse_number(text: str) -> float:
 
 def parse_whole_number(text: str) -> int:
     """Read "7", "007", "7.0" or "1,234". A ValueError's text completes a sentence, as above."""
-    if _FRACTION_OR_THOUSANDS.fullmatch(text):
-        raise ValueError("could have decimals or thousands; write it in digits only")
     if found := _WHOLE_NUMBER.fullmatch(text):
         return int(found["digits"])
+    if _FRACTION_OR_THOUSANDS.fullmatch(text):
+        raise ValueError("could have decimals or thousands; write it in digits only")
     if _THOUSANDS.fullmatch(text):
         return int(re.sub(r"\D", "", text))
     raise ValueError("is not a whole number")

@@ -6,12 +6,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
 from ratefive.errors import BadInputError
 from ratefive.formats.bundles import Member, open_bundle
 from ratefive.formats.cells import parse_whole_number
-from ratefive.formats.ratings_table import HIGHEST_RATING, LOWEST_RATING, read_ratings
+from ratefive.formats.ratings_table import read_ratings
 from ratefive.formats.records import DataSetFile, ListedFilm, ListedPerson
 from ratefive.formats.tables import Row, read_rows
 from ratefive.formats.titles import parse_genres, parse_title
@@ -27,7 +25,6 @@ def read_data_set(path: Path, on_progress: Callable[[float], None] | None = None
         if "tags.csv" in files:
             films |= _with_tags(films, files["tags.csv"])
         ratings = read_ratings(files["ratings.csv"], list(films), on_progress or (lambda _: None))
-    has_half_stars = np.any(ratings.values != ratings.values.round())
     return DataSetFile(
         name=files["ratings.csv"].path.parent.name or _own_name(path),
         films=list(films.values()),
@@ -36,7 +33,7 @@ def read_data_set(path: Path, on_progress: Callable[[float], None] | None = None
         film_rows=ratings.film_rows,
         values=ratings.values,
         rated_at=ratings.rated_at,
-        scale=(LOWEST_RATING if has_half_stars else 1.0, HIGHEST_RATING),
+        scale=ratings.scale,
     )
 
 

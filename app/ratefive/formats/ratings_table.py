@@ -20,8 +20,7 @@ from ratefive.formats.bundles import Member
 from ratefive.formats.cells import parse_number, parse_whole_number
 from ratefive.formats.tables import Layout, Row, find_layout, make_row
 
-LOWEST_RATING, HIGHEST_RATING = 0.5, 5.0
-
+_LOWEST_RATING, _HIGHEST_RATING = 0.5, 5.0
 _COLUMNS = ("userId", "movieId", "rating", "timestamp")
 _CHUNK_ROWS = 250_000  # larger is no faster, and needs more memory
 _HEAD_BYTES = 65_536  # enough to hold the header
@@ -37,6 +36,11 @@ class RatingsTable:
     film_rows: NDArray[np.int32]  # (ratings,) positions in the given `film_ids`
     values: NDArray[np.float32]  # (ratings,)
     rated_at: NDArray[np.int64]  # (ratings,) Unix seconds, 0 where unknown
+
+    @property
+    def scale(self) -> tuple[float, float]:
+        has_half_stars = any(value % 1 for value in pd.unique(self.values))
+        return (_LOWEST_RATING if has_half_stars else 1.0, _HIGHEST_RATING)
 
 
 def read_ratings(
@@ -104,7 +108,7 @@ def _to_numbers(chunk: pd.DataFrame, layout: Layout) -> pd.DataFrame:
     is_plain = (
         _is_whole(numbers["userId"], _WHOLE_NUMBER_LIMIT)
         & _is_whole(numbers["movieId"], _WHOLE_NUMBER_LIMIT)
-        & numbers["rating"].between(LOWEST_RATING, HIGHEST_RATING)
+        & numbers["rating"].between(_LOWEST_RATING, _HIGHEST_RATING)
         & _is_whole(numbers["timestamp"], _YEAR_3000)
         & chunk.iloc[:, -1].isna()
     )
@@ -142,8 +146,8 @@ def _parse_row(row: Row) -> tuple[int, int, float, int]:
 
 def _parse_rating(text: str) -> float:
     rating = parse_number(text)
-    if not LOWEST_RATING <= rating <= HIGHEST_RATING:
-        raise ValueError(f"is not between {LOWEST_RATING:g} and {HIGHEST_RATING:g}")
+    if not _LOWEST_RATING <= rating <= _HIGHEST_RATING:
+        raise ValueError(f"is not between {_LOWEST_RATING:g} and {_HIGHEST_RATING:g}")
     return rating
 
 

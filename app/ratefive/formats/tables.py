@@ -151,6 +151,8 @@ def _refuse_repeated_columns(layout: Layout, required: Sequence[str]) -> None:
 
 
 def _is_header(cells: Sequence[str], layout: Layout) -> bool:
+    if cells[0].isdigit():  # most rows, settled cheaply
+        return False
     return all(_simplify(cell) == key for cell, key in zip(cells, layout.columns, strict=False))
 
 
