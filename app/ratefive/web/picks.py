@@ -2,7 +2,6 @@
 
 from flask import Blueprint, render_template
 
-from ratefive.entries import Answers
 from ratefive.services.recommending import picks, similar
 from ratefive.services.visitors import entries
 from ratefive.web import places
@@ -17,7 +16,7 @@ FILMS_IN_A_ROW = 6
 @blueprint.get("/picks")
 def page() -> str:
     answers = entries.current(site(), visitor())
-    chosen = _picks_in_place(answers, places.showing(PICKS))
+    chosen = picks.picks(site(), answers, PICKS, keeping=places.showing(PICKS))
     picked = [pick.film for pick in chosen]
     return render_template(
         "picks.html",
@@ -30,10 +29,3 @@ def page() -> str:
         rating_count=entries.rating_count(answers),
         here=places.address("picks.page", picked),
     )
-
-
-def _picks_in_place(answers: Answers, showing: list[int]) -> list[picks.Pick]:
-    ranked = picks.picks(site(), answers, picks.MOST_PICKS if showing else PICKS)
-    kept = {pick.film.id: pick for pick in ranked if pick.film.id in showing}
-    newcomers = [pick for pick in ranked if pick.film.id not in kept]
-    return places.refill(showing, kept, newcomers[: PICKS - len(kept)])

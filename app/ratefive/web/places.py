@@ -5,15 +5,12 @@ same happens with and without the script, and undo needs only the address from b
 """
 
 from collections.abc import Iterable, Mapping
-from typing import TypeVar
 
 from flask import request, url_for
 
 from ratefive.errors import BadInputError
 from ratefive.films import Film
 from ratefive.web.forms import whole_number
-
-T = TypeVar("T")
 
 
 def showing(most: int) -> list[int]:
@@ -28,7 +25,7 @@ def address(endpoint: str, films: Iterable[Film]) -> str:
     return url_for(endpoint, showing="-".join(str(film.id) for film in films) or None)
 
 
-def refill(places: list[int], kept: Mapping[int, T], newcomers: Iterable[T]) -> list[T]:
+def refill(places: list[int], kept: Mapping[int, Film], newcomers: Iterable[Film]) -> list[Film]:
     """Newcomers take the places of the films that weren't kept, and then follow at the end."""
     waiting = iter(newcomers)
     placed = [kept.get(film_id) or next(waiting, None) for film_id in places]

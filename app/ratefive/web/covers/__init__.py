@@ -9,7 +9,7 @@ from random import Random
 
 from ratefive.films import Film
 from ratefive.web.covers.lettering import Face, Line, set_title
-from ratefive.web.covers.looks import TITLE_ABOVE, Palette, faces_for, motifs_for, palettes_for
+from ratefive.web.covers.looks import TITLE_ABOVE, Palette, faces_for, look_for
 
 # The part of the 200 × 300 canvas that a motif leaves clear for the title, as (top, height).
 UPPER_BAND = (18, 92)
@@ -33,8 +33,9 @@ class Cover:
 
 def design(film: Film) -> Cover:
     dice = Random(f"{film.title} {film.year}")
-    motif = dice.choice(motifs_for(film.genres))
-    palette = dice.choice(palettes_for(film.genres))
+    look = look_for(film.genres)
+    motif = dice.choice(look.motifs.split())
+    palette = dice.choice(look.palettes)
     face = dice.choice(faces_for(film.genres, film.year))
     top, height = UPPER_BAND if motif in TITLE_ABOVE else LOWER_BAND
     return Cover(

@@ -62,7 +62,7 @@ def set_title(title: str, face: Face, top: float, height: float) -> list[Line]:
 def _shorten(title: str) -> str:
     """Drop the subtitle of a very long title, as its poster would, and then cut what is left."""
     if len(title) > LONGEST_WITH_SUBTITLE:
-        title = re.split(r"(?<=.{12})(?: or)?: ", title, maxsplit=1, flags=re.IGNORECASE)[0]
+        title = re.split(r"(?<=.{8})(?: or)?: ", title, maxsplit=1, flags=re.IGNORECASE)[0]
     return title if len(title) <= LONGEST_TITLE else title[: LONGEST_TITLE - 1] + "…"
 
 

@@ -73,37 +73,38 @@ QUIET = (
 
 
 class Look(NamedTuple):
-    motifs: tuple[str, ...]  # macros in templates/covers/motifs.html
+    motifs: str  # the names of macros in templates/covers/motifs.html
     palettes: tuple[Palette, ...]
 
 
 # A film takes the look of its first genre in this order: the more telling ones lead.
 LOOKS = {
-    "Documentary": Look(("aperture", "halftone", "contours"), QUIET + PULP),
-    "Film-Noir": Look(("lamp", "blinds"), SILVER),
-    "Animation": Look(("balloons", "rainbow", "kite", "confetti"), BRIGHT),
-    "Western": Look(("mesa",), EARTH[:2] + PULP[:2]),
-    "Children": Look(("balloons", "rainbow", "kite"), BRIGHT),
-    "Horror": Look(("drips", "woods", "eye", "doorway"), DREAD),
-    "Sci-Fi": Look(("planet", "grid", "eclipse", "orbits", "rocket"), NIGHT),
-    "Musical": Look(("keys", "record"), BRIGHT + SWEET),
-    "Fantasy": Look(("castle", "crescent", "peaks"), NIGHT + SWEET[3:]),
-    "War": Look(("searchlights", "poppies"), ASHEN),
-    "Mystery": Look(("keyhole", "spiral", "eye", "contours"), PULP + DREAD),
-    "Crime": Look(("skyline", "blinds", "lamp", "target", "doorway"), PULP),
-    "Adventure": Look(("peaks", "sail", "compass"), EARTH),
-    "Action": Look(("slashes", "blast", "target", "road"), PULP),
-    "Thriller": Look(("spiral", "doorway", "blinds", "stairs"), PULP + DREAD),
-    "Romance": Look(("hearts", "bloom", "sunset", "umbrella"), SWEET),
-    "Comedy": Look(("confetti", "disguise", "banter", "deckchair", "blast"), BRIGHT),
-    "Drama": Look(("window", "sunset", "road", "stairs", "tree", "umbrella"), QUIET),
+    "Documentary": Look("aperture halftone contours", QUIET + PULP),
+    "Film-Noir": Look("lamp blinds getaway stairs", SILVER),
+    "Animation": Look("balloons rainbow kite confetti fishes village voyage castle", BRIGHT),
+    "Western": Look("mesa", EARTH[:2] + PULP[:2]),
+    "Children": Look("balloons rainbow kite village voyage crescent tree", BRIGHT),
+    "Horror": Look("drips woods eye doorway graves keyhole", DREAD),
+    "Sci-Fi": Look("planet grid eclipse orbits rocket circuit saucer", NIGHT),
+    "Musical": Look("keys record", BRIGHT + SWEET),
+    "Fantasy": Look("castle crescent peaks woods", NIGHT + SWEET[3:]),
+    "War": Look("searchlights poppies", ASHEN),
+    "Mystery": Look("keyhole spiral eye contours clock lamp", PULP + DREAD),
+    "Crime": Look("skyline blinds lamp target doorway getaway aces lineup", PULP + SILVER),
+    "Adventure": Look("peaks sail compass voyage", EARTH),
+    "Action": Look("slashes blast target road getaway shards", PULP),
+    "Thriller": Look("spiral doorway blinds stairs clock shards eye", PULP + DREAD),
+    "Romance": Look("hearts bloom sunset umbrella toast window", SWEET),
+    "Comedy": Look("confetti disguise banter deckchair toast village", BRIGHT),
+    "Drama": Look("window sunset road stairs tree umbrella village skyline", QUIET),
 }
-PLAIN = Look(("halftone", "contours", "window"), QUIET)
+PLAIN = Look("halftone contours window", QUIET)
 
 # These motifs stand on the bottom edge. The others leave the lower part to the title.
 TITLE_ABOVE = frozenset(
-    {"castle", "deckchair", "grid", "keys", "kite", "mesa", "peaks", "planet", "poppies", "rainbow"}
-    | {"road", "sail", "searchlights", "skyline", "stairs", "sunset", "tree", "woods"}
+    {"castle", "deckchair", "getaway", "graves", "grid", "keys", "kite", "lineup", "mesa"}
+    | {"peaks", "planet", "poppies", "rainbow", "road", "sail", "saucer", "searchlights"}
+    | {"skyline", "stairs", "sunset", "tree", "village", "woods"}
 )
 
 BILL = Face("bill", 0.54)
@@ -135,16 +136,8 @@ GENRE_FACES = {
 }
 
 
-def _look(genres: tuple[str, ...]) -> Look:
+def look_for(genres: tuple[str, ...]) -> Look:
     return next((look for genre, look in LOOKS.items() if genre in genres), PLAIN)
-
-
-def motifs_for(genres: tuple[str, ...]) -> tuple[str, ...]:
-    return _look(genres).motifs
-
-
-def palettes_for(genres: tuple[str, ...]) -> tuple[Palette, ...]:
-    return _look(genres).palettes
 
 
 def faces_for(genres: tuple[str, ...], year: int | None) -> tuple[Face, ...]:

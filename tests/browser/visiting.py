@@ -1,0 +1,54 @@
+"""What visitors do, and what must hold on every page that they see."""
+
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+DESKTOP = {"viewport": {"width": 1280, "height": 800}}
+PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+HOUSEHOLD_HOST = "films.home.arpa"
+
+
+def star(within, stars):
+    return within.locator(f'input[name="stars"][value="{stars:.1f}"]')
+
+
+def give(within, stars):
+    """With a finger where the screen takes one."""
+    if within.page.evaluate("navigator.maxTouchPoints"):
+        star(within, stars).tap()
+    else:
+        star(within, stars).click()
+
+
+def titles(films):
+    return [film.get_attribute("aria-label") for film in films.all()]
+
+
+def expect_toast(page, text):
+    expect(page.locator("#toast")).to_contain_text(text)
+
+
+def suggestion(page, text, title):
+    page.get_by_role("searchbox", name="Search films").fill(text)
+    first = page.locator("#suggestions .row").first
+    expect(first).to_have_accessible_name(title)
+    return first
+
+
+def rate_five(page):
+    for count in range(5):
+        expect(page.get_by_text(f"{count} of 5")).to_be_visible()
+        give(page.locator(".card").nth(count), 4.5)
+    page.wait_for_url("**/picks")
+
+
+def assert_usable(page):
+    page.wait_for_load_state()
+    page.wait_for_function("() => document.getAnimations().length === 0")
+    violations = Axe().run(page).response["violations"]
+    assert [
+        (each["id"], [node["html"] for node in each["nodes"]])
+        for each in violations
+        if each["impact"] in ("serious", "critical")
+    ] == []
+    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
