@@ -38,6 +38,7 @@ def create_app(settings: Settings | None = None) -> APIFlask:
 
     security.install(app, site)
     errors.install(app)
+    presenting.install(app)
     for module in BLUEPRINTS:
         app.register_blueprint(module.blueprint)
 

@@ -1,10 +1,11 @@
 """The admin's pages. Every one but the sign-in is behind the password."""
 
-from flask import Blueprint
+from apiflask import APIBlueprint
 
 from ratefive.web.admin import access, jobs, model
 
-blueprint = Blueprint("admin", __name__, url_prefix="/admin")
+# APIFlask can build its document only if a blueprint with a `before_request` is of its own kind.
+blueprint = APIBlueprint("admin", __name__, url_prefix="/admin", enable_openapi=False)
 blueprint.before_request(access.require_admin)
 for area in (access, jobs, model):
     blueprint.register_blueprint(area.blueprint)
