@@ -133,7 +133,7 @@ def _read(site: Site, number: int) -> Model | None:
         if site.snapshots.record(number).get("format") != FORMAT:
             return None
         arrays, values = site.snapshots.read_model(number)
-    except DamagedSnapshotError:
+        recommender = Recommender.from_parts(dict(arrays), values)
+        return Model(recommender, arrays["site.film_ids"], arrays["site.listed"])
+    except (DamagedSnapshotError, KeyError):  # a part that this version needs is not there
         return None
-    recommender = Recommender.from_parts(dict(arrays), values)
-    return Model(recommender, arrays["site.film_ids"], arrays["site.listed"])
