@@ -18,7 +18,7 @@ from ratefive_models.picks.signals import Signal, Signals
 from ratefive_models.similar.model import SimilarTitles
 
 # Names the layout of `to_parts`. Raise it whenever a field of any part changes.
-FORMAT = 2
+FORMAT = 3
 
 MOST_REASONS = 3
 # A film that did less than this share of what the first reason did is not worth naming.
@@ -80,7 +80,7 @@ class Recommender:
             leanings=leanings,
             series=self.series,
         )
-        contributions = self.signals.contributions(history, films, weights)
+        contributions = self.signals.contributions(history, films, signals, weights)
         return [
             Pick(int(film), float(signals[Signal.STARS, film]), _reasons(history, own))
             for film, own in zip(films, contributions, strict=True)

@@ -20,7 +20,7 @@ from ratefive_models.similar.training import fit_similar
 from ratefive_models.svdpp.training import SvdppSettings, fit_stars
 
 # For each of the blend's lengths of history. More steadies the blend, and takes longer.
-TRIALS = (1200, 400, 240, 100)
+TRIALS = (1000, 240, 160, 60)
 # Further draws from one person's ratings teach little that is new.
 MOST_TRIALS_EACH = 4
 

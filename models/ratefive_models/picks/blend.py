@@ -22,12 +22,13 @@ _STARTING = {
     Signal.USUAL_STARS: -0.3,
     Signal.LOVERS: -0.4,
     Signal.AUDIENCE: 0.0,
+    Signal.DUD_CHANCE: 0.0,
 }
 STARTING_WEIGHTS = np.array([_STARTING[signal] for signal in Signal], np.float32)
 
 # What a film loses for each star that it is predicted below a lukewarm rating. More keeps out
 # films that a person would watch and shrug at, and lets in safe ones that they may not choose.
-LUKEWARM_STARS, DISLIKE_DROP = 3.4, 2.0
+LUKEWARM_STARS, DISLIKE_DROP = 3.5, 3.0
 
 
 @dataclass(frozen=True)

@@ -31,14 +31,14 @@ class Habits:
         broad, fine = self.effects @ (habits * self.broad), self.effects @ (habits * self.fine)
         return np.arcsinh(COMPRESSION * broad / _scale(broad)), fine / _scale(fine)
 
-    def contributions(self, history: History, films: Rows) -> Floats:
-        """Each rating's part in each signal, shape (signals, films, ratings)."""
+    def contributions(self, history: History, films: Rows, signals: Floats) -> Floats:
+        """Shares `signals` (signals, films) out among the ratings: (signals, films, ratings)."""
         pulls = self._pulls(history)
         parts = []
-        for signal, shrinkage in zip(self.signals(history), (self.broad, self.fine), strict=True):
+        for signal, shrinkage in zip(signals, (self.broad, self.fine), strict=True):
             terms = (self.effects[films] * shrinkage) @ pulls.T
             totals = terms.sum(axis=1)
-            slopes = np.divide(signal[films], totals, out=np.zeros_like(totals), where=totals != 0)
+            slopes = np.divide(signal, totals, out=np.zeros_like(totals), where=totals != 0)
             parts.append(terms * slopes[:, None])
         return np.stack(parts)
 

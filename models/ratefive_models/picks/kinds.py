@@ -20,7 +20,7 @@ STARS, APPROVAL = (1.0, 3.0, 5.0), (-0.3, 0.4, 1.0)
 MOST_WITNESSES = 8
 # The log-likelihood ratios at which a leaning starts to count, and counts in full. Lower shows
 # fainter tastes, and takes more coincidences for tastes.
-CHANCE, CERTAINTY = 3.5, 8.0
+CHANCE, CERTAINTY = 3.2, 7.0
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,11 @@ class Kinds:
         return self.profiles[films] @ self._pulls(history).T
 
     def leanings(self, history: History) -> Leanings:
-        shares, sought = self._standing_out(history.films[history.stars >= LIKED_STARS])
+        liked = history.films[history.stars >= LIKED_STARS]
+        shares, sought = self._standing_out(liked)
+        if sought.any():  # a second taste may only stand out once the first is set aside
+            _, second = self._standing_out(liked[self.profiles[liked, sought.argmax()] == 0])
+            sought = np.maximum(sought, second)
         _, disliked = self._standing_out(history.films[history.stars <= DUD_STARS])
         shunned = (disliked > 0) & (shares == 0)
         return Leanings(

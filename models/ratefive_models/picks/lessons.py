@@ -16,7 +16,7 @@ from ratefive_models.picks.signals import Signal, Signals
 
 # A lesson keeps the likeliest films, where picks are decided, and a thinning sample of the rest,
 # so that the blend also holds for the obscure films that a filter may leave.
-LIKELIEST, SAMPLED = 120, 40
+LIKELIEST, SAMPLED, DEEPEST = 120, 40, 2400
 # With fewer people than this, learning would follow their quirks.
 FEWEST_PEOPLE = 25
 # Holds weights near those for the next shorter history, unless many lessons say otherwise.
@@ -25,10 +25,11 @@ NEWTON_STEPS = 8
 
 # Two dials are turned only as far as it takes to keep two promises, as each costs loved picks:
 # fewer duds than the most-liked chart, and lists that differ from person to person.
-CAUTIONS = np.linspace(0, 0.5, 11)
-MOST_DUDS = 0.85  # as a share of the chart's
-FAME_DISCOUNTS = np.linspace(0, 0.4, 9)
-LEAST_VARIETY = 0.25  # different films for each list
+# The first notch of each costs next to nothing, so they start there.
+CAUTIONS = np.linspace(2, 8, 7)  # taken off the weight of the chance of a dud
+MOST_DUDS = 0.95  # as a share of the chart's
+FAME_DISCOUNTS = np.linspace(0.1, 0.3, 9)  # taken off the weight of the audience
+LEAST_VARIETY = 0.3  # different films for each list
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ def make_lesson(trial: Trial, signals: Signals, series: Series, chart: Picker) -
     table = signals.of(history)
     merit = score(table, STARTING_WEIGHTS) - SEQUEL_DROP * series.too_early(history.films)
     films = films_left(np.ones(len(merit), np.bool_), history.films)
-    films = best(merit, films, LIKELIEST * SAMPLED // 2)
+    films = best(merit, films, DEEPEST)
     if len(films) > LIKELIEST + SAMPLED:
         sampled = np.geomspace(LIKELIEST, len(films) - 1, SAMPLED).astype(np.intp)
         films = np.concatenate((films[:LIKELIEST], films[sampled]))
@@ -60,7 +61,6 @@ def make_lesson(trial: Trial, signals: Signals, series: Series, chart: Picker) -
 
 def fit_blend(lessons: Sequence[Lesson]) -> Blend:
     loving = weights = STARTING_WEIGHTS
-    regretting = np.zeros_like(loving)
     rows = []
     for length in LENGTHS:
         own = [lesson for lesson in lessons if lesson.revealed == length]
@@ -68,8 +68,7 @@ def fit_blend(lessons: Sequence[Lesson]) -> Blend:
             signals = np.stack([lesson.signals for lesson in own], axis=1)
             stars = np.stack([lesson.stars for lesson in own])
             loving = fit_choices(signals, stars >= LOVED_STARS, loving)
-            regretting = fit_choices(signals, stars <= DUD_STARS, regretting)
-            weights = _keep_promises(own, signals, loving, regretting)
+            weights = _keep_promises(own, signals, loving)
         rows.append(weights)
     return Blend(np.stack(rows, dtype=np.float32))
 
@@ -96,27 +95,22 @@ def fit_choices(signals: Floats, chosen: Mask, prior: Floats) -> Floats:
     return weights
 
 
-def _keep_promises(
-    lessons: Sequence[Lesson], signals: Floats, loving: Floats, regretting: Floats
-) -> Floats:
+def _keep_promises(lessons: Sequence[Lesson], signals: Floats, loving: Floats) -> Floats:
     films = np.stack([lesson.films for lesson in lessons])
     duds = np.stack([lesson.stars <= DUD_STARS for lesson in lessons])
     most_duds = MOST_DUDS * sum(lesson.chart_duds for lesson in lessons)
-    fame = np.eye(len(Signal), dtype=np.float32)[Signal.LOVERS]
 
     def picked(weights: Floats) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
         places = np.argpartition(score(signals, weights), -PICKS, axis=1)[:, -PICKS:]
         return np.arange(len(lessons))[:, None], places
 
-    def varied(weights: Floats) -> Floats:
-        for discount in FAME_DISCOUNTS:
-            turned: Floats = weights - np.float32(discount) * fame
-            if len(np.unique(films[picked(turned)])) >= LEAST_VARIETY * len(lessons):
-                break
-        return turned
-
+    weights = loving.copy()
     for caution in CAUTIONS:
-        weights = varied(loving - np.float32(caution) * regretting)
+        weights[Signal.DUD_CHANCE] = loving[Signal.DUD_CHANCE] - caution
+        for discount in FAME_DISCOUNTS:
+            weights[Signal.AUDIENCE] = loving[Signal.AUDIENCE] - discount
+            if len(np.unique(films[picked(weights)])) >= LEAST_VARIETY * len(lessons):
+                break
         if duds[picked(weights)].sum() <= most_duds:
             break
     return weights

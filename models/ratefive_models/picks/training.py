@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, diags_array
 from sklearn.utils.extmath import randomized_svd
 
-from ratefive_models.data import LOVED_STARS, Floats, Ratings
+from ratefive_models.data import DUD_STARS, LOVED_STARS, Floats, Ratings
 from ratefive_models.hashing import scramble
 from ratefive_models.picks.habits import Habits
 from ratefive_models.picks.kindred import Kindred
@@ -22,6 +22,8 @@ FIT_RANK, HABIT_RANK = 40, 128
 BROAD_HABITS, FINE_HABITS = 4, 60
 # Damps famous films, which would otherwise take up all the components.
 FAME_DAMPING, FAME_PRIOR = 0.25, 10
+# Imaginary ratings of every film, so that a few real ones make it neither safe nor risky.
+PRIOR_DUDS, PRIOR_OTHERS = 3, 17
 
 
 def fit_signals(
@@ -29,13 +31,16 @@ def fit_signals(
 ) -> Signals:
     panel = _panel(ratings, person_keys)
     watched, loved = (panel > 0).astype(np.float32), (panel >= LOVED_STARS).astype(np.float32)
+    audience = watched.sum(axis=0)
+    duds = audience - (panel > DUD_STARS).astype(np.float32).sum(axis=0)
     return Signals(
         _fit_kindred(panel, watched, loved),
         _fit_habits(watched, loved),
         kinds,
         stars,
         log_lovers=np.log1p(loved.sum(axis=0)),
-        log_audience=np.log1p(watched.sum(axis=0)),
+        log_audience=np.log1p(audience),
+        log_dud_odds=np.log((duds + PRIOR_DUDS) / (audience - duds + PRIOR_OTHERS)),
     )
 
 

@@ -1,0 +1,94 @@
+"""What a person would see in their list, on the starter data."""
+
+import numpy as np
+import pytest
+
+from benchmarks import data, five_ratings
+from tests.models.planted import everything, picked, rated, rows
+
+
+@pytest.fixture(scope="module")
+def starter():
+    return data.starter()
+
+
+@pytest.fixture(scope="module")
+def recommender(starter):
+    return five_ratings.trained(starter, starter.ratings)
+
+
+@pytest.fixture(scope="module")
+def best_known(starter, recommender):
+    by_fame = np.argsort(-recommender.audience, kind="stable").tolist()
+    return lambda is_wanted, count=5: [f for f in by_fame if is_wanted(starter.films[f])][:count]
+
+
+def genre(name):
+    return lambda film: name in film.genres
+
+
+def years(first, last):
+    return lambda film: first <= (film.year or 0) <= last
+
+
+TASTES = {
+    **{name: genre(name) for name in ("Horror", "Children", "Western", "Documentary")},
+    "1940s": years(1940, 1949),
+    "last decade": years(2007, 2016),
+}
+
+
+@pytest.mark.parametrize("taste", TASTES.values(), ids=TASTES)
+def test_a_plain_taste_shows_and_opposite_stars_turn_it_round(
+    starter, recommender, best_known, taste
+):
+    def of_that_taste(stars):
+        films = picked(recommender, rated(dict.fromkeys(best_known(taste), stars)))
+        return sum(taste(starter.films[film]) for film in films)
+
+    assert of_that_taste(5) >= 4
+    assert of_that_taste(1) == 0
+
+
+def test_two_tastes_both_show(starter, recommender, best_known):
+    loved = best_known(genre("Western"), 3) + best_known(genre("Animation"), 2)
+    films = picked(recommender, rated(dict.fromkeys(loved, 5)))
+    assert {"Western", "Animation"} <= {name for f in films for name in starter.films[f].genres}
+
+
+@pytest.mark.parametrize("stars", [1, 3, 5])
+def test_five_equal_ratings_bring_films_that_people_like(starter, recommender, best_known, stars):
+    films = picked(recommender, rated(dict.fromkeys(best_known(lambda _: True), stars)))
+    for film in films:
+        assert starter.ratings.stars[starter.ratings.films == film].mean() >= 3.5
+
+
+def test_someone_who_rated_nearly_everything_gets_the_rest(recommender):
+    film_count = len(recommender.audience)
+    history = rated({film: 1 + film % 5 for film in range(100, film_count)})
+    assert sorted(picked(recommender, history, 100)) == list(range(100))
+
+
+def test_cards_are_well_known_and_varied(starter, recommender):
+    cards = recommender.cards(rated({}), 12, everything(recommender), rows())
+    films = [starter.films[card] for card in cards]
+    assert recommender.audience[cards].min() >= 100
+    assert len({name for film in films for name in film.genres}) >= 12
+    assert len({film.year // 10 for film in films}) >= 4
+    assert len(set(recommender.series.labels[cards])) == 12
+
+
+def test_a_card_is_never_one_that_was_answered_is_showing_or_is_not_allowed(recommender):
+    allowed = everything(recommender)
+    first = recommender.cards(rated({}), 6, allowed, rows()).tolist()
+    history = rated({first[0]: 4}, seen=first[1:2], dismissed=first[2:3], unseen=first[3:4])
+    allowed[first[4]] = False
+    cards = recommender.cards(history, 50, allowed, rows(first[5]))
+    assert len(set(cards) - set(first)) == 50
+
+
+def test_the_next_card_differs_from_those_on_screen(starter, recommender, best_known):
+    for name in ("Drama", "Sci-Fi"):
+        showing = rows(*best_known(genre(name), 8))
+        (card,) = recommender.cards(rated({}), 1, everything(recommender), showing)
+        assert name not in starter.films[card].genres
