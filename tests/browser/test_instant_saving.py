@@ -117,12 +117,11 @@ def test_a_changed_rating_stays_in_its_row_and_can_be_undone_or_removed(visit):
 def test_a_failed_save_is_told_and_can_be_tried_again(visit, console_errors):
     page = visit()
     card = page.locator(".card").first
-    page.context.set_offline(True)
+    page.route("**/rate", lambda route: route.abort("internetdisconnected"), times=1)
     give(card, 4)
     expect_toast(page, "Not saved. The site can’t be reached.")
     expect(star(card, 4)).not_to_be_checked()
     assert "ERR_INTERNET_DISCONNECTED" in console_errors.pop()
 
-    page.context.set_offline(False)
     give(card, 4)
     expect(page.get_by_text("1 of 5")).to_be_visible()

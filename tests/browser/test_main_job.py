@@ -94,14 +94,16 @@ def test_rating_and_sign_in_work_over_plain_http_under_a_household_name(visit, s
     sign_in(page)
 
 
-@pytest.mark.parametrize("screen", SCREENS)
-def test_an_admin_retrains_and_sees_the_new_snapshot(visit, screen):
-    page = visit(**SCREENS[screen])
+def test_an_admin_retrains_from_a_phone_and_can_follow_it_on_a_desktop(visit):
+    page, desktop = visit(**PHONE), visit()
+    sign_in(desktop)
     sign_in(page)
-    snapshots = page.locator("tbody tr")
-    before = snapshots.count()
+    before = page.locator("tbody tr").count()
     page.get_by_role("button", name="Retrain").click()
     expect(page.get_by_role("progressbar")).to_be_visible()
-    expect(snapshots).to_have_count(before + 1, timeout=180_000)
-    expect(snapshots.first).to_contain_text("In service")
-    assert_usable(page)
+    desktop.reload()
+    for each in (page, desktop):
+        snapshots = each.locator("tbody tr")
+        expect(snapshots).to_have_count(before + 1, timeout=180_000)
+        expect(snapshots.first).to_contain_text("In service")
+        assert_usable(each)
