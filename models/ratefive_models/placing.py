@@ -11,19 +11,21 @@ from ratefive_models.data import DUD_STARS, Description, Floats, Ratings
 
 # A film that this many people like is halfway to having its place trusted in full.
 TRUSTED_AUDIENCE = 10
+# Lower lets the biggest hits take up every dimension; higher lets chance among rare films do so.
+FILM_DAMPING = 0.25
 # More people than this cost time and memory, and say little more about who likes what.
 MOST_PEOPLE = 30_000
 
 
-def viewer_vectors(ratings: Ratings, width: int) -> Floats:
+def viewer_vectors(ratings: Ratings, width: int, person_damping: float = 0.5) -> Floats:
     """One vector a film, at most `width` wide, and parallel where the same people like both.
 
-    Its length grows from 0, for a film that nobody likes, towards 1.
+    Its length grows from 0, for a film that nobody likes, towards 1. At a `person_damping` of
+    0.5 everyone counts about the same; at 0, people count by how many films they like.
     """
     liked = _liking(ratings)
-    # Otherwise the keenest people and the biggest hits would take up every dimension.
-    by_person = diags_array((1 + liked.sum(axis=1)) ** -0.5)
-    by_film = diags_array((1 + liked.sum(axis=0)) ** -0.25)
+    by_person = diags_array((1 + liked.sum(axis=1)) ** -person_damping)
+    by_film = diags_array((1 + liked.sum(axis=0)) ** -FILM_DAMPING)
     balanced = by_person @ liked @ by_film
     people, _, _ = randomized_svd(balanced, width, n_iter=4, random_state=0)
     fans = liked.count_nonzero(axis=0)

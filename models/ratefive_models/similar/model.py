@@ -1,8 +1,8 @@
 """Finds the films that are most like one film.
 
-    likeness = shared terms × shared viewers × nearness in time × prominence
+    likeness = shared terms × shared viewers × nearness in time and in acclaim × prominence
 
-Only shared terms (TF-IDF) can make two films alike. The other three put those in order, since
+Only shared terms (TF-IDF) can make two films alike. The rest put those in order, since
 hundreds of films share "Drama, Romance" and a person would name only a few of them.
 """
 
@@ -14,10 +14,12 @@ from numpy.typing import NDArray
 from ratefive_models.data import Floats, Mask, Rows
 
 # What is left of a match that has no viewers in common. Lower trusts viewers more, terms less.
-STRANGERS_SHARE = 0.12
+STRANGERS_SHARE = 0.15
 # What is left of a match across many decades, and the years in which the rest halves.
-TIMELESS_SHARE = 0.5
-HALVING_YEARS = 12
+TIMELESS_SHARE = 0.4
+HALVING_YEARS = 15
+# The gap in acclaim that halves a match. Lower keeps classics together, and loses poor sequels.
+HALVING_STARS = 2.0
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,7 @@ class SimilarTitles:
     films_by_term: SparseRows  # the same matrix, transposed
     viewers: Floats  # (films, width) no longer than 1, and parallel where the same people like both
     years: Floats  # (films,)
+    acclaim: Floats  # (films,) mean stars
     prominence: Floats  # (films,) above 0, and 1 for the best-known film
 
     def to(self, film: int, count: int, allowed: Mask | None = None) -> Rows:
@@ -53,10 +56,11 @@ class SimilarTitles:
     def likeness(self, film: int) -> Floats:
         """How like this film each film is, shape (films,). It is 0 for the film itself."""
         agreement = np.maximum(self.viewers @ self.viewers[film], 0)
-        nearness = np.exp2(-np.abs(self.years - self.years[film]) / HALVING_YEARS)
+        same_era = _nearness(self.years, film, HALVING_YEARS)
         likeness = self._shared_terms(film) * self.prominence
         likeness *= STRANGERS_SHARE + (1 - STRANGERS_SHARE) * agreement**2
-        likeness *= TIMELESS_SHARE + (1 - TIMELESS_SHARE) * nearness
+        likeness *= TIMELESS_SHARE + (1 - TIMELESS_SHARE) * same_era
+        likeness *= _nearness(self.acclaim, film, HALVING_STARS)
         likeness[film] = 0
         return likeness
 
@@ -66,3 +70,8 @@ class SimilarTitles:
             films, weights = self.films_by_term.row(term)
             shared[films] += weight * weights
         return shared
+
+
+def _nearness(values: Floats, film: int, halving_gap: float) -> Floats:
+    nearness: Floats = np.exp2(-np.abs(values - values[film]) / halving_gap)
+    return nearness

@@ -30,17 +30,22 @@ def words(text: str) -> list[str]:
     return [word.removesuffix("s") for word in found if word not in IGNORED_WORDS]
 
 
+def genre_terms(film: Description) -> list[str]:
+    """MovieLens lists IMAX as a genre, but it says nothing of what a film is like."""
+    return [genre for genre in film.genres if genre != "IMAX"]
+
+
 def title_terms(film: Description) -> list[str]:
-    """Each word with each genre: one word means little across genres, as in Fight Club and
-    The Breakfast Club."""
-    return [f"{word} {genre}" for word in words(film.title) for genre in film.genres or ("",)]
+    """Each word paired with each genre, which keeps Fight Club from The Breakfast Club."""
+    genres = genre_terms(film) or [""]
+    return [f"{word} {genre}" for word in words(film.title) for genre in genres]
 
 
 FIELDS = (
-    Field(lambda film: film.genres, weight=1.0, padding=0.5),
-    Field(title_terms, weight=1.5, padding=1),
-    Field(lambda film: film.directors, weight=0.6, padding=0),
-    Field(lambda film: film.writers, weight=0.7, padding=0.5),
+    Field(genre_terms, weight=1.2, padding=0.5),
+    Field(title_terms, weight=2.5, padding=0.7),
+    Field(lambda film: film.directors, weight=0.5, padding=0),
+    Field(lambda film: film.writers, weight=0.6, padding=0.5),
     Field(lambda film: film.cast, weight=2.5, padding=5),
     Field(lambda film: [tag.casefold() for tag in film.tags], weight=1.5, padding=5),
     Field(lambda film: words(film.summary), weight=3.0, padding=10),

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from ratefive_models.data import Description, Ratings
+from ratefive_models.data import Description, Floats, Ratings
 from ratefive_models.placing import release_years, viewer_vectors
 from ratefive_models.similar.model import SimilarTitles, SparseRows
 from ratefive_models.similar.terms import FIELDS, Field
@@ -15,6 +15,10 @@ from ratefive_models.similar.terms import FIELDS, Field
 PROMINENCE_POWER = 0.1
 # Wider tells finer tastes apart, and picks up more chance.
 VIEWER_WIDTH = 48
+# Lower favours people who have seen much. Short histories mostly tell what was showing at the time.
+PERSON_DAMPING = 0.3
+# Each film's acclaim starts from this many average ratings, so that one vote can't set it.
+PRIOR_RATINGS = 5
 
 
 def fit_similar(films: Sequence[Description], ratings: Ratings) -> SimilarTitles:
@@ -23,8 +27,9 @@ def fit_similar(films: Sequence[Description], ratings: Ratings) -> SimilarTitles
     return SimilarTitles(
         terms_by_film=_sparse_rows(terms),
         films_by_term=_sparse_rows(terms.T.tocsr()),
-        viewers=viewer_vectors(ratings, VIEWER_WIDTH),
+        viewers=viewer_vectors(ratings, VIEWER_WIDTH, PERSON_DAMPING),
         years=release_years(films),
+        acclaim=_acclaim(ratings, audience),
         prominence=((1 + audience) / (1 + audience.max())) ** PROMINENCE_POWER,
     )
 
@@ -41,6 +46,12 @@ def _weighted_terms(films: Sequence[Description], field: Field) -> csr_array[np.
     lengths = squares.sum(axis=1) + field.padding * squares.data.mean()
     terms.data *= np.sqrt(field.weight / np.repeat(lengths, np.diff(terms.indptr)))
     return terms[:, np.flatnonzero(np.bincount(terms.indices) > 1)]
+
+
+def _acclaim(ratings: Ratings, audience: Floats) -> Floats:
+    totals = np.full(ratings.film_count, PRIOR_RATINGS * ratings.stars.mean(), np.float32)
+    np.add.at(totals, ratings.films, ratings.stars)
+    return totals / (audience + np.float32(PRIOR_RATINGS))
 
 
 def _sparse_rows(matrix: csr_array[np.float32]) -> SparseRows:

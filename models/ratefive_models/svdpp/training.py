@@ -23,7 +23,7 @@ TRAIT_RATE = 0.2
 
 # The fold-in's ridge penalties. Higher trusts the crowd more, and the person's own ratings less.
 TASTE_PENALTY = 7.0
-TASTE_PENALTY_PER_RATING = 0.06
+TASTE_PENALTY_PER_RATING = 0.07
 GENEROSITY_PENALTY = 2.5
 
 # Progress, and with it a chance to cancel, comes at least about this often.

@@ -15,9 +15,9 @@ COMMON_TRAITS = 40
 VIEWER_WIDTH = 24
 # The larger a column's scale, the fewer ratings it takes to believe in a taste for it.
 TRAIT_SCALE = 0.6
-YEAR_SCALE = 0.03
+YEAR_SCALE = 0.04
 AUDIENCE_SCALE = 0.4
-VIEWER_SCALE = 1.1
+VIEWER_SCALE = 1.2
 
 
 def trait_matrix(films: Sequence[Description], audience: NDArray[np.intp]) -> csr_array[np.float32]:
