@@ -12,7 +12,8 @@ import sysconfig
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tests.install.serving import CHECKOUT, clean_environment, run
+from tests.install.serving import clean_environment, run
+from tests.support.processes import ROOT
 
 _IMAGE_PATHS = re.compile(r"(?<![\w/])/(?:opt|src|data)\b")
 
@@ -37,7 +38,7 @@ class Image:
 def build_image(root: Path, context: Path) -> Image:
     _copy_context(context)
     image = Image(root, clean_environment() | _copy_python(root / "usr/local"))
-    for line in (CHECKOUT / "Dockerfile").read_text().replace("\\\n", " ").splitlines():
+    for line in (ROOT / "Dockerfile").read_text().replace("\\\n", " ").splitlines():
         if line and not line.startswith("#"):
             instruction, rest = line.split(maxsplit=1)
             _apply(image, instruction, _IMAGE_PATHS.sub(rf"{root}\g<0>", rest), context)
@@ -70,8 +71,8 @@ def _apply(image: Image, instruction: str, rest: str, context: Path) -> None:
 
 def _copy_context(context: Path) -> None:
     """Copy what .dockerignore lets through: it shuts out everything, then names exceptions."""
-    rules = (CHECKOUT / ".dockerignore").read_text().splitlines()
-    run("cp", "-R", *(rule[1:] for rule in rules if rule.startswith("!")), context, cwd=CHECKOUT)
+    rules = (ROOT / ".dockerignore").read_text().splitlines()
+    run("cp", "-R", *(rule[1:] for rule in rules if rule.startswith("!")), context, cwd=ROOT)
     for cache in list(context.rglob("__pycache__")):
         shutil.rmtree(cache)
 

@@ -4,16 +4,13 @@ import json
 import os
 import re
 import signal
-import socket
 import subprocess
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from http.client import HTTPConnection
 from pathlib import Path
 
-CHECKOUT = Path(__file__).resolve().parents[2]
-_FIRST_START_SECONDS = 300
+from tests.support.processes import free_port, wait_for
 
 
 def clean_environment() -> dict[str, str]:
@@ -26,11 +23,6 @@ def run(*command: str | Path, **options) -> str:
     result = subprocess.run(command, capture_output=True, text=True, **options)
     assert result.returncode == 0, result.stdout + result.stderr
     return result.stdout
-
-
-def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
 
 
 def request(port: int, path: str, body: dict | None = None) -> tuple[int, str]:
@@ -54,7 +46,7 @@ def serving(command: list[str | Path], **options) -> Iterator[int]:
         [*command, "--port", str(port)], start_new_session=True, **options
     ) as server:
         try:
-            _wait_until_ready(server, port)
+            wait_for(lambda: _is_ready(server, port))
             yield port
             server.terminate()
             server.wait(timeout=60)
@@ -63,15 +55,12 @@ def serving(command: list[str | Path], **options) -> Iterator[int]:
                 os.killpg(server.pid, signal.SIGKILL)
 
 
-def _wait_until_ready(server: subprocess.Popen, port: int) -> None:
-    deadline = time.monotonic() + _FIRST_START_SECONDS
-    while time.monotonic() < deadline:
-        assert server.poll() is None, "The server stopped."
-        with suppress(OSError):
-            if request(port, "/healthz")[0] == 200:
-                return
-        time.sleep(0.5)
-    raise TimeoutError("The server never became ready.")
+def _is_ready(server: subprocess.Popen, port: int) -> bool:
+    assert server.poll() is None, "The server stopped."
+    try:
+        return request(port, "/healthz")[0] == 200
+    except OSError:
+        return False
 
 
 def assert_site_works(port: int) -> None:

@@ -8,14 +8,8 @@ from pathlib import Path
 import pytest
 
 from tests.install.image import Image, build_image
-from tests.install.serving import (
-    CHECKOUT,
-    assert_site_works,
-    clean_environment,
-    free_port,
-    run,
-    serving,
-)
+from tests.install.serving import assert_site_works, clean_environment, run, serving
+from tests.support.processes import ROOT, free_port
 
 pytestmark = pytest.mark.install
 
@@ -51,7 +45,7 @@ def compose_service(**variables: str) -> dict:
     if not program:
         pytest.skip("This needs docker-compose: micromamba install -c conda-forge docker-compose")
     command = (program, "--env-file", os.devnull, "config", "--format", "json")
-    config = run(*command, cwd=CHECKOUT, env=clean_environment() | variables)
+    config = run(*command, cwd=ROOT, env=clean_environment() | variables)
     return json.loads(config)["services"]["ratefive"]
 
 

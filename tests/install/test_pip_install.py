@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.install.serving import CHECKOUT, assert_site_works, clean_environment, run, serving
+from tests.install.serving import assert_site_works, clean_environment, run, serving
+from tests.support.processes import ROOT
 
 pytestmark = pytest.mark.install
 
@@ -20,12 +21,12 @@ def environment(tmp_path_factory) -> Path:
 
 def from_wheel(folder: Path) -> str:
     # By way of the source archive, so that this is checked too.
-    run(sys.executable, "-m", "build", "--outdir", folder, CHECKOUT)
+    run(sys.executable, "-m", "build", "--outdir", folder, ROOT)
     return str(next(folder.glob("*.whl")))
 
 
 def from_git(_folder: Path) -> str:
-    return f"git+{CHECKOUT.as_uri()}"
+    return f"git+{ROOT.as_uri()}"
 
 
 @pytest.mark.parametrize("source", [from_wheel, from_git])

@@ -10,7 +10,8 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from tests.install.serving import CHECKOUT, clean_environment
+from tests.install.serving import clean_environment
+from tests.support.processes import ROOT
 
 PROJECT = """
 [build-system]
@@ -32,7 +33,7 @@ def python(*arguments, cwd=None) -> subprocess.CompletedProcess:
 def test_it_installs_only_when_something_changed_and_hands_over_to_the_command(tmp_path):
     project = tmp_path / "my project"
     project.mkdir()
-    script = shutil.copy(CHECKOUT / "run.py", project)
+    script = shutil.copy(ROOT / "run.py", project)
     (project / "pyproject.toml").write_text(PROJECT)
     (project / "ratefive.py").write_text("import sys\ndef main(): print(sys.argv[1:]); return 3")
     (project / "requirements.txt").write_text("")
@@ -53,18 +54,18 @@ def test_it_installs_only_when_something_changed_and_hands_over_to_the_command(t
 
 def test_an_old_python_is_told_which_it_needs():
     pretend = "import runpy, sys; sys.version_info = (3, 10); runpy.run_path('run.py')"
-    result = python("-c", pretend, cwd=CHECKOUT)
+    result = python("-c", pretend, cwd=ROOT)
     assert result.returncode == 1
     assert result.stderr.startswith("Rate Five needs Python 3.11 or later")
 
 
 def test_every_dependency_is_pinned_within_its_bounds():
-    project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())
     for name, wanted in {
         "requirements.txt": project["project"]["dependencies"],
         "requirements-dev.txt": project["dependency-groups"]["dev"],
     }.items():
-        text = (CHECKOUT / name).read_text()
+        text = (ROOT / name).read_text()
         pins = dict(re.findall(r"^([\w-]+)==(\S+)", text, re.MULTILINE))
         for requirement in map(Requirement, wanted):
             pin = pins.get(canonicalize_name(requirement.name))
