@@ -81,9 +81,8 @@ class Look(NamedTuple):
 LOOKS = {
     "Documentary": Look("aperture halftone contours", QUIET + PULP),
     "Film-Noir": Look("lamp blinds getaway stairs", SILVER),
-    "Animation": Look("balloons rainbow kite confetti fishes village voyage castle", BRIGHT),
+    "Children": Look("balloons rainbow kite crescent fishes village voyage castle", BRIGHT),
     "Western": Look("mesa", EARTH[:2] + PULP[:2]),
-    "Children": Look("balloons rainbow kite village voyage crescent tree", BRIGHT),
     "Horror": Look("drips woods eye doorway graves keyhole", DREAD),
     "Sci-Fi": Look("planet grid eclipse orbits rocket circuit saucer", NIGHT),
     "Musical": Look("keys record", BRIGHT + SWEET),
@@ -91,6 +90,7 @@ LOOKS = {
     "War": Look("searchlights poppies", ASHEN),
     "Mystery": Look("keyhole spiral eye contours clock lamp", PULP + DREAD),
     "Crime": Look("skyline blinds lamp target doorway getaway aces lineup", PULP + SILVER),
+    "Animation": Look("confetti kite fishes voyage tree", BRIGHT),
     "Adventure": Look("peaks sail compass voyage", EARTH),
     "Action": Look("slashes blast target road getaway shards", PULP),
     "Thriller": Look("spiral doorway blinds stairs clock shards eye", PULP + DREAD),
