@@ -115,8 +115,8 @@ def _descend(  # noqa: C901 (one body, as calls between compiled functions count
     own = np.empty(factors, np.float32)
     carried = np.empty(factors, np.float32)
     carried_at_first = np.empty(factors, np.float32)
-    whole_film = np.empty(factors, np.float32)
-    gradient = np.empty(factors, np.float32)
+    borrowed = np.zeros(factors, np.float32)  # the sum of one film's trait vectors
+    handed_back = np.empty(factors, np.float32)
     squared_error = 0.0
 
     for person in people:
@@ -128,53 +128,50 @@ def _descend(  # noqa: C901 (one body, as calls between compiled functions count
             own[k] = person_vectors[person, k]
             carried[k] = 0
         for rating in range(first, end):
-            film = films[rating]
+            film = np.uint32(films[rating])  # unsigned, so numba skips its negative-index check
             for k in range(factors):
                 carried[k] += share * implicit[film, k]
         for k in range(factors):
             carried_at_first[k] = carried[k]
 
         for rating in range(first, end):
-            film = films[rating]
+            film = np.uint32(films[rating])
+            held = range(trait_starts[film], trait_starts[film + 1])
             estimate = mean + person_biases[person] + film_biases[film]
-            for k in range(factors):
-                whole_film[k] = film_vectors[film, k]
-            for place in range(trait_starts[film], trait_starts[film + 1]):
+            for place in held:
                 trait = trait_rows[place]
                 estimate += trait_biases[trait]
                 for k in range(factors):
-                    whole_film[k] += trait_vectors[trait, k]
+                    borrowed[k] += trait_vectors[trait, k]
             for k in range(factors):
-                estimate += whole_film[k] * (own[k] + carried[k])
+                estimate += (film_vectors[film, k] + borrowed[k]) * (own[k] + carried[k])
             error = stars[rating] - estimate
             squared_error += error * error
 
             person_biases[person] = _moved(person_biases[person], error, steps.person_bias)
             film_biases[film] = _moved(film_biases[film], error, steps.film_bias)
-            for k in range(factors):
-                gradient[k] = error * (own[k] + carried[k])
-                own[k] = _moved(own[k], error * whole_film[k], steps.person_vector)
-                carried[k] = _moved(carried[k], error * whole_film[k], steps.implicit)
-            for k in range(factors):
-                film_vectors[film, k] = _moved(
-                    film_vectors[film, k], gradient[k], steps.film_vector
-                )
-            for place in range(trait_starts[film], trait_starts[film + 1]):
+            for place in held:
                 trait = trait_rows[place]
                 trait_biases[trait] = _moved(trait_biases[trait], error, steps.trait)
                 for k in range(factors):
-                    trait_vectors[trait, k] = _moved(
-                        trait_vectors[trait, k], gradient[k], steps.trait
-                    )
+                    to_film = error * (own[k] + carried[k])
+                    trait_vectors[trait, k] = _moved(trait_vectors[trait, k], to_film, steps.trait)
+            for k in range(factors):
+                to_film = error * (own[k] + carried[k])
+                to_person = error * (film_vectors[film, k] + borrowed[k])
+                film_vectors[film, k] = _moved(film_vectors[film, k], to_film, steps.film_vector)
+                own[k] = _moved(own[k], to_person, steps.person_vector)
+                carried[k] = _moved(carried[k], to_person, steps.implicit)
+                borrowed[k] = 0
 
         kept = np.float32(np.float64(steps.implicit.keep) ** (end - first))
         for k in range(factors):
             person_vectors[person, k] = own[k]
-            gradient[k] = share * (carried[k] - kept * carried_at_first[k])
+            handed_back[k] = share * (carried[k] - kept * carried_at_first[k])
         for rating in range(first, end):
-            film = films[rating]
+            film = np.uint32(films[rating])
             for k in range(factors):
-                implicit[film, k] = kept * implicit[film, k] + gradient[k]
+                implicit[film, k] = kept * implicit[film, k] + handed_back[k]
     return squared_error
 
 
