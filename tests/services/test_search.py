@@ -72,3 +72,7 @@ def test_any_text_finds_no_film_twice(starter_site, typed):
 def test_a_text_past_the_limit_is_refused(starter_site):
     with pytest.raises(BadInputError, match="200 characters"):
         search(starter_site, "a" * 201)
+
+
+def test_the_better_known_sequel_comes_next(starter_site):
+    assert [film.title for film in search(starter_site, "alien").films[:2]] == ["Alien", "Aliens"]

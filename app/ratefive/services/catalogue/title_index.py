@@ -104,8 +104,14 @@ class TitleIndex:
                 scores[position] = max(scores[position], worth)
         starting = _starting_with(key, self._keys)
         scores[starting] = np.maximum(scores[starting] + SHARE_OF_TITLE / 2, START_OF_TITLE)
-        scores[self._by_main_title.get(key, [])] = MAIN_TITLE
-        scores[starting.start : bisect_left(self._keys, key + "\0")] = WHOLE_TITLE
+        whole = slice(starting.start, bisect_left(self._keys, key + "\0"))
+        # A main title rivals a whole one only if it is better known: else it is just a sequel.
+        to_beat = self._standing[whole].max(initial=-1)
+        rivals = [
+            each for each in self._by_main_title.get(key, []) if self._standing[each] > to_beat
+        ]
+        scores[rivals] = MAIN_TITLE
+        scores[whole] = WHOLE_TITLE
         return scores
 
     def _match_words(self, typed: list[str]) -> Scores:
