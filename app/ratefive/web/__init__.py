@@ -14,7 +14,7 @@ from ratefive.web import (
     films,
     health,
     picks,
-   
+    presenting,
     rate,
     security,
 )
