@@ -119,11 +119,26 @@ def train(**texts: str | None) -> None:
         from ratefive.services.modelling import training
 
         snapshot = training.train(site, options, report)
+        if snapshot.record.held_back:
+            return (
+                f"Snapshot {snapshot.number} waits for your word: {snapshot.record.held_back} "
+                f"Put it in service on the admin page, or with `ratefive use {snapshot.number}`."
+            )
         rmse = snapshot.record.scores.get("rmse")
         scored = f", with a held-out RMSE of {rmse:.3f}" if rmse is not None else ""
         return f"Snapshot {snapshot.number} is in service{scored}."
 
     _run_job("train", work)
+
+
+@main.command()
+@click.argument("number", type=int)
+def use(number: int) -> None:
+    """Put a snapshot in service: an earlier one, or one that was held back."""
+    from ratefive.services.modelling import snapshots
+
+    snapshots.put_in_service(_site(), number)
+    click.echo(f"Snapshot {number} is in service.", err=True)
 
 
 @main.command()

@@ -10,6 +10,7 @@ from ratefive.web import (
     account,
     admin,
     api,
+    charts,
     errors,
     films,
     health,
@@ -19,7 +20,7 @@ from ratefive.web import (
     security,
 )
 
-BLUEPRINTS = (rate, picks, films, account, admin, api, health)
+BLUEPRINTS = (rate, picks, films, account, admin, api, charts, health)
 
 
 def create_app(settings: Settings | None = None) -> APIFlask:

@@ -12,7 +12,7 @@ from ratefive.web.context import site
 blueprint = Blueprint("health", __name__)
 
 # The admin's pages open without a model: they are where a failed start is mended.
-OPEN_BEFORE_READY = (None, "admin", "health", "openapi")
+OPEN_BEFORE_READY = (None, "admin", "charts", "health", "openapi")
 
 
 @blueprint.before_app_request

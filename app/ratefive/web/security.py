@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from flask import Flask, Response, request, session
+from flask import Flask, Response, g, request, session
 from flask.sessions import SecureCookieSessionInterface, SessionMixin
 from flask_limiter import Limiter
 from flask_wtf import CSRFProtect
@@ -15,11 +15,12 @@ from ratefive.web.context import client_address
 REQUEST_LIMIT = "1500/minute"
 LARGEST_BODY = 8_000_000  # room for the most ratings that the API takes, however they are spaced
 
+POLICY = (
+    "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; "
+    "frame-ancestors 'none'"
+)
+POLICY_FOR_CHARTS = f"{POLICY}; style-src 'self' 'unsafe-inline'; img-src 'self' data:"
 HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; "
-        "frame-ancestors 'none'"
-    ),
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
     "X-Frame-Options": "DENY",
@@ -64,6 +65,7 @@ def install(app: Flask, site: Site) -> None:
 
 def _finish(response: Response) -> Response:
     response.headers.update(HEADERS)
+    response.headers["Content-Security-Policy"] = POLICY_FOR_CHARTS if "has_charts" in g else POLICY
     if request.endpoint != "static":
         response.headers.setdefault("Cache-Control", "no-store")
         if response.mimetype == "text/html" and session:

@@ -12,7 +12,9 @@ from ratefive.entries import Answers, Kind
 from ratefive.errors import BadInputError, NotFoundError, NotReadyError
 from ratefive.services.site import Site
 from ratefive.store.snapshots import DamagedSnapshotError
+from ratefive_models import parts
 from ratefive_models.data import History, Mask, Rows
+from ratefive_models.picks.facets import Facets
 from ratefive_models.recommender import FORMAT, Recommender
 
 KEPT_FOR_ROLL_BACK = 10  # older snapshots keep their line in the history, but not their arrays
@@ -25,6 +27,7 @@ class Model:
     recommender: Recommender
     film_ids: Rows  # (films,) ascending
     listed: Mask  # (films,) false for a film that is only here because a visitor rated it
+    facets: Facets
 
     def rows_of(self, film_ids: Iterable[int]) -> Rows:
         """The row of each film, or -1 for one that came after training."""
@@ -35,6 +38,15 @@ class Model:
     def known_rows(self, film_ids: Iterable[int]) -> Rows:
         rows = self.rows_of(film_ids)
         return rows[rows >= 0]
+
+    def among(self, film_ids: Iterable[int]) -> Mask:
+        mask = np.zeros(len(self.film_ids), np.bool_)
+        mask[self.known_rows(film_ids)] = True
+        return mask
+
+    def having(self, answers: Answers, *kinds: Kind) -> Mask:
+        """The films for which a person's answer is of one of these kinds."""
+        return self.among(film_id for film_id, each in answers.items() if each.kind in kinds)
 
     def ids_of(self, rows: Iterable[int]) -> list[int]:
         return [int(self.film_ids[row]) for row in rows]
@@ -68,6 +80,8 @@ class Record:
     visitor_rating_count: int
     settings: dict[str, Any]
     scores: dict[str, float]
+    held_out: str  # scores compare only between snapshots that agree in this
+    held_back: str | None = None  # why it waited for the admin's word
 
 
 @dataclass(frozen=True)
@@ -98,10 +112,10 @@ def model_in_service(site: Site) -> Model:
 
 
 def publish(site: Site, model: Model, record: Record) -> int:
-    arrays, values = model.recommender.to_parts()
-    own_arrays = {"site.film_ids": model.film_ids, "site.listed": model.listed}
-    number = site.snapshots.add(vars(record), arrays | own_arrays, values)
-    site.snapshots.put_in_service(number)
+    """Store a snapshot and, unless it is held back, put it in service."""
+    number = site.snapshots.add(vars(record), *parts.take_apart(model))
+    if not record.held_back:
+        site.snapshots.put_in_service(number)
     for old in site.snapshots.numbers()[KEPT_FOR_ROLL_BACK:]:
         if old != site.snapshots.in_service():
             site.snapshots.drop_model(old)
@@ -132,8 +146,7 @@ def _read(site: Site, number: int) -> Model | None:
     try:
         if site.snapshots.record(number).get("format") != FORMAT:
             return None
-        arrays, values = site.snapshots.read_model(number)
-        recommender = Recommender.from_parts(dict(arrays), values)
-        return Model(recommender, arrays["site.film_ids"], arrays["site.listed"])
+        model: Model = parts.put_together(Model, *site.snapshots.read_model(number))
+        return model
     except (DamagedSnapshotError, KeyError):  # a part that this version needs is not there
         return None

@@ -8,12 +8,14 @@ from typing import Any
 
 from ratefive.errors import RateFiveError
 from ratefive.services.modelling import snapshots
+from ratefive.services.modelling.gate import reason_to_hold_back
 from ratefive.services.modelling.snapshots import Model, Record, Snapshot
 from ratefive.services.modelling.training_data import gather
 from ratefive.services.progress import Report, part
 from ratefive.services.site import Site
 from ratefive_models import training
 from ratefive_models.errors import DivergedError
+from ratefive_models.picks.facets import Facets
 from ratefive_models.recommender import FORMAT
 
 
@@ -38,7 +40,11 @@ def train(site: Site, options: Mapping[str, Any], report: Report) -> Snapshot:
         visitor_rating_count=len(gathered.data.visitor_ratings.stars),
         settings=asdict(settings.stars),
         scores=trained.scores,
+        held_out=trained.held_out,
     )
-    model = Model(trained.recommender, gathered.film_ids, gathered.listed)
+    record = replace(record, held_back=reason_to_hold_back(site, record))
+    model = Model(
+        trained.recommender, gathered.film_ids, gathered.listed, Facets.of(gathered.data.films)
+    )
     number = snapshots.publish(site, model, record)
-    return Snapshot(number, record, in_service=True, can_serve=True)
+    return Snapshot(number, record, in_service=not record.held_back, can_serve=True)

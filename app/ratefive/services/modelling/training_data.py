@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ratefive.films import Film
+from ratefive.films import Facts, Film
 from ratefive.services.catalogue.films import active_data_set
 from ratefive.services.catalogue.scale import Scale
 from ratefive.services.progress import Report
@@ -18,6 +18,7 @@ from ratefive_models.data import Description, Mask, Ratings, Rows
 from ratefive_models.training import TrainingData
 
 MOST_REPEATS_OF_A_TAG = 20  # a tag says little more after this many people have given it
+ENGLISH_SPEAKING = {"United States", "United Kingdom", "Australia", "Ireland", "New Zealand"}
 
 
 @dataclass(frozen=True)
@@ -90,5 +91,12 @@ def _describe(film: Film, listing: Listing | None) -> Description:
         tags=tuple(tags.elements()),
         summary=film.facts.summary or "",
         runtime=film.facts.runtime,
-        languages=film.facts.languages,
+        languages=_main_languages(film.facts),
     )
+
+
+def _main_languages(facts: Facts) -> tuple[str, ...]:
+    """Sources list each language with a line in the film, but Inception is no French film."""
+    if "English" in facts.languages and ENGLISH_SPEAKING.intersection(facts.countries):
+        return ("English",)
+    return tuple(each for each in facts.languages if each != "English") or facts.languages

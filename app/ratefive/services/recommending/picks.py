@@ -7,6 +7,7 @@ from ratefive.entries import Answers
 from ratefive.films import Film
 from ratefive.services.catalogue.films import films_by_id, films_in_order
 from ratefive.services.modelling.snapshots import model_in_service
+from ratefive.services.recommending.steering import UNSTEERED, Steering, allowed_films
 from ratefive.services.site import Site
 
 MOST_PICKS = 100
@@ -19,14 +20,22 @@ class Pick:
     because: list[Film]  # the person's own films that did most to bring this one
 
 
-def picks(site: Site, answers: Answers, count: int = 5, keeping: Sequence[int] = ()) -> list[Pick]:
+def picks(
+    site: Site,
+    answers: Answers,
+    count: int = 5,
+    keeping: Sequence[int] = (),
+    steering: Steering = UNSTEERED,
+) -> list[Pick]:
     """Best first. Fewer than `count` only when no more films are left.
 
     `keeping` has the ids of a list on screen. Those that may still be picked keep their places.
     """
     model = model_in_service(site)
     kept = model.known_rows(keeping[:count])
-    chosen = model.recommender.picks(model.history(answers), count, model.listed, kept)
+    allowed = allowed_films(model, answers, steering)
+    history = model.history(answers)
+    chosen = model.recommender.picks(history, count, allowed, kept, gems=steering.gems)
     named = [model.ids_of((pick.film, *pick.because)) for pick in chosen]
     films = films_by_id(site, (film_id for ids in named for film_id in ids))
     found = [
@@ -46,8 +55,7 @@ def _in_their_places(found: list[Pick], keeping: Sequence[int]) -> list[Pick]:
 def cards(site: Site, answers: Answers, count: int, showing: Iterable[int] = ()) -> list[Film]:
     """Films to offer for rating, beside those whose ids are `showing` already."""
     model = model_in_service(site)
-    allowed = model.listed.copy()
-    allowed[model.known_rows(answers)] = False
+    allowed = model.listed & ~model.among(answers)
     on_screen = model.known_rows(showing)
     rows = model.recommender.cards(model.history(answers), count, allowed, on_screen)
     return films_in_order(site, model.ids_of(rows))

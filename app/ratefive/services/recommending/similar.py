@@ -37,12 +37,8 @@ def more_like_favourites(
 ) -> list[MoreLike]:
     """Rows of `count` films. No film comes twice, or is one that was seen or dismissed."""
     model = model_in_service(site)
-    done_with = (Kind.RATED, Kind.SEEN, Kind.DISMISSED)
-    allowed = model.listed.copy()
-    allowed[model.known_rows(without)] = False
-    allowed[model.known_rows(id_ for id_, each in entries.items() if each.kind in done_with)] = (
-        False
-    )
+    done_with = model.having(entries, Kind.RATED, Kind.SEEN, Kind.DISMISSED)
+    allowed = model.listed & ~done_with & ~model.among(without)
     loved = [entry for entry in entries.values() if (entry.stars or 0) >= LOVED_STARS]
     loved.sort(key=lambda entry: (entry.stars, entry.given_at), reverse=True)
 

@@ -9,6 +9,7 @@ from ratefive.errors import BadInputError, BusyError
 from ratefive.services.modelling import options, snapshots
 from ratefive.services.operations import jobs
 from ratefive.services.operations.overview import overview
+from ratefive.web.admin import quality_charts
 from ratefive.web.context import site
 from ratefive.web.errors import status_for
 
@@ -17,10 +18,12 @@ blueprint = Blueprint("model", __name__)
 
 @blueprint.get("/")
 def page() -> str:
+    history = snapshots.history(site())
     return render_template(
         "admin/model.html",
         overview=overview(site()),
-        snapshots=snapshots.history(site()),
+        snapshots=history,
+        charts=quality_charts.over_snapshots(history),
         options=options.OPTIONS,
     )
 

@@ -5,7 +5,7 @@ from flask.blueprints import BlueprintSetupState
 
 from ratefive.entries import Answer, Kind
 from ratefive.services.catalogue import films
-from ratefive.services.recommending import picks, similar
+from ratefive.services.recommending import picks, similar, steering
 from ratefive.web.api.schemas import (
     ERROR,
     FilmOut,
@@ -40,12 +40,20 @@ def post_picks(body: PicksIn) -> PicksOut:
 
     The same picks as the page gives. Where a film is rated twice, the last rating counts.
     """
-    film_ids = films.ids_for(site(), [rating.film() for rating in body.ratings])
-    answers = {
-        film_id: Answer(Kind.RATED, rating.stars)
-        for film_id, rating in zip(film_ids, body.ratings, strict=True)
-    }
-    return PicksOut(picks=[PickOut.of(pick) for pick in picks.picks(site(), answers, body.count)])
+    answers, wishes = _answers(body), body.steering()
+    found = picks.picks(site(), answers, body.count, steering=wishes)
+    held_back = steering.held_back_by(site(), answers, wishes) if len(found) < body.count else None
+    return PicksOut(picks=[PickOut.of(pick) for pick in found], held_back_by=held_back)
+
+
+def _answers(body: PicksIn) -> dict[int, Answer]:
+    said = [
+        *((film, Answer(Kind.WATCHLIST, None)) for film in body.watchlist),
+        *((film, Answer(Kind.DISMISSED, None)) for film in body.dismissed),
+        *((rating, Answer(Kind.RATED, rating.stars)) for rating in body.ratings),
+    ]
+    film_ids = films.ids_for(site(), [named.film() for named, _ in said])
+    return {film_id: answer for film_id, (_, answer) in zip(film_ids, said, strict=True)}
 
 
 @blueprint.get("/films")

@@ -1,5 +1,6 @@
 """The API's bodies. The OpenAPI document is made from these."""
 
+from dataclasses import fields
 from typing import Annotated, Any, Self
 
 from pydantic import (
@@ -14,6 +15,7 @@ from pydantic import (
 from ratefive.films import ID_KINDS, Film, OutsideId
 from ratefive.services.catalogue.films import LONGEST_SEARCH
 from ratefive.services.recommending.picks import MOST_PICKS, Pick
+from ratefive.services.recommending.steering import Steering
 
 MOST_RATINGS = 20_000
 
@@ -36,10 +38,9 @@ ImdbId = Annotated[
 Count = Annotated[int, Field(ge=1, le=MOST_PICKS), NotBoolean]
 
 
-class RatingIn(BaseModel):
-    """Stars for a film, which is named by one of its ids."""
+class FilmIn(BaseModel):
+    """A film, named by one of its ids."""
 
-    stars: Annotated[float, Field(ge=0.5, le=5, multiple_of=0.5), NotBoolean]
     film_id: Id | None = None
     movielens_id: Id | None = None
     imdb_id: ImdbId | None = None
@@ -58,11 +59,43 @@ class RatingIn(BaseModel):
         return OutsideId(kind, str(getattr(self, kind)))
 
 
-class PicksIn(BaseModel):
+class RatingIn(FilmIn):
+    """Stars for a film, which is named by one of its ids."""
+
+    stars: Annotated[float, Field(ge=0.5, le=5, multiple_of=0.5), NotBoolean]
+
+
+class SteeringIn(BaseModel):
+    """A film passes a filter only if it is known to."""
+
     model_config = ConfigDict(extra="forbid")
 
+    genres: list[str] = Field([], max_length=100, description="Any of these.")
+    without_genres: list[str] = Field([], max_length=100, description="None of these.")
+    year_from: Id | None = None
+    year_to: Id | None = None
+    max_runtime: Id | None = Field(None, description="In minutes.")
+    language: str | None = Field(None, description="Its name in English.")
+    gems: float = Field(0, ge=-1, le=1, description="From crowd-pleasers to hidden gems.")
+
+    def steering(self) -> Steering:
+        given = self.model_dump(include={field.name for field in fields(Steering)})
+        return Steering(**{k: tuple(v) if isinstance(v, list) else v for k, v in given.items()})
+
+
+class PicksIn(SteeringIn):
     ratings: list[RatingIn] = Field(max_length=MOST_RATINGS)
     count: Count = 5
+    dismissed: list[FilmIn] = Field([], description="Never picked, and less of what is like them.")
+    watchlist: list[FilmIn] = Field([], description="For `from_watchlist`.")
+    from_watchlist: bool = Field(False, description="Pick only from the watchlist.")
+    passed_over: list[Id] = Field([], description="For five more: the ids of earlier picks.")
+
+    @model_validator(mode="after")
+    def is_within_the_limit(self) -> Self:
+        if len(self.ratings) + len(self.dismissed) + len(self.watchlist) > MOST_RATINGS:
+            raise ValueError(f"at most {MOST_RATINGS} films can be named in one request")
+        return self
 
 
 class SearchIn(BaseModel):
@@ -120,6 +153,10 @@ class PickOut(BaseModel):
 
 class PicksOut(BaseModel):
     picks: list[PickOut]
+    held_back_by: dict[str, int] | None = Field(
+        description="Null, unless fewer picks are left than were asked for. Then it has each "
+        "filter in use, with how many more films there would be without it."
+    )
 
 
 class FilmsOut(BaseModel):

@@ -1,0 +1,133 @@
+"""The controls with which a person narrows or tilts their picks."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+
+from ratefive.entries import Answers, Kind
+from ratefive.errors import BadInputError
+from ratefive.services.modelling.snapshots import Model, model_in_service
+from ratefive.services.site import Site
+from ratefive_models.data import Mask
+from ratefive_models.picks.facets import Labels
+
+YEARS = range(3000)
+RUNTIMES = range(1, 10_000)
+MOST_PASSED_OVER = 400  # their ids must fit in an address
+FEWEST_FILMS_IN_A_MENU = 5  # keeps a language with a film or two out of the way
+
+
+class Filter(StrEnum):
+    GENRES = "genres"
+    WITHOUT_GENRES = "without_genres"
+    YEARS = "years"
+    RUNTIME = "runtime"
+    LANGUAGE = "language"
+    WATCHLIST = "watchlist"
+    PASSED_OVER = "passed_over"
+
+
+@dataclass(frozen=True)
+class Steering:
+    genres: tuple[str, ...] = ()  # any of these
+    without_genres: tuple[str, ...] = ()
+    year_from: int | None = None
+    year_to: int | None = None
+    max_runtime: int | None = None  # minutes
+    language: str | None = None
+    gems: float = 0.0  # from -1 for crowd-pleasers to 1 for hidden gems
+    from_watchlist: bool = False
+    passed_over: tuple[int, ...] = ()  # ids of the films shown before "five more"
+
+    def __post_init__(self) -> None:
+        if any(year is not None and year not in YEARS for year in (self.year_from, self.year_to)):
+            raise BadInputError(f"A year must be from {YEARS[0]} to {YEARS[-1]}.")
+        if self.year_to is not None and (self.year_from or 0) > self.year_to:
+            raise BadInputError("The first year comes after the last; swap them.")
+        if self.max_runtime is not None and self.max_runtime not in RUNTIMES:
+            raise BadInputError(f"The runtime must be from 1 to {RUNTIMES[-1]} minutes.")
+        if not -1 <= self.gems <= 1:
+            raise BadInputError("The dial (gems) runs from -1 to 1.")
+        if len(self.passed_over) > MOST_PASSED_OVER:
+            raise BadInputError(f"At most {MOST_PASSED_OVER} films can be passed over.")
+
+
+UNSTEERED = Steering()
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What the menus offer. A filter that the data can't feed has none."""
+
+    genres: list[str]
+    languages: list[str]  # the commonest first
+    years: tuple[int, int] | None
+    has_runtimes: bool
+
+
+def choices(site: Site) -> Choices:
+    facets = model_in_service(site).facets
+    spoken = facets.languages.film_counts()
+    years = facets.years[~np.isnan(facets.years)]
+    return Choices(
+        genres=list(facets.genres.names),
+        languages=sorted(
+            (name for name, count in spoken.items() if count >= FEWEST_FILMS_IN_A_MENU),
+            key=lambda name: -spoken[name],
+        ),
+        years=(int(years.min()), int(years.max())) if len(years) else None,
+        has_runtimes=not np.isnan(facets.runtimes).all(),
+    )
+
+
+def allowed_films(model: Model, answers: Answers, steering: Steering) -> Mask:
+    return _all_of(model.listed, _filters(model, answers, steering).values())
+
+
+def held_back_by(site: Site, answers: Answers, steering: Steering) -> dict[Filter, int]:
+    """Why few films are left: each filter in use, with how many more there would be without it.
+
+    Empty when no filter is in use, and the person has simply seen or dismissed the rest.
+    """
+    model = model_in_service(site)
+    filters = _filters(model, answers, steering)
+    new = model.listed & ~model.having(answers, Kind.RATED, Kind.SEEN, Kind.DISMISSED)
+    gains = {
+        name: int(_all_of(new & ~own, (m for n, m in filters.items() if n != name)).sum())
+        for name, own in filters.items()
+    }
+    return dict(sorted(gains.items(), key=lambda gain: -gain[1]))
+
+
+def _filters(model: Model, answers: Answers, steering: Steering) -> dict[Filter, Mask]:
+    facets, passing = model.facets, {}
+    if steering.genres:
+        passing[Filter.GENRES] = _labelled(facets.genres, steering.genres, "genre")
+    if steering.without_genres:
+        passing[Filter.WITHOUT_GENRES] = ~_labelled(facets.genres, steering.without_genres, "genre")
+    if (steering.year_from, steering.year_to) != (None, None):
+        last = YEARS[-1] if steering.year_to is None else steering.year_to
+        passing[Filter.YEARS] = (facets.years >= (steering.year_from or 0)) & (facets.years <= last)
+    if steering.max_runtime:
+        passing[Filter.RUNTIME] = facets.runtimes <= steering.max_runtime
+    if steering.language:
+        passing[Filter.LANGUAGE] = _labelled(facets.languages, [steering.language], "language")
+    if steering.from_watchlist:
+        passing[Filter.WATCHLIST] = model.having(answers, Kind.WATCHLIST)
+    if steering.passed_over:
+        passing[Filter.PASSED_OVER] = ~model.among(steering.passed_over)
+    return passing
+
+
+def _labelled(labels: Labels, wanted: Iterable[str], what: str) -> Mask:
+    known = {name.casefold(): name for name in labels.names}
+    if unknown := [name for name in wanted if name.casefold() not in known]:
+        raise BadInputError(f"The catalogue has no {what} called {unknown[0][:40]!r}.")
+    return labels.any_of({known[name.casefold()] for name in wanted})
+
+
+def _all_of(start: Mask, masks: Iterable[Mask]) -> Mask:
+    passing: Mask = np.logical_and.reduce([start, *masks])
+    return passing

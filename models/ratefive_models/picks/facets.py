@@ -1,0 +1,54 @@
+"""What films can be filtered by. A film passes a filter only if it is known to."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from ratefive_models.data import Description, Mask
+
+
+@dataclass(frozen=True)
+class Labels:
+    """Names of which a film can have several, such as genres."""
+
+    names: Sequence[str]  # in alphabetical order
+    films: csr_array[np.bool_]  # (names, films)
+
+    @classmethod
+    def of(cls, by_film: Sequence[Collection[str]]) -> Self:
+        names = sorted({name for own in by_film for name in own})
+        row_of = {name: row for row, name in enumerate(names)}
+        pairs = [(row_of[name], film) for film, own in enumerate(by_film) for name in set(own)]
+        rows, films = np.array(pairs, np.int32).reshape(-1, 2).T
+        ones = np.ones(len(pairs), np.bool_)
+        return cls(names, csr_array((ones, (rows, films)), shape=(len(names), len(by_film))))
+
+    def any_of(self, names: Collection[str]) -> Mask:
+        having = np.zeros(self.films.shape[1], np.bool_)
+        for row in map(self.names.index, names):
+            having[self.films.indices[self.films.indptr[row] : self.films.indptr[row + 1]]] = True
+        return having
+
+    def film_counts(self) -> dict[str, int]:
+        return dict(zip(self.names, np.diff(self.films.indptr).tolist(), strict=True))
+
+
+@dataclass(frozen=True)
+class Facets:
+    years: NDArray[np.float32]  # (films,) NaN where unknown, which fails every comparison
+    runtimes: NDArray[np.float32]  # (films,) likewise
+    genres: Labels
+    languages: Labels
+
+    @classmethod
+    def of(cls, films: Sequence[Description]) -> Self:
+        return cls(
+            np.array([film.year for film in films], np.float32),
+            np.array([film.runtime for film in films], np.float32),
+            Labels.of([film.genres for film in films]),
+            Labels.of([film.languages for film in films]),
+        )

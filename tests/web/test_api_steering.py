@@ -1,0 +1,88 @@
+import pytest
+
+from ratefive.services.catalogue.films import catalogue
+from ratefive.web import create_app
+
+LOVES = [{"movielens_id": n, "stars": 5} for n in (1, 260, 296, 593, 2571)]
+
+
+@pytest.fixture(scope="module")
+def ask(starter_site):
+    client = create_app(starter_site.settings).test_client()
+    return lambda **body: client.post("/api/v1/picks", json={"ratings": LOVES, **body})
+
+
+def films(response):
+    return [pick["film"] for pick in response.json["picks"]]
+
+
+def ids(response):
+    return [film["id"] for film in films(response)]
+
+
+def test_filters_hold_together(ask):
+    found = ask(
+        genres=["western", "War"],
+        without_genres=["Comedy"],
+        year_from=1950,
+        year_to=1979,
+        max_runtime=110,
+        count=20,
+    )
+    assert (len(films(found)), found.json["held_back_by"]) == (20, None)
+    for film in films(found):
+        assert {"Western", "War"} & set(film["genres"])
+        assert "Comedy" not in film["genres"]
+        assert 1950 <= film["year"] <= 1979
+        assert film["runtime"] <= 110
+
+
+def test_a_few_french_lines_do_not_make_a_french_film(ask):
+    titles = {film["title"] for film in films(ask(language="French", count=100))}
+    assert "Amelie" in titles
+    assert not titles & {"Inception", "Inglourious Basterds"}
+
+
+def test_five_more_are_other_films(ask):
+    first = ids(ask())
+    more = ids(ask(passed_over=first))
+    assert len({*first, *more}) == 10
+
+
+def test_the_dial_moves_from_famous_films_to_little_known_ones(ask, starter_site):
+    audiences = catalogue(starter_site).audiences
+    crowd, usual, gems = (sum(map(audiences.get, ids(ask(gems=dial)))) for dial in (-1, 0, 1))
+    assert crowd >= usual > 2 * gems
+
+
+def test_tonights_film_comes_from_the_watchlist_and_never_from_the_dismissed(ask):
+    listed = [{"movielens_id": n} for n in (2, 858, 912)]
+    found = ask(watchlist=listed, dismissed=listed[1:2], from_watchlist=True)
+    assert {film["movielens_id"] for film in films(found)} == {2, 912}
+
+
+def test_when_few_films_are_left_they_come_with_the_reason(client):
+    rated = [{"movielens_id": n, "stars": 4} for n in (1, 2, 3, 11, 12)]
+    body = {"ratings": rated, "genres": ["Drama"], "year_to": 1985}
+    found = client.post("/api/v1/picks", json=body)
+    assert {film["movielens_id"] for film in films(found)} == {4, 5}
+    assert found.json["held_back_by"] == {"years": 23, "genres": 0}
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        ({"genres": ["Noodles"]}, "Noodles"),
+        ({"genres": ["(no genres listed)"]}, "no genre called"),
+        ({"language": "Elvish"}, "Elvish"),
+        ({"year_from": 2000, "year_to": 1990}, "swap"),
+        ({"max_runtime": 0}, "runtime"),
+        ({"gems": 2}, "gems"),
+        ({"passed_over": [1] * 401}, "400"),
+        ({"genre": "Drama"}, "genre"),
+    ],
+)
+def test_wrong_steering_is_refused_by_name(ask, body, cause):
+    response = ask(**body)
+    assert response.status_code == 422
+    assert cause in response.json["message"]
