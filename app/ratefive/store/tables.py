@@ -17,6 +17,7 @@ from sqlalchemy import (
     Table,
     Text,
     TypeDecorator,
+    UniqueConstraint,
 )
 
 LARGEST_ID = 2**31 - 1
@@ -164,6 +165,28 @@ entries = Table(
     CheckConstraint("(kind = 'rated') = (stars IS NOT NULL)", name="stars_when_rated"),
     Index(None, "visitor_id", "movie_id"),
     sqlite_autoincrement=True,  # a stale Undo button must not hit a newer entry
+)
+
+nights = Table(
+    "nights",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("token", Text, nullable=False, unique=True),  # the secret in its link
+    Column("host_id", ForeignKey("visitors.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("steering", JSON, nullable=False),
+    Column("started_at", UtcDateTime, nullable=False),
+)
+
+# One for each person at a night. The host always has one.
+seats = Table(
+    "seats",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("night_id", ForeignKey("nights.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("visitor_id", ForeignKey("visitors.id", ondelete="CASCADE"), nullable=False),
+    Column("name", Text, nullable=False),
+    UniqueConstraint("visitor_id", "night_id"),
+    sqlite_autoincrement=True,  # a stale Remove button must not hit a newcomer
 )
 
 attempts = Table(

@@ -24,7 +24,7 @@ def current_entries(
 
 
 def add_entry(connection: Connection, key: str, film_id: int, answer: Answer) -> int:
-    place = {"visitor_id": _find_or_create(connection, key), "movie_id": film_id}
+    place = {"visitor_id": find_or_create(connection, key), "movie_id": film_id}
     # One step of undo is offered, so changing one's mind all day takes no more room.
     earlier = select(entries.c.id).filter_by(**place, source=SITE).order_by(entries.c.id.desc())
     connection.execute(delete(entries).where(entries.c.id.in_(earlier.offset(1))))
@@ -69,7 +69,7 @@ def count_raters_and_ratings(connection: Connection) -> tuple[int, int]:
     return raters, ratings
 
 
-def _find_or_create(connection: Connection, key: str) -> int:
+def find_or_create(connection: Connection, key: str) -> int:
     found = connection.scalar(select(visitors.c.id).filter_by(key=key))
     if found is not None:
         return int(found)

@@ -14,13 +14,14 @@ from ratefive.web import (
     errors,
     films,
     health,
+    nights,
     picks,
     presenting,
     rate,
     security,
 )
 
-BLUEPRINTS = (rate, picks, films, account, admin, api, charts, health)
+BLUEPRINTS = (rate, picks, nights, films, account, admin, api, charts, health)
 
 
 def create_app(settings: Settings | None = None) -> APIFlask:

@@ -8,7 +8,7 @@ from ratefive.services.catalogue import films
 from ratefive.services.recommending import picks
 from ratefive.services.visitors import entries
 from ratefive.services.visitors.entries import RATINGS_FOR_PICKS
-from ratefive.web import forms, places, receipts
+from ratefive.web import forms, nights, places, receipts
 from ratefive.web.context import site, visitor
 from ratefive.web.presenting import stars_in_words
 
@@ -49,8 +49,9 @@ def give_stars(film_id: str) -> Response:
     message = f"You gave {film.title} {stars_in_words(stars)}."
     _offer_undo(f"{message} {to_go} more to go." if to_go > 0 else message, entry_id, back)
     picks_page = url_for("picks.page")
-    was_fifth = before < RATINGS_FOR_PICKS and to_go <= 0
-    return forms.go_to(picks_page if was_fifth and not back.startswith(picks_page) else back)
+    if before < RATINGS_FOR_PICKS and to_go <= 0 and not back.startswith(picks_page):
+        return forms.go_to(nights.awaiting_address() or picks_page)
+    return forms.go_to(back)
 
 
 @blueprint.post("/films/<film_id>/mark")

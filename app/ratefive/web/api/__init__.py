@@ -6,6 +6,7 @@ from flask.blueprints import BlueprintSetupState
 from ratefive.entries import Answer, Kind
 from ratefive.services.catalogue import films
 from ratefive.services.recommending import picks, similar, steering
+from ratefive.web.api import group_picks
 from ratefive.web.api.schemas import (
     ERROR,
     FilmOut,
@@ -19,6 +20,7 @@ from ratefive.web.api.schemas import (
 from ratefive.web.context import site
 
 blueprint = APIBlueprint("api", __name__, url_prefix="/api/v1", tag="Films and picks")
+group_picks.add_to(blueprint)
 
 
 @blueprint.record_once

@@ -1,0 +1,34 @@
+"""Picks that suit several people at once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ratefive.entries import Answers
+from ratefive.films import Film
+from ratefive.services.catalogue.films import films_in_order
+from ratefive.services.modelling.snapshots import model_in_service
+from ratefive.services.recommending.steering import UNSTEERED, Steering, allowed_films
+from ratefive.services.site import Site
+
+# Each person costs as much as a request for picks, and each rules out more films.
+MOST_PEOPLE = 12
+
+
+@dataclass(frozen=True)
+class GroupPick:
+    """It gives no reasons, because they would tell the others what someone has rated."""
+
+    film: Film
+    predicted_stars: tuple[float, ...]  # for each person, in the order given
+
+
+def group_picks(
+    site: Site, people: Sequence[Answers], count: int = 5, steering: Steering = UNSTEERED
+) -> list[GroupPick]:
+    """Best first. Fewer than `count` when the rest were seen, or would be hated, by someone."""
+    model = model_in_service(site)
+    allowed = allowed_films(model, {}, steering)  # a group has no watchlist
+    histories = [model.history(answers) for answers in people]
+    chosen = model.recommender.group_picks(histories, count, allowed)
+    films = films_in_order(site, model.ids_of(pick.film for pick in chosen))
+    return [GroupPick(film, pick.predicted_stars) for film, pick in zip(films, chosen, strict=True)]

@@ -1,0 +1,121 @@
+"""Movie night: its page, and the forms that start, join, steer, leave and close it."""
+
+from http import HTTPStatus
+from urllib.parse import urlsplit
+
+from flask import Blueprint, flash, jsonify, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from werkzeug import Response
+
+from ratefive.errors import BadInputError
+from ratefive.services.nights import programme, seating
+from ratefive.services.nights.programme import Invitation
+from ratefive.services.recommending.group_picks import MOST_PEOPLE
+from ratefive.services.visitors import entries
+from ratefive.services.visitors.entries import RATINGS_FOR_PICKS
+from ratefive.web import forms
+from ratefive.web.context import site, visitor
+
+blueprint = Blueprint("nights", __name__, url_prefix="/nights")
+
+THIS_COMPUTER = ("localhost", "127.0.0.1", "::1")
+
+
+@blueprint.context_processor
+def limits() -> dict[str, int]:
+    return {"LONGEST_NAME": seating.LONGEST_NAME, "MOST_PEOPLE": MOST_PEOPLE}
+
+
+@blueprint.app_template_global()
+def my_nights() -> list[Invitation]:
+    return programme.nights_of(site(), visitor())
+
+
+def awaiting_address() -> str | None:
+    """The night that the visitor joined last, to which their fifth rating leads."""
+    return next((_address(night.token) for night in my_nights()), None)
+
+
+@blueprint.get("")
+def lobby(problem: str | None = None) -> str:
+    return render_template("nights/lobby.html", problem=problem)
+
+
+@blueprint.post("")
+def start() -> ResponseReturnValue:
+    try:
+        token = seating.start(site(), visitor(), request.form.get("name", ""))
+    except BadInputError as error:
+        return lobby(str(error)), HTTPStatus.UNPROCESSABLE_ENTITY
+    return forms.go_to(_address(token))
+
+
+@blueprint.get("/<token>")
+def page(token: str) -> str:
+    showing = programme.programme(site(), visitor(), token)
+    if showing is None:
+        return _invitation_page(token)
+    return render_template(
+        "nights/night.html",
+        token=token,
+        programme=showing,
+        wanted=programme.PICKS,
+        to_go=_ratings_to_go(),
+        link_is_local=urlsplit(request.host_url).hostname in THIS_COMPUTER,
+        here=_address(token),
+    )
+
+
+@blueprint.get("/<token>/version")
+def version(token: str) -> Response:
+    return jsonify(version=programme.version(site(), visitor(), token))
+
+
+@blueprint.post("/<token>/join")
+def join(token: str) -> ResponseReturnValue:
+    try:
+        seating.join(site(), visitor(), token, request.form.get("name", ""))
+    except BadInputError as error:
+        return _invitation_page(token, str(error)), HTTPStatus.UNPROCESSABLE_ENTITY
+    if not _ratings_to_go():
+        return forms.go_to(_address(token))
+    flash("You’re in. Your fifth rating takes you back to the movie night.", "success")
+    return forms.go_to(url_for("rate.page"))
+
+
+@blueprint.post("/<token>/leave")
+def leave(token: str) -> Response:
+    seating.leave(site(), visitor(), token)
+    flash("You have left the movie night.", "success")
+    return forms.go_to(url_for("nights.lobby"))
+
+
+@blueprint.post("/<token>/seats/<seat_id>/remove")
+def remove(token: str, seat_id: str) -> Response:
+    name = seating.remove(site(), visitor(), token, forms.whole_number(seat_id, "seat id"))
+    flash(f"You have removed {name}.", "success")
+    return forms.go_to(_address(token))
+
+
+@blueprint.post("/<token>/close")
+def close(token: str) -> Response:
+    seating.close(site(), visitor(), token)
+    flash("The movie night is closed, and its link shows nothing now.", "success")
+    return forms.go_to(url_for("nights.lobby"))
+
+
+def _invitation_page(token: str, problem: str | None = None) -> str:
+    return render_template(
+        "nights/invitation.html",
+        night=programme.invitation(site(), token),
+        to_go=_ratings_to_go(),
+        problem=problem,
+    )
+
+
+def _ratings_to_go() -> int:
+    return max(RATINGS_FOR_PICKS - entries.rating_count(entries.current(site(), visitor())), 0)
+
+
+def _address(token: str) -> str:
+    return url_for("nights.page", token=token)
