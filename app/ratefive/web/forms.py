@@ -1,6 +1,7 @@
 """Reading what a page sent, and answering it. Whatever is wrong is refused by name."""
 
 import re
+from collections.abc import Iterable
 from enum import StrEnum
 from typing import TypeVar
 
@@ -21,6 +22,17 @@ def whole_number(text: str, name: str) -> int:
     if not re.fullmatch(r"[0-9]{1,18}", text):
         raise BadInputError(f"The {name} must be a whole number of at most 18 digits.")
     return int(text)
+
+
+def film_ids(text: str) -> list[int]:
+    """Reads what `joined` writes."""
+    named = [whole_number(each, "film id") for each in text.split("-")] if text else []
+    return list(dict.fromkeys(named))
+
+
+def joined(ids: Iterable[int]) -> str | None:
+    """For an address, from which `url_for` leaves out a None."""
+    return "-".join(map(str, ids)) or None
 
 
 def choice(text: str, name: str, choices: tuple[Choice, ...]) -> Choice:
