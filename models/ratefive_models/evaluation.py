@@ -12,7 +12,9 @@ from numpy.typing import NDArray
 
 from ratefive_models.data import DUD_STARS, LOVED_STARS, Floats, History, Ratings, Rows
 from ratefive_models.picks.ranking import best, films_left
+from ratefive_models.recommender import Recommender
 
+REVEALED = 5
 PICKS = 5
 
 Picker = Callable[[History], Rows]
@@ -42,6 +44,7 @@ class Summary:
     loved: float  # a list
     duds: float  # a list
     variety: int  # different films over all lists
+    loved_error: float  # the standard error of `loved`
 
 
 def draw_trials(
@@ -70,6 +73,22 @@ def summarise(outcomes: Sequence[Outcome]) -> Summary:
         loved=float(np.mean([outcome.loved for outcome in outcomes])),
         duds=float(np.mean([outcome.duds for outcome in outcomes])),
         variety=len(np.unique(np.concatenate([outcome.films for outcome in outcomes]))),
+        loved_error=standard_error(outcomes, [outcome.loved for outcome in outcomes]),
+    )
+
+
+def standard_error(outcomes: Sequence[Outcome], figures: Sequence[float]) -> float:
+    """Of the mean of a figure for each outcome. One person's lists are not independent."""
+    _, people = np.unique([outcome.person for outcome in outcomes], return_inverse=True)
+    deviations = np.bincount(people, np.array(figures) - np.mean(figures))
+    small_sample = len(deviations) / max(len(deviations) - 1, 1)
+    return float(np.sqrt(small_sample * np.sum(np.square(deviations))) / len(figures))
+
+
+def as_served(recommender: Recommender) -> Picker:
+    everything = np.ones(len(recommender.audience), np.bool_)
+    return lambda history: np.array(
+        [pick.film for pick in recommender.picks(history, PICKS, everything)], np.int32
     )
 
 

@@ -1,5 +1,6 @@
 """Holds people out of training, and measures how well their stars are then predicted."""
 
+import hashlib
 from dataclasses import dataclass
 
 import numpy as np
@@ -37,6 +38,21 @@ def choose_folds(ratings: Ratings, person_keys: NDArray[np.int64]) -> list[Rows]
     folds = [people[fold_of == 0], people[fold_of == 1]]
     needed = folds[:1] if len(folds[0]) >= ENOUGH_PEOPLE else folds
     return [fold for fold in needed if 0 < len(fold) <= len(people) / 2]
+
+
+def fingerprint(
+    ratings: Ratings,
+    folds: list[Rows],
+    person_keys: NDArray[np.int64],
+    film_keys: NDArray[np.int64],
+) -> str:
+    """Equal for two runs that hold out the same people, with the same ratings."""
+    digest = hashlib.sha256()
+    for person in (person for fold in folds for person in fold):
+        own = ratings.history(person)
+        for part in person_keys[person], film_keys[own.films], own.stars:
+            digest.update(part.tobytes())
+    return digest.hexdigest()
 
 
 def without(ratings: Ratings, people: Rows) -> Ratings:

@@ -1,6 +1,6 @@
 """Everything that a snapshot serves: stars, picks, cards and similar titles."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -12,9 +12,10 @@ from ratefive_models.data import Floats, History, Mask, Rows, no_rows
 from ratefive_models.picks.blend import Blend, score
 from ratefive_models.picks.cards import choose_cards
 from ratefive_models.picks.kinds import LIKED_STARS
-from ratefive_models.picks.ranking import best, rank
+from ratefive_models.picks.ranking import SEQUEL_DROP, best, rank
 from ratefive_models.picks.series import Series
 from ratefive_models.picks.signals import Signal, Signals
+from ratefive_models.picks.steering import away_from, towards_gems
 from ratefive_models.similar.model import SimilarTitles
 
 # Names the layout of `to_parts`. Raise it whenever a field of any part changes.
@@ -23,6 +24,9 @@ FORMAT = 3
 MOST_REASONS = 3
 # A film that did less than this share of what the first reason did is not worth naming.
 WEAKEST_REASON = 0.3
+# A group is offered no film that one of them is predicted fewer stars for, or whose kind one of
+# them dislikes this plainly. Stricter leaves a group with a hard-to-please friend fewer films.
+BEARABLE_STARS, PLAIN_DISLIKE = 2.75, 0.5
 
 _NONE = no_rows()
 
@@ -32,6 +36,12 @@ class Pick:
     film: int
     predicted_stars: float
     because: tuple[int, ...]  # the person's own liked films that did most for it
+
+
+@dataclass(frozen=True)
+class GroupPick:
+    film: int
+    predicted_stars: tuple[float, ...]  # one for each person, in the group's order
 
 
 @dataclass(frozen=True)
@@ -61,29 +71,48 @@ class Recommender:
         return float(self.predict(history, obscure).mean(dtype=np.float64))
 
     def picks(
-        self, history: History, count: int, allowed: Mask, keeping: Rows = _NONE
+        self, history: History, count: int, allowed: Mask, keeping: Rows = _NONE, gems: float = 0.0
     ) -> list[Pick]:
         """The best `count` allowed films that are new to the person, or all that are left.
 
-        Those of `keeping` that may still be picked come first, in their order.
+        Those of `keeping` that may still be picked come first, in their order. `gems` runs from
+        -1, for crowd-pleasers, to 1, for hidden gems.
         """
         history = _in_order(history)
         signals = self.signals.of(history)
+        scores = self._scores(history, signals) + towards_gems(signals, gems)
+        films = self._rank(scores, history, count, allowed, keeping)
         weights = self.blend.weights_for(len(history.films))
-        leanings = self.signals.kinds.leanings(history)
-        films = rank(
-            score(signals, weights),
-            history,
-            count,
-            allowed,
-            keeping=keeping,
-            leanings=leanings,
-            series=self.series,
-        )
         contributions = self.signals.contributions(history, films, signals, weights)
         return [
             Pick(int(film), float(signals[Signal.STARS, film]), _reasons(history, own))
             for film, own in zip(films, contributions, strict=True)
+        ]
+
+    def group_picks(
+        self, histories: Sequence[History], count: int, allowed: Mask, keeping: Rows = _NONE
+    ) -> list[GroupPick]:
+        """Up to `count` films that are new to all of a group, and that none of them would hate."""
+        if not histories:
+            return []
+        scores = np.zeros(len(allowed), np.float32)
+        stars, answered = [], []
+        for history in map(_in_order, histories):
+            signals = self.signals.of(history)
+            watched = np.concatenate((history.films, history.seen))
+            # A mean of log odds: a film that one person is cool about loses more than it gains.
+            scores += self._scores(history, signals) / len(histories)
+            scores -= SEQUEL_DROP * self.series.too_early(watched)
+            shunned = self.signals.kinds.leanings(history).shunned
+            allowed = (
+                allowed & (signals[Signal.STARS] >= BEARABLE_STARS) & (shunned < PLAIN_DISLIKE)
+            )
+            stars.append(signals[Signal.STARS].copy())
+            answered += [watched, history.dismissed]
+        group = History(_NONE, np.empty(0, np.float32), seen=np.concatenate(answered))
+        return [
+            GroupPick(int(film), tuple(float(own[film]) for own in stars))
+            for film in self._rank(scores, group, count, allowed, keeping)
         ]
 
     def cards(self, history: History, count: int, allowed: Mask, showing: Rows) -> Rows:
@@ -96,6 +125,18 @@ class Recommender:
             audience=self.audience,
             kinds=self.signals.kinds,
             series=self.series,
+        )
+
+    def _scores(self, history: History, signals: Floats) -> Floats:
+        blended = score(signals, self.blend.weights_for(len(history.films)))
+        return blended + away_from(history.dismissed, self.signals.kinds, self.series)
+
+    def _rank(
+        self, scores: Floats, history: History, count: int, allowed: Mask, keeping: Rows
+    ) -> Rows:
+        leanings = self.signals.kinds.leanings(history)
+        return rank(
+            scores, history, count, allowed, keeping=keeping, leanings=leanings, series=self.series
         )
 
 

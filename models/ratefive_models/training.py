@@ -1,14 +1,25 @@
 """One training run: hold people out, score and learn the blend on them, then fit on everyone."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ratefive_models import holdout
 from ratefive_models.data import Description, OnProgress, Ratings, Rows
-from ratefive_models.evaluation import PICKS, Trial, draw_trials, most_liked
+from ratefive_models.evaluation import (
+    PICKS,
+    REVEALED,
+    Picker,
+    Trial,
+    as_served,
+    draw_trials,
+    judge,
+    most_liked,
+    summarise,
+)
 from ratefive_models.picks.blend import LENGTHS
 from ratefive_models.picks.kinds import Kinds, find_kinds
 from ratefive_models.picks.lessons import Lesson, fit_blend, make_lesson
@@ -16,6 +27,7 @@ from ratefive_models.picks.series import Series, find_series
 from ratefive_models.picks.signals import Signals
 from ratefive_models.picks.training import fit_signals
 from ratefive_models.recommender import Recommender
+from ratefive_models.similar.model import SimilarTitles
 from ratefive_models.similar.training import fit_similar
 from ratefive_models.svdpp.training import SvdppSettings, fit_stars
 
@@ -23,7 +35,10 @@ from ratefive_models.svdpp.training import SvdppSettings, fit_stars
 TRIALS = (1000, 240, 160, 60)
 # Further draws from one person's ratings teach little that is new.
 MOST_TRIALS_EACH = 4
+# More narrows the error of the five-rating test, and takes longer.
+TESTED_PEOPLE = 800
 
+Step = TypeVar("Step")
 OnStage = Callable[[str, float], None]
 
 
@@ -43,35 +58,50 @@ class TrainingSettings:
 
 @dataclass(frozen=True)
 class Trained:
+    """A score is left out when the data is too small to measure it.
+
+    The stars have "rmse" and "baseline_rmse". The five-rating test has "loved", its standard error
+    "loved_error" and "duds", beside most-liked's "chart_loved" and "chart_duds".
+    """
+
     recommender: Recommender
-    scores: dict[str, float]  # "rmse" and "baseline_rmse", unless nobody could be held out
+    scores: dict[str, float]
+    held_out: str  # two runs' scores can be compared when this is equal
 
 
 def train(data: TrainingData, settings: TrainingSettings, on_progress: OnStage) -> Trained:
     """`on_progress` gets the stage in plain words and the share done; it may raise to cancel."""
-    folds = holdout.choose_folds(data.ratings, data.person_keys)
-    stages = _Stages(on_progress, count=2 * len(folds) + 3)
+    groups = holdout.choose_folds(data.ratings, data.person_keys)
+    stages = _Stages(on_progress, count=2 * len(groups) + 3)
 
-    stages.begin("Sorting films into genres, eras and series")
-    audience = np.bincount(data.ratings.films, minlength=len(data.films)).astype(np.int32)
-    run = _Run(data, settings, find_kinds(data.films, audience), find_series(data.films, audience))
+    stages.begin("Finding similar titles and series")
+    run = _Run.of(data, settings)
 
-    errors: list[holdout.Errors] = []
+    folds: list[_Fold] = []
     lessons: list[Lesson] = []
-    for people in folds:
-        others = holdout.without(data.ratings, people)
-        signals = run.fit(others, stages.begin("Learning with some people held out"))
-        report = stages.begin("Testing on the people held out")
-        errors += run.examine(signals, others, people)
-        lessons += run.study(signals, others, _trials(data.ratings, people, len(folds)), report)
-        del others, signals  # the next fit needs the memory
+    for people in groups:
+        fold = run.hold_out(people, stages.begin("Learning with some people held out"))
+        trials = _trials(data.ratings, people, len(groups))
+        for trial in _reporting(trials, stages.begin("Learning what makes a good pick")):
+            lessons.append(make_lesson(trial, fold.signals, run.series, fold.chart))
+        folds.append(fold)
+
+    scores = holdout.root_mean_squares([own for fold in folds for own in fold.errors])
+    scores |= run.five_rating_test(folds, lessons, stages.begin("Testing the picks"))
 
     signals = run.fit(data.ratings, stages.begin("Learning from everyone"))
-    report = stages.begin("Finding similar titles")
-    similar = fit_similar(data.films, data.ratings)
-    recommender = Recommender(audience, signals, fit_blend(lessons), run.series, similar)
-    report(1)
-    return Trained(recommender, holdout.root_mean_squares(errors))
+    held_out = holdout.fingerprint(data.ratings, groups, data.person_keys, data.film_keys)
+    return Trained(run.recommender(signals, lessons), scores, held_out)
+
+
+@dataclass(frozen=True)
+class _Fold:
+    """Some people, and what was learned without them."""
+
+    people: Rows
+    signals: Signals
+    chart: Picker
+    errors: list[holdout.Errors]
 
 
 @dataclass(frozen=True)
@@ -80,28 +110,61 @@ class _Run:
 
     data: TrainingData
     settings: TrainingSettings
+    audience: NDArray[np.int32]
     kinds: Kinds
     series: Series
+    similar: SimilarTitles
+
+    @classmethod
+    def of(cls, data: TrainingData, settings: TrainingSettings) -> Self:
+        films = data.films
+        audience = np.bincount(data.ratings.films, minlength=len(films)).astype(np.int32)
+        kinds, series = find_kinds(films, audience), find_series(films, audience)
+        return cls(data, settings, audience, kinds, series, fit_similar(films, data.ratings))
 
     def fit(self, ratings: Ratings, on_progress: OnProgress) -> Signals:
         everyone = _joined(ratings, self.data.visitor_ratings)
         stars = fit_stars(everyone, self.data.films, self.settings.stars, on_progress)
         return fit_signals(ratings, self.data.person_keys, stars, self.kinds)
 
-    def examine(self, signals: Signals, others: Ratings, people: Rows) -> list[holdout.Errors]:
-        data = self.data
-        examiner = holdout.Examiner(signals.stars, holdout.film_averages(others), data.film_keys)
-        return [examiner.errors(data.ratings.history(p), data.person_keys[p]) for p in people]
+    def recommender(self, signals: Signals, lessons: list[Lesson]) -> Recommender:
+        return Recommender(self.audience, signals, fit_blend(lessons), self.series, self.similar)
 
-    def study(
-        self, signals: Signals, others: Ratings, trials: list[Trial], on_progress: OnProgress
-    ) -> list[Lesson]:
-        chart = most_liked(others)
-        lessons: list[Lesson] = []
-        for trial in trials:
-            lessons.append(make_lesson(trial, signals, self.series, chart))
-            on_progress(len(lessons) / len(trials))
-        return lessons
+    def hold_out(self, people: Rows, on_progress: OnProgress) -> _Fold:
+        data = self.data
+        others = holdout.without(data.ratings, people)
+        signals = self.fit(others, on_progress)
+        examiner = holdout.Examiner(signals.stars, holdout.film_averages(others), data.film_keys)
+        errors = [examiner.errors(data.ratings.history(p), data.person_keys[p]) for p in people]
+        return _Fold(people, signals, most_liked(others), errors)
+
+    def five_rating_test(
+        self, folds: list[_Fold], lessons: list[Lesson], on_progress: OnProgress
+    ) -> dict[str, float]:
+        """Each half of a fold is tested with a blend that their own lessons had no part in."""
+        rng = np.random.default_rng(0)
+        tests: list[tuple[Trial, Picker, Picker]] = []
+        for fold in folds:
+            for half in np.array_split(fold.people, 2):
+                tested = set(half.tolist())
+                others = [x for x in lessons if x.revealed == REVEALED and x.person not in tested]
+                picker = as_served(self.recommender(fold.signals, others))
+                people = half[: TESTED_PEOPLE // (2 * len(folds))].tolist()
+                trials = draw_trials(self.data.ratings, people, REVEALED, rng)
+                tests += [(trial, picker, fold.chart) for trial in trials]
+        if len(tests) < 2:  # one person gives no standard error
+            return {}
+        ours = summarise(
+            [judge(picker, trial) for trial, picker, _ in _reporting(tests, on_progress)]
+        )
+        theirs = summarise([judge(chart, trial) for trial, _, chart in tests])
+        return {
+            "loved": ours.loved,
+            "loved_error": ours.loved_error,
+            "duds": ours.duds,
+            "chart_loved": theirs.loved,
+            "chart_duds": theirs.duds,
+        }
 
 
 @dataclass
@@ -117,6 +180,12 @@ class _Stages:
         self.begun += 1
         self.on_progress(name, before / self.count)
         return lambda done: self.on_progress(name, (before + done) / self.count)
+
+
+def _reporting(steps: Sequence[Step], on_progress: OnProgress) -> Iterator[Step]:
+    for done, step in enumerate(steps, start=1):
+        yield step
+        on_progress(done / len(steps))
 
 
 def _trials(ratings: Ratings, people: Rows, fold_count: int) -> list[Trial]:

@@ -18,7 +18,16 @@ def test_only_hidden_ratings_count_as_loved_or_duds():
         evaluation.judge(lambda _: rows(0, 1, 2, 3, 9), trial),
         evaluation.judge(lambda _: rows(1, 4, 7, 8, 9), trial),
     ]
-    assert evaluation.summarise(outcomes) == evaluation.Summary(loved=1.5, duds=0.5, variety=8)
+    summary = evaluation.summarise(outcomes)
+    assert (summary.loved, summary.duds, summary.variety) == (1.5, 0.5, 8)
+
+
+def test_repeating_each_persons_list_does_not_narrow_the_error():
+    outcomes = [
+        evaluation.Outcome(person, rows(0), loved, 0) for person, loved in enumerate([1, 3])
+    ]
+    assert evaluation.summarise(outcomes).loved_error == 1
+    assert evaluation.summarise(outcomes * 9).loved_error == 1
 
 
 def test_the_chart_ranks_by_lovers_and_leaves_out_what_was_rated():

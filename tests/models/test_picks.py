@@ -134,3 +134,16 @@ def test_picks_from_a_large_sparse_data_set_take_little_memory():
     assert len(films) == 5
     assert peak < 20_000_000
     assert sum(array.nbytes for array in recommender.to_parts()[0].values()) < 50_000_000
+
+
+def test_a_group_gets_what_suits_all_and_none_of_them_has_answered(recommender):
+    group = [rated(FIRST_CAMP, seen=[3]), rated({4: 5, 5: 5, 12: 1}, dismissed=[6])]
+    picks = recommender.group_picks(group, 3, everything(recommender))
+    assert {pick.film for pick in picks} == {7, 8, 9}
+    expected = [recommender.predict(history, rows(picks[0].film))[0] for history in group]
+    assert picks[0].predicted_stars == pytest.approx(expected, abs=1e-4)
+
+
+def test_a_group_gets_fewer_films_rather_than_one_that_someone_would_hate(recommender):
+    group = [rated(FIRST_CAMP)] * 4 + [rated(SECOND_CAMP)]
+    assert recommender.group_picks(group, 5, np.arange(30) < 20) == []

@@ -92,3 +92,31 @@ def test_the_next_card_differs_from_those_on_screen(starter, recommender, best_k
         showing = rows(*best_known(genre(name), 8))
         (card,) = recommender.cards(rated({}), 1, everything(recommender), showing)
         assert name not in starter.films[card].genres
+
+
+@pytest.mark.parametrize("taste", [genre("Sci-Fi"), genre("Romance"), years(1990, 1999)])
+def test_the_dial_runs_from_crowd_pleasers_to_hidden_gems_that_are_still_good(
+    starter, recommender, best_known, taste
+):
+    history = rated(dict.fromkeys(best_known(taste), 4.5))
+    crowd, usual, gems = (
+        [pick.film for pick in recommender.picks(history, 5, everything(recommender), gems=dial)]
+        for dial in (-1, 0, 1)
+    )
+    fame = recommender.audience
+    assert fame[crowd].mean() > fame[usual].mean() > 3 * fame[gems].mean()
+    assert fame[gems].min() >= 3
+    assert starter.ratings.stars[np.isin(starter.ratings.films, gems)].mean() >= 3.9
+
+
+def test_dismissing_films_of_a_kind_brings_fewer_of_that_kind(starter, recommender, best_known):
+    ratings = dict.fromkeys(best_known(lambda _: True), 4.5)
+    is_crime = genre("Crime")
+    answered = best_known(is_crime, 6)[3:]
+
+    def crime_films(history):
+        return sum(is_crime(starter.films[film]) for film in picked(recommender, history, 20))
+
+    assert crime_films(rated(ratings, dismissed=answered)) < crime_films(
+        rated(ratings, seen=answered)
+    )

@@ -106,3 +106,23 @@ def test_the_blend_recovers_planted_weights_from_a_bad_start():
     chosen = appeal == appeal.max(axis=1, keepdims=True)
     weights = fit_choices(signals, chosen, np.array([-2, 2, 2], np.float32))
     assert weights == pytest.approx([1.0, -0.5, 0.0], abs=0.07)
+
+
+def test_every_run_takes_the_five_rating_test_beside_the_chart():
+    scores = trained(two_camps(30), untitled(20)).scores
+    assert scores["loved"] > 4.8
+    assert scores["duds"] < 0.2
+    assert scores["chart_loved"] + scores["chart_duds"] == pytest.approx(5)
+    assert scores["chart_duds"] > 1
+
+
+def test_runs_compare_across_seeds_and_visitors_but_not_across_data_sets():
+    first = trained(two_camps(), untitled(20))
+    reseeded = train(
+        training_data(two_camps(), untitled(20), visitors=[{0: 1}]),
+        TrainingSettings(stars=SvdppSettings(seed=1)),
+        lambda *_: None,
+    )
+    changed = trained([own | {0: 3} for own in two_camps()], untitled(20))
+    assert first.held_out == reseeded.held_out != changed.held_out
+    assert first.scores["chart_loved"] == reseeded.scores["chart_loved"]
