@@ -1,64 +1,114 @@
-"""The error of the stars that the pages show (film side and fold-in), beside Surprise's models.
+"""The error of the stars that the pages show (film side and fold-in), beside myFM and Surprise.
 
-Run it as `python -m benchmarks.stars`. Every model has its default settings.
+Run it as `python -m benchmarks.stars`. It takes a few minutes, nearly all of them myFM's.
 """
 
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
+import myfm
 import numpy as np
 import pandas as pd
 import surprise
+from scipy.sparse import csr_array, csr_matrix, eye_array, hstack
+from sklearn.preprocessing import normalize
 
 from benchmarks.data import DataSet, latest_small, one_million, reference_split
-from ratefive_models.data import HIGHEST_STARS, LOWEST_STARS, Floats, Mask, Ratings
+from ratefive_models.data import HIGHEST_STARS, LOWEST_STARS, Description, Floats, Mask, Ratings
 from ratefive_models.surprise_compat import SVDpp
 from ratefive_models.svdpp.training import SvdppSettings, fit_stars
+from ratefive_models.svdpp.traits import trait_matrix
 
-# Takes the data set and its known and held-out ratings. Gives stars for the held-out ones, and the
-# seconds that the fit took.
-Method = Callable[[DataSet, Ratings, Ratings], tuple[Floats, float]]
+OUR_SEEDS = 5
+MYFM_RANK = 16
+MYFM_SWEEPS = 150
+MYFM_KEPT_SWEEPS = 130
 
 
-def served(data: DataSet, known: Ratings, held_out: Ratings) -> tuple[Floats, float]:
-    start = time.perf_counter()
-    model = fit_stars(known, data.films, SvdppSettings(), lambda _: None)
-    seconds = time.perf_counter() - start
+@dataclass(frozen=True)
+class Task:
+    films: list[Description]
+    known: Ratings
+    asked: Ratings
+
+
+# Gives stars for the asked ratings, and the processor seconds that the fit took.
+Method = Callable[[Task, int], tuple[Floats, float]]
+
+
+def served(task: Task, seed: int) -> tuple[Floats, float]:
+    start = time.process_time()
+    model = fit_stars(task.known, task.films, SvdppSettings(seed=seed), lambda _: None)
+    seconds = time.process_time() - start
     stars = [
-        model.predict(model.fold_in(known.history(person)), held_out.history(person).films)
-        for person in range(known.person_count)
+        model.predict(model.fold_in(task.known.history(person)), task.asked.history(person).films)
+        for person in range(task.known.person_count)
     ]
     return np.concatenate(stars), seconds
 
 
-def through_surprise(
-    algorithm: surprise.AlgoBase, _: DataSet, known: Ratings, held_out: Ratings
-) -> tuple[Floats, float]:
+def through_surprise(kind: type[surprise.AlgoBase], task: Task, seed: int) -> tuple[Floats, float]:
+    known, algorithm = task.known, kind(random_state=seed)
     table = pd.DataFrame({"person": known.people(), "film": known.films, "stars": known.stars})
     reader = surprise.Reader(rating_scale=(LOWEST_STARS, HIGHEST_STARS))
     trainset = surprise.Dataset.load_from_df(table, reader).build_full_trainset()
-    start = time.perf_counter()
+    start = time.process_time()
     algorithm.fit(trainset)
-    seconds = time.perf_counter() - start
-    pairs = zip(held_out.people().tolist(), held_out.films.tolist(), strict=True)
+    seconds = time.process_time() - start
+    pairs = zip(task.asked.people().tolist(), task.asked.films.tolist(), strict=True)
     return np.array([algorithm.predict(*pair).est for pair in pairs], np.float32), seconds
 
 
-METHODS: dict[str, Method] = {
-    "Surprise's BaselineOnly": partial(through_surprise, surprise.BaselineOnly(verbose=False)),
-    "Surprise's SVD": partial(through_surprise, surprise.SVD(random_state=0)),
-    "Plain SVD++, on our kernel": partial(through_surprise, SVDpp(random_state=0)),
-    "Rate Five, as served": served,
-}
+def through_myfm(task: Task, seed: int) -> tuple[Floats, float]:
+    """Gibbs-sampled SVD++, with implicit terms for both people and films, and our film traits."""
+    known = task.known
+    shape = (known.person_count, known.film_count)
+    rated = csr_array((np.ones(len(known.films)), known.films, known.starts), shape=shape)
+    traits = trait_matrix(task.films, np.bincount(known.films, minlength=known.film_count))
+    of_people: list[Any] = [eye_array(known.person_count), normalize(rated)]
+    of_films: list[Any] = [eye_array(known.film_count), normalize(rated.T), traits]
+
+    def blocks(ratings: Ratings) -> list[myfm.RelationBlock]:
+        return [
+            myfm.RelationBlock(ratings.people(), csr_matrix(hstack(of_people))),
+            myfm.RelationBlock(ratings.films, csr_matrix(hstack(of_films))),
+        ]
+
+    model, known_blocks = myfm.MyFMRegressor(MYFM_RANK, random_seed=seed), blocks(known)
+    start = time.process_time()
+    model.fit(
+        None,
+        known.stars,
+        X_rel=known_blocks,
+        n_iter=MYFM_SWEEPS,
+        n_kept_samples=MYFM_KEPT_SWEEPS,
+        group_shapes=[group.shape[1] for group in of_people + of_films],
+    )
+    seconds = time.process_time() - start
+    return model.predict(None, blocks(task.asked)).clip(LOWEST_STARS, HIGHEST_STARS), seconds
+
+
+METHODS: list[tuple[str, Method, int]] = [
+    ("Rate Five, as served", served, OUR_SEEDS),
+    ("myFM", through_myfm, 1),
+    ("Plain SVD++, on our kernel", partial(through_surprise, SVDpp), 1),
+    ("Surprise's SVD", partial(through_surprise, surprise.SVD), 1),
+]
 
 
 def report(data: DataSet, split: str, held_out: Mask) -> None:
-    known, asked = data.ratings.only(~held_out), data.ratings.only(held_out)
-    print(f"\n{data.name}, {split}\n\n| Model | RMSE | Fit |\n|---|---|---|")
-    for name, method in METHODS.items():
-        stars, seconds = method(data, known, asked)
-        print(f"| {name} | {np.sqrt(np.mean((stars - asked.stars) ** 2)):.4f} | {seconds:.1f} s |")
+    task = Task(data.films, data.ratings.only(~held_out), data.ratings.only(held_out))
+    print(f"\n{data.name}, {split}\n")
+    print("| Model | Seeds | Mean RMSE | Worst | Median processor time to fit |")
+    print("|---|---|---|---|---|")
+    for name, method, seeds in METHODS:
+        guesses, seconds = zip(*(method(task, seed) for seed in range(seeds)), strict=True)
+        errors = [np.sqrt(np.mean((stars - task.asked.stars) ** 2)) for stars in guesses]
+        figures = f"{np.mean(errors):.4f} | {max(errors):.4f} | {np.median(seconds):.1f} s"
+        print(f"| {name} | {seeds} | {figures} |", flush=True)
 
 
 def main() -> None:

@@ -25,9 +25,9 @@ WARM_FITS = 5
 
 
 def seconds_to_fit(algorithm: surprise.AlgoBase, trainset: surprise.Trainset) -> float:
-    start = time.perf_counter()
+    start = time.process_time()
     algorithm.fit(trainset)
-    return time.perf_counter() - start
+    return time.process_time() - start
 
 
 def main() -> None:
@@ -47,7 +47,7 @@ def main() -> None:
     their_seconds = seconds_to_fit(theirs, trainset)
 
     print(f"{data.name}, {trainset.n_ratings:,} ratings to fit, {len(testset):,} to test\n")
-    print("| SVD++ | Fit | RMSE |\n|---|---|---|")
+    print("| SVD++ | Processor time to fit | RMSE |\n|---|---|---|")
     for name, algorithm, seconds in [
         ("Surprise", theirs, their_seconds),
         (f"Rate Five, median of {WARM_FITS} warm fits", ours, our_seconds),

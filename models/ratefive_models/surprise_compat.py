@@ -10,6 +10,7 @@ from surprise.utils import get_rng
 
 from ratefive_models.data import Floats, Ratings
 from ratefive_models.svdpp.kernel import Parameters, Step, Steps, Traits, descend
+from ratefive_models.svdpp.memory import in_whole_lines
 
 
 class SVDpp(surprise.SVDpp):  # type: ignore[misc]  # Surprise has no type annotations
@@ -31,7 +32,10 @@ class SVDpp(surprise.SVDpp):  # type: ignore[misc]  # Surprise has no type annot
             if self.verbose:
                 print(f" processing epoch {epoch}")
             descend(parameters, ratings, people, mean=self._mean, traits=no_traits, steps=steps)
-        self.bu, self.pu, self.bi, self.qi, self.yj = parameters[:5]
+        self.bu, self.bi = parameters.person_biases, parameters.film_biases
+        self.pu = parameters.person_vectors[:, : self.n_factors]
+        self.qi = parameters.film_vectors[:, : self.n_factors]
+        self.yj = parameters.implicit[:, : self.n_factors]
         self._tastes = self.pu + _implicit_sums(ratings, self.yj)
         return self
 
@@ -52,7 +56,7 @@ class SVDpp(surprise.SVDpp):  # type: ignore[misc]  # Surprise has no type annot
 
         def drawn(rows: int) -> Floats:
             shape = (rows, self.n_factors)
-            return np.asarray(random.normal(self.init_mean, self.init_std_dev, shape), np.float32)
+            return in_whole_lines(random.normal(self.init_mean, self.init_std_dev, shape))
 
         # The draws come in Surprise's order, so that a seed means the same in both.
         return Parameters(

@@ -19,6 +19,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ratefive_models.data import Floats, Ratings, Rows
+from ratefive_models.svdpp.memory import LINE_FLOATS, prefetch
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -26,6 +27,8 @@ Result = TypeVar("Result")
 # Reordering sums lets the loops vectorise. Full fastmath would also assume away the infinities
 # by which divergence shows.
 FAST_MATH = {"reassoc", "contract"}
+# How many ratings ahead a film's row is asked for: long enough for it to arrive.
+LOOK_AHEAD = 4
 
 
 class Parameters(NamedTuple):
@@ -129,6 +132,8 @@ def _descend(  # noqa: C901 (one body, as calls between compiled functions count
             carried[k] = 0
         for rating in range(first, end):
             film = np.uint32(films[rating])  # unsigned, so numba skips its negative-index check
+            for k in range(0, factors, LINE_FLOATS):
+                prefetch(implicit, films[min(rating + LOOK_AHEAD, end - 1)], k)
             for k in range(factors):
                 carried[k] += share * implicit[film, k]
         for k in range(factors):
@@ -136,6 +141,8 @@ def _descend(  # noqa: C901 (one body, as calls between compiled functions count
 
         for rating in range(first, end):
             film = np.uint32(films[rating])
+            for k in range(0, factors, LINE_FLOATS):
+                prefetch(film_vectors, films[min(rating + LOOK_AHEAD, end - 1)], k)
             held = range(trait_starts[film], trait_starts[film + 1])
             estimate = mean + person_biases[person] + film_biases[film]
             for place in held:
