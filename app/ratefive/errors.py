@@ -21,6 +21,10 @@ class NotReadyError(RateFiveError):
     """There is no data set or no usable snapshot yet."""
 
 
+class StorageError(RateFiveError):
+    """The database can't be reached, read or written."""
+
+
 class TooManyAttemptsError(RateFiveError):
     """Sign-in is paused for this client."""
 

@@ -1,7 +1,8 @@
 """A film, as every layer of the application passes it around."""
 
-from dataclasses import dataclass, field
-from typing import Literal, NamedTuple, Protocol
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import Literal, NamedTuple, Protocol, Self
 
 IdKind = Literal["imdb_id", "movielens_id", "tmdb_id"]
 ID_KINDS: tuple[IdKind, ...] = ("imdb_id", "movielens_id", "tmdb_id")  # the most trusted first
@@ -55,3 +56,8 @@ class Film:
     tmdb_id: int | None = None
     facts: Facts = field(default_factory=Facts)
     fact_sources: tuple[str, ...] = ()
+
+    def also_called(self, titles: Iterable[str]) -> Self:
+        by_case = {title.casefold(): title for title in (*self.other_titles, *titles)}
+        by_case.pop(self.title.casefold(), None)
+        return replace(self, other_titles=tuple(by_case.values()))

@@ -32,6 +32,11 @@ def test_a_bad_setting_is_named(tmp_path):
     assert_one_sentence(ratefive(tmp_path / "file", "train"), "RATEFIVE_HOME")
 
 
+def test_a_damaged_database_is_named(tmp_path):
+    (tmp_path / "ratefive.db").write_text("These are no tables. " * 100)
+    assert_one_sentence(ratefive(tmp_path, "train"), "file is not a database")
+
+
 def test_a_port_in_use_is_named(camps_home):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         result = ratefive(camps_home, "serve", "--port", taken.getsockname()[1])

@@ -51,6 +51,13 @@ def test_a_stale_button_cannot_bury_a_rating(camps_site):
     assert stars_of(camps_site, "ada") == {1: 4}
 
 
+@pytest.mark.parametrize("kind", [Kind.DISMISSED, Kind.SEEN, Kind.WATCHLIST])
+def test_not_having_seen_a_film_replaces_no_other_answer(camps_site, kind):
+    entries.mark(camps_site, "ada", 1, kind)
+    entries.mark(camps_site, "ada", 1, Kind.UNSEEN)
+    assert entries.current(camps_site, "ada")[1].kind is kind
+
+
 def test_nobody_reaches_another_visitors_entries(camps_site):
     entry_id = entries.rate(camps_site, "ada", 1, 4)
     entries.rate(camps_site, "bo", 2, 3)

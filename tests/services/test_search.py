@@ -37,6 +37,11 @@ from tests.support.data_sets import quietly, write_data_set
         ("Psycho (1998)", "Psycho", 1998),
         ("2001", "2001: A Space Odyssey", 1968),
         ("2012", "2012", 2009),
+        ("twelve angry men", "12 Angry Men", 1957),
+        ("apollo thirteen", "Apollo 13", 1995),
+        ("rocky 5", "Rocky V", 1990),
+        ("oceans 11", "Ocean's Eleven", 2001),
+        ("Kill Bill: Volume 1", "Kill Bill: Vol. 1", 2003),
     ],
 )
 def test_the_film_that_was_meant_comes_first(starter_site, typed, title, year):
@@ -44,7 +49,9 @@ def test_the_film_that_was_meant_comes_first(starter_site, typed, title, year):
     assert (found.films[0].title, found.films[0].year, found.close) == (title, year, True)
 
 
-@pytest.mark.parametrize("typed", ["Oppenheimer", "Dune 2021", "blade runner 2049", "qzxv", "%"])
+@pytest.mark.parametrize(
+    "typed", ["Oppenheimer", "Dune 2021", "blade runner 2049", "qzxv", "lotr", "tarantino", "%"]
+)
 def test_a_film_that_the_catalogue_lacks_has_no_close_match(starter_site, typed):
     assert not search(starter_site, typed).close
     assert catalogue(starter_site).last_year == 2016

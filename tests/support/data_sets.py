@@ -55,5 +55,5 @@ def load_and_train(site, folder):
 
 
 def film_id(site, movielens_id):
-    (found,) = ids_for(site, [OutsideId("movielens_id", str(movielens_id))])
+    (found,) = ids_for(site, [[OutsideId("movielens_id", str(movielens_id))]])
     return found

@@ -55,6 +55,7 @@ def test_any_of_its_ids_names_a_film(client, name):
         ({"ratings": [{"movielens_id": 999, "stars": 4}]}, "movielens_id 999"),
         ({"ratings": [{"film_id": 2**40, "stars": 4}]}, f"film_id {2**40}"),
         ({"ratings": [{"imdb_id": "tt0000001", "stars": 4}]}, "tt0000001"),
+        ({"ratings": [{"film_id": 1, "movielens_id": 2, "stars": 4}]}, "different films"),
         ({"ratings": [{"stars": 4}]}, "name the film"),
         ({"ratings": [{"film_id": 1}]}, "stars"),
         ({"ratings": [{"film_id": 1, "stars": 7}]}, "stars"),
@@ -80,6 +81,11 @@ def test_a_body_that_is_not_json_is_refused(client, body, content_type):
     response = client.post("/api/v1/picks", data=body, content_type=content_type)
     assert 400 <= response.status_code < 500
     assert response.json["message"]
+
+
+def test_broken_json_is_named(client):
+    response = client.post("/api/v1/picks", data="{", content_type="application/json")
+    assert "not valid JSON" in response.json["message"]
 
 
 def test_the_most_ratings_are_taken(client):

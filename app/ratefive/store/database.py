@@ -6,10 +6,10 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import TypeVar
 
-from sqlalchemy import URL, Connection, create_engine, event
-from sqlalchemy.exc import ArgumentError
+from sqlalchemy import URL, Connection, ExceptionContext, create_engine, event
+from sqlalchemy.exc import ArgumentError, DatabaseError, OperationalError
 
-from ratefive.errors import BadInputError
+from ratefive.errors import BadInputError, StorageError
 from ratefive.store.files import locked
 
 __all__ = ["Connection", "Database", "in_batches"]
@@ -31,7 +31,10 @@ class Database:
             )
         except (ArgumentError, ImportError) as error:
             raise BadInputError(f"RATEFIVE_DATABASE_URL can't be used: {error}.") from error
+        if self.engine.name != "sqlite" or self.engine.url.database in (None, "", ":memory:"):
+            raise BadInputError("RATEFIVE_DATABASE_URL must name a SQLite file: sqlite:///PATH.")
         event.listen(self.engine, "connect", _configure_sqlite)
+        event.listen(self.engine, "handle_error", _explain_failure)
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
@@ -67,6 +70,15 @@ class Database:
         # SQLite's own waiting is polling, in which a bulk load starves visitors. A file lock
         # wakes the next writer at once.
         return locked(self._write_lock)
+
+
+def _explain_failure(context: ExceptionContext) -> None:
+    """A full disk or a damaged file is for the admin to mend; a broken constraint is our fault."""
+    if type(context.sqlalchemy_exception) in (OperationalError, DatabaseError):
+        cause = str(context.original_exception).splitlines()[0]
+        raise StorageError(
+            f"The database can't be used ({cause}); check its disk and RATEFIVE_DATABASE_URL."
+        )
 
 
 def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:

@@ -39,6 +39,13 @@ def all_without_facts(connection: Connection, item_noun: str) -> list[Film]:
     return [_film(row) for row in connection.execute(query)]
 
 
+def titles_in_facts(connection: Connection) -> dict[int, list[str]]:
+    titles: defaultdict[int, list[str]] = defaultdict(list)
+    for film_id, own in connection.execute(select(facts.c.movie_id, facts.c.facts["other_titles"])):
+        titles[film_id] += own or ()
+    return dict(titles)
+
+
 def next_id(connection: Connection) -> int:
     """Only the job that holds the lock adds films, so the ids from here on are its own."""
     return (connection.scalar(select(func.max(movies.c.id))) or 0) + 1
@@ -116,4 +123,5 @@ def _with_facts(film: Film, by_source: Mapping[str, Mapping[str, Any]]) -> Film:
         for source in reversed(sources)
         for name, value in by_source[source].items()
     }
-    return replace(film, facts=Facts(**merged), fact_sources=sources)
+    titles = (title for source in sources for title in by_source[source].get("other_titles", ()))
+    return replace(film.also_called(titles), facts=Facts(**merged), fact_sources=sources)

@@ -5,9 +5,9 @@ from http import HTTPStatus
 from typing import Any
 
 from apiflask import APIFlask, HTTPError
-from flask import Response, jsonify, make_response, render_template
+from flask import Request, Response, jsonify, make_response, render_template
 from flask_wtf.csrf import CSRFError
-from werkzeug.exceptions import HTTPException
+from werkzeug.exceptions import BadRequest, HTTPException
 
 from ratefive import errors
 from ratefive.services.operations import jobs
@@ -33,7 +33,15 @@ MESSAGES = {
 MOST_CAUSES = 3
 
 
+class _Request(Request):
+    def on_json_loading_failed(self, e: ValueError | None) -> Any:
+        if e is not None:  # Flask names the cause only in debug mode
+            raise BadRequest(f"The body is not valid JSON: {e}.")
+        return super().on_json_loading_failed(e)
+
+
 def install(app: APIFlask) -> None:
+    app.request_class = _Request
     app.register_error_handler(errors.RateFiveError, _our_error)
     app.register_error_handler(errors.NotReadyError, _getting_ready)
     app.register_error_handler(CSRFError, _stale_form)

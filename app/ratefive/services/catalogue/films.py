@@ -96,22 +96,32 @@ def crowd(site: Site, film_id: int) -> Crowd:
     return Crowd(dict(zip(HALF_STARS, counts, strict=True)))
 
 
-def ids_for(site: Site, names: Sequence[int | OutsideId]) -> list[int]:
-    """The film id for each film id or outside id. An unknown one is an error that names it."""
-    found: dict[int | OutsideId, int] = {}
-    found |= resolve(site, {name for name in names if isinstance(name, OutsideId)}).items()
+def ids_for(site: Site, named: Sequence[Sequence[int | OutsideId]]) -> list[int]:
+    """The film that each group of film ids and outside ids names. They must be known, and agree."""
+    names = {name for group in named for name in group}
+    meant = films_having(site, {name for name in names if isinstance(name, OutsideId)})
     with site.database.reading() as connection:
-        own_ids = [name for name in names if isinstance(name, int)]
-        found |= ((each, each) for each in stored_films.existing(connection, own_ids))
-    for name in names:
-        if name not in found:
-            kind, value = name if isinstance(name, OutsideId) else ("film_id", name)
-            raise BadInputError(f"There is no film with {kind} {value}.")
-    return [found[name] for name in names]
+        existing = stored_films.existing(connection, (n for n in names if isinstance(n, int)))
+    found: dict[int | OutsideId, list[int]] = {each: [each] for each in existing}
+    found.update(meant.items())
+
+    def agreed(group: Sequence[int | OutsideId]) -> int:
+        if unknown := [name for name in group if name not in found]:
+            raise BadInputError(f"There is no film with {_spelt(unknown[0])}.")
+        for film_id in found[group[0]]:
+            if all(film_id in found[name] for name in group):
+                return film_id
+        raise BadInputError(f"{' and '.join(map(_spelt, group))} are different films.")
+
+    return [agreed(group) for group in named]
 
 
-def resolve(site: Site, wanted: Collection[OutsideId]) -> dict[OutsideId, int]:
-    """The film id for each outside id that is known.
+def _spelt(name: int | OutsideId) -> str:
+    return " ".join(name) if isinstance(name, OutsideId) else f"film_id {name}"
+
+
+def films_having(site: Site, wanted: Collection[OutsideId]) -> dict[OutsideId, list[int]]:
+    """The film ids for each outside id that is known, the likeliest first.
 
     Ids drift and are shared, so among several films the one in the catalogue wins, then the one
     that has the id now, then the better known.
@@ -123,20 +133,21 @@ def resolve(site: Site, wanted: Collection[OutsideId]) -> dict[OutsideId, int]:
         site, (each for ids in candidates.values() if len(ids) > 1 for each in ids)
     )
 
-    def best(outside_id: OutsideId, film_ids: list[int]) -> int:
+    def ranked(outside_id: OutsideId, film_ids: list[int]) -> list[int]:
         def claim(film_id: int) -> tuple[bool, bool, int]:
             has_it_now = film_id in rivals and outside_id in outside_ids(rivals[film_id])
             return film_id in audiences, has_it_now, audiences.get(film_id, 0)
 
-        return max(film_ids, key=claim)
+        return sorted(film_ids, key=claim, reverse=True)
 
-    return {outside_id: best(outside_id, ids) for outside_id, ids in candidates.items()}
+    return {outside_id: ranked(outside_id, ids) for outside_id, ids in candidates.items()}
 
 
 def _read_catalogue(connection: Connection) -> Catalogue:
     data_set = active_data_set(connection)
     audiences = data_sets.audiences(connection, data_set.id)
     known = stored_films.all_without_facts(connection, data_set.item_noun)
-    listed = [each for each in known if each.id in audiences]
+    titles = stored_films.titles_in_facts(connection)
+    listed = [each.also_called(titles.get(each.id, ())) for each in known if each.id in audiences]
     last_year = max((each.year for each in listed if each.year), default=None)
     return Catalogue(data_set, last_year, audiences, TitleIndex(listed, audiences))

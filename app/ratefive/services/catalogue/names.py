@@ -13,6 +13,18 @@ _TRAILING_ARTICLE = re.compile(r",\s*(?:the|an?)\s*$")
 _WORD = re.compile(r"[^\W_]+")
 # "I", "V" and "X" stay: they are words and names more often than numbers.
 _ROMAN = {"ii": "2", "iii": "3", "iv": "4", "vi": "6", "vii": "7", "viii": "8", "ix": "9"}
+_NUMBERS = (
+    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
+    "sixteen seventeen eighteen nineteen twenty"
+)
+_DIGITS = {word: str(number) for number, word in enumerate(_NUMBERS.split(), start=1)}
+_DIGITS |= {"v": "5", "x": "10", "forty": "40", "fifty": "50"}
+_NUMBER_WORD = re.compile(rf"\b(?:{'|'.join(_DIGITS)})\b", re.IGNORECASE | re.ASCII)
+
+
+def with_digits(title: str) -> str:
+    """Another way to write it: "Twelve Monkeys" as "12 Monkeys"."""
+    return _NUMBER_WORD.sub(lambda word: _DIGITS[word[0].lower()], title)
 
 
 def words(title: str, *, keep_article: bool = False) -> list[str]:

@@ -12,7 +12,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from ratefive.films import Film
-from ratefive.services.catalogue.names import name_key, words
+from ratefive.services.catalogue.names import name_key, with_digits, words
 
 Scores = NDArray[np.float32]
 
@@ -27,6 +27,7 @@ SHARE_OF_TITLE = 0.1
 ONLY_THE_YEAR = 0.6
 FAME = 0.2
 OTHER_TITLE_PENALTY = 0.04
+RESPELT_PENALTY = 0.1
 RIGHT_YEAR = 0.3
 NEXT_YEAR = 0.15
 
@@ -48,7 +49,7 @@ class TitleIndex:
         names = sorted(
             (name_key(title), row, title)
             for row, film in enumerate(films)
-            for title in {film.title, *film.other_titles}
+            for title in {film.title, with_digits(film.title), *film.other_titles}
         )
         self._keys = [key for key, _, _ in names]
         rows = np.array([row for _, row, _ in names], np.int32)
@@ -95,6 +96,12 @@ class TitleIndex:
         return list(dict.fromkeys(self._film_ids[best].tolist()))[:count], close
 
     def _match(self, text: str) -> Scores:
+        scores = self._match_as_written(text)
+        if (in_digits := with_digits(text)) != text:
+            scores = np.maximum(scores, self._match_as_written(in_digits) - RESPELT_PENALTY)
+        return scores
+
+    def _match_as_written(self, text: str) -> Scores:
         typed = [word for word in words(text) if sorted(word) != sorted("the")] or words(text)
         scores = self._match_words(typed[:MOST_WORDS])
         key = name_key(text)
@@ -145,7 +152,7 @@ def _starting_with(start: str, ordered: list[str]) -> slice:
 
 def _near(typed: str, ordered: list[str]) -> list[tuple[int, int]]:
     """Positions of the texts that may have been meant, with the number of slips."""
-    allowed = 0 if len(typed) < 4 or typed.isdigit() else 1 if len(typed) < 9 else 2
+    allowed = 0 if len(typed) < 5 or typed.isdigit() else 1 if len(typed) < 10 else 2
     if not allowed:
         position = bisect_left(ordered, typed)
         return [(position, 0)] if ordered[position : position + 1] == [typed] else []

@@ -10,7 +10,7 @@ from ratefive.services.site import Site
 from ratefive.store import data_sets
 
 # Long enough to read why it failed, short enough that a mended cause needs no restart.
-SECONDS_BEFORE_RETRY = {jobs.State.FAILED: 30, jobs.State.CUT_OFF: 3}
+SECONDS_BEFORE_RETRY = {jobs.State.FAILED: 30, jobs.State.CANCELLED: 30, jobs.State.CUT_OFF: 3}
 
 
 def has_data_set(site: Site) -> bool:

@@ -125,4 +125,6 @@ def _give(site: Site, visitor: str, film_id: int, answer: Answer) -> int:
         if standing and standing.kind is Kind.RATED and answer.kind is not Kind.RATED:
             # Such as "haven't seen it" in a tab that was opened before the rating.
             raise BadInputError("You have rated this one already; remove that rating first.")
+        if standing and answer.kind is Kind.UNSEEN:
+            return standing.id  # whatever they said before says more
         return visitors.add_entry(connection, visitor, film_id, answer)

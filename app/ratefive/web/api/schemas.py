@@ -12,7 +12,7 @@ from pydantic import (
     model_validator,
 )
 
-from ratefive.films import ID_KINDS, Film, OutsideId
+from ratefive.films import Film, OutsideId, outside_ids
 from ratefive.services.catalogue.films import LONGEST_SEARCH
 from ratefive.services.recommending.picks import MOST_PICKS, Pick
 from ratefive.services.recommending.steering import Steering
@@ -26,14 +26,16 @@ def _not_boolean(value: Any) -> Any:
     return value
 
 
-def _with_prefix(imdb_id: int | str) -> str:
-    return f"tt{int(str(imdb_id).removeprefix('tt')):07}"
+def _with_prefix(imdb_id: str) -> str:
+    return f"tt{int(imdb_id.removeprefix('tt')):07}"
 
 
 NotBoolean = BeforeValidator(_not_boolean)
 Id = Annotated[int, Field(ge=0, le=2**53), NotBoolean]
 ImdbId = Annotated[
-    Annotated[str, Field(pattern=r"^(tt)?[0-9]{1,12}$")] | Id, AfterValidator(_with_prefix)
+    str,
+    Field(pattern=r"^(tt)?[0-9]{1,12}$", coerce_numbers_to_str=True),
+    AfterValidator(_with_prefix),
 ]
 Count = Annotated[int, Field(ge=1, le=MOST_PICKS), NotBoolean]
 
@@ -48,15 +50,13 @@ class FilmIn(BaseModel):
 
     @model_validator(mode="after")
     def names_a_film(self) -> Self:
-        if all(getattr(self, name) is None for name in ("film_id", *ID_KINDS)):
+        if not self.film():
             raise ValueError("name the film by film_id, movielens_id, imdb_id or tmdb_id")
         return self
 
-    def film(self) -> int | OutsideId:
-        if self.film_id is not None:
-            return self.film_id
-        kind = next(kind for kind in ID_KINDS if getattr(self, kind) is not None)
-        return OutsideId(kind, str(getattr(self, kind)))
+    def film(self) -> list[int | OutsideId]:
+        """Every id that was given."""
+        return [*([] if self.film_id is None else [self.film_id]), *outside_ids(self)]
 
 
 class RatingIn(FilmIn):
