@@ -90,7 +90,12 @@ class Recommender:
         ]
 
     def group_picks(
-        self, histories: Sequence[History], count: int, allowed: Mask, keeping: Rows = _NONE
+        self,
+        histories: Sequence[History],
+        count: int,
+        allowed: Mask,
+        keeping: Rows = _NONE,
+        gems: float = 0.0,
     ) -> list[GroupPick]:
         """Up to `count` films that are new to all of a group, and that none of them would hate."""
         if not histories:
@@ -101,7 +106,7 @@ class Recommender:
             signals = self.signals.of(history)
             watched = np.concatenate((history.films, history.seen))
             # A mean of log odds: a film that one person is cool about loses more than it gains.
-            scores += self._scores(history, signals) / len(histories)
+            scores += (self._scores(history, signals) + towards_gems(signals, gems)) / len(histories)
             scores -= SEQUEL_DROP * self.series.too_early(watched)
             shunned = self.signals.kinds.leanings(history).shunned
             allowed = (
