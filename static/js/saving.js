@@ -1,16 +1,12 @@
 // Sends forms marked `data-instant` without leaving the page, then shows the result in place.
 
 import { announceToast, reportFailure } from "./messages.js";
-import { patch } from "./patching.js";
 import { ask } from "./server.js";
+import { fetchMain, inTurn, main, showMain } from "./updating.js";
 
 // Long enough to see one's stars light up, and for a double tap not to rate the next film.
 const PAUSE_MS = 350;
 
-const main = document.getElementById("content");
-
-// One at a time: each form leads back to the page as the one before has left it.
-let queue = Promise.resolve();
 let waiting = 0;
 let leavingFor = null;
 
@@ -30,7 +26,7 @@ document.addEventListener("submit", (event) => {
   };
   form.ariaBusy = "true";
   waiting += 1;
-  queue = queue.then(() => send(sending)).finally(() => {
+  inTurn(() => send(sending)).finally(() => {
     waiting -= 1;
     if (leavingFor && !waiting) location.assign(leavingFor);
   });
@@ -71,19 +67,13 @@ function showAsSaved(form, stars) {
   form.reset();
 }
 
-async function fetchMain(address) {
-  const html = await (await ask(address)).text();
-  return new DOMParser().parseFromString(html, "text/html").getElementById("content");
-}
-
 function show(page, form, steadyList) {
   form.ariaBusy = null;
-  const inUse = (element) => element === steadyList || element.matches(".sliding, [aria-busy]");
-  const arrivals = patch(main, page, inUse);
-  for (const film of arrivals) film.animate({ opacity: [0, 1] }, { duration: 350, easing: "ease-out" });
+  const arrivals = showMain(page, steadyList);
   history.replaceState(null, "", main.dataset.address);
   announceToast();
   keepFocus(form, arrivals);
+  form.dispatchEvent(new Event("saved", { bubbles: true }));
 }
 
 /** If what had the focus is gone, it goes to the form's stars, or to the film that took its place. */

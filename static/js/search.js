@@ -2,7 +2,9 @@
 // are ordinary content that follows the box in the tab order, not a list of options.
 
 import { announce } from "./messages.js";
+import { patch } from "./patching.js";
 import { ask } from "./server.js";
+import { inUse } from "./updating.js";
 
 // Saves a request for every letter of a quickly typed word.
 const TYPING_PAUSE_MS = 120;
@@ -18,6 +20,7 @@ if (form) {
   box.addEventListener("click", suggestSoon);
   form.addEventListener("keydown", onKey);
   panel.addEventListener("keydown", onKey);
+  panel.addEventListener("saved", refresh);
   for (const type of ["pointerdown", "focusin"]) {
     document.addEventListener(type, ({ target }) => {
       if (!form.contains(target) && !panel.contains(target)) close();
@@ -32,19 +35,32 @@ function suggestSoon() {
 }
 
 async function suggest() {
+  const results = await fetchResults();
+  if (!results) return;
+  panel.replaceChildren(...results.childNodes);
+  panel.hidden = false;
+  announce(panel.querySelector("[data-summary]").textContent);
+}
+
+/** The results stand outside the part of the page that saving brings up to date. */
+async function refresh() {
+  if (panel.hidden) return;
+  const results = await fetchResults();
+  if (results) patch(panel, results, inUse);
+}
+
+/** A fresh copy of the panel, or null if it has been closed or asked again meanwhile. */
+async function fetchResults() {
   const turn = ++latest;
-  const results = document.createElement("template");
+  const results = panel.cloneNode();
   try {
     const response = await ask(`${form.dataset.suggestions}?${new URLSearchParams({ q: box.value })}`);
     results.innerHTML = await response.text();
   } catch (error) {
     results.innerHTML = "<p data-summary></p>";
-    results.content.firstChild.append(error.message);
+    results.firstChild.append(error.message);
   }
-  if (turn !== latest) return;
-  panel.replaceChildren(results.content);
-  panel.hidden = false;
-  announce(panel.querySelector("[data-summary]").textContent);
+  return turn === latest ? results : null;
 }
 
 function close() {

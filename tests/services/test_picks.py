@@ -78,11 +78,12 @@ def test_opposite_stars_give_other_picks(starter_site):
 
 def test_cards_repeat_nothing_that_was_answered_or_is_showing(starter_site):
     showing = [film.id for film in cards(starter_site, {}, 8)]
-    entries.mark(starter_site, "new", showing.pop(), Kind.UNSEEN)
+    answered = showing[3]
+    entries.mark(starter_site, "new", answered, Kind.UNSEEN)
     answers = entries.current(starter_site, "new")
-    following = {film.id for film in cards(starter_site, answers, 8, showing)}
-    assert len(following) == 8
-    assert not following & {*showing, *answers}
+    following = [film.id for film in cards(starter_site, answers, 8, keeping=showing)]
+    assert following.pop(3) not in showing
+    assert following == [each for each in showing if each != answered]
 
 
 def test_the_hobbit_finds_the_lord_of_the_rings(starter_site):

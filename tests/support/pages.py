@@ -19,7 +19,11 @@ def address_of(response):
 
 
 def words_of(response):
-    without_covers = re.sub(r"<svg.*?</svg>", "", response.text, flags=re.DOTALL)
+    return _words_in(response.text)
+
+
+def _words_in(markup):
+    without_covers = re.sub(r"<svg.*?</svg>", "", markup, flags=re.DOTALL)
     return " ".join(html.unescape(re.sub(r"<[^>]+>", "", without_covers)).split())
 
 
@@ -41,3 +45,13 @@ def press_undo(client, response):
     ).groups()
     fields = {k: html.unescape(v) for k, v in re.findall(r'name="(\w+)" value="([^"]*)"', form)}
     return client.post(action, data=fields, follow_redirects=True)
+
+
+def follow(client, response, words):
+    """Follows the one link that begins with these words."""
+    (address,) = (
+        address
+        for address, inside in re.findall(r'<a [^>]*href="([^"]*)"[^>]*>(.*?)</a>', response.text)
+        if _words_in(inside).startswith(words)
+    )
+    return client.get(html.unescape(address))

@@ -13,7 +13,7 @@ from ratefive.web.context import site, visitor
 
 blueprint = Blueprint("account", __name__)
 
-LISTS = {Kind.RATED: "Rated", Kind.DISMISSED: "Not for me"}
+LISTS = {Kind.RATED: "Rated", Kind.WATCHLIST: "Watchlist", Kind.DISMISSED: "Not for me"}
 ORDERS = {
     Order.NEWEST: "Latest first",
     Order.HIGHEST: "Most stars",
@@ -21,6 +21,7 @@ ORDERS = {
     Order.TITLE: "Title",
     Order.YEAR: "Newest films",
 }
+BY_STARS = (Order.HIGHEST, Order.LOWEST)
 
 
 @blueprint.get("/ratings")
@@ -36,7 +37,9 @@ def ratings() -> str:
         page=page,
         lists=LISTS,
         kind=kind,
-        orders=ORDERS,
+        orders={
+            each: ORDERS[each] for each in ORDERS if kind is Kind.RATED or each not in BY_STARS
+        },
         order=order,
         text=text,
         address=address,

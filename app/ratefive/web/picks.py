@@ -1,31 +1,71 @@
-"""The picks page."""
+"""The picks page. Its address holds all the steering, so links and the back button work."""
 
-from flask import Blueprint, render_template
+from collections.abc import Iterable
+from dataclasses import replace
 
+from flask import Blueprint, render_template, request
+
+from ratefive.entries import Kind
 from ratefive.services.recommending import picks, similar
+from ratefive.services.recommending.steering import (
+    MOST_PASSED_OVER,
+    Steering,
+    choices,
+    held_back_by,
+)
 from ratefive.services.visitors import entries
 from ratefive.web import places
 from ratefive.web.context import site, visitor
+from ratefive.web.steering import in_use, query, read
 
 blueprint = Blueprint("picks", __name__)
 
 PICKS = 5
+PICKS_FOR_TONIGHT = 1  # whoever asks wants the choice made for them
 FILMS_IN_A_ROW = 6
 
 
 @blueprint.get("/picks")
 def page() -> str:
+    steering = read(request.args)
+    wanted = PICKS_FOR_TONIGHT if steering.from_watchlist else PICKS
     answers = entries.current(site(), visitor())
-    chosen = picks.picks(site(), answers, PICKS, keeping=places.showing(PICKS))
-    picked = [pick.film for pick in chosen]
+    chosen = picks.picks(site(), answers, wanted, places.showing(wanted), steering)
+    picked = [pick.film.id for pick in chosen]
+    few_left = len(picked) < wanted
     return render_template(
         "picks.html",
         picks=chosen,
-        wanted=PICKS,
-        rows=similar.more_like_favourites(
-            site(), answers, FILMS_IN_A_ROW, without=(film.id for film in picked)
-        ),
+        few_left=few_left,
+        held_back=held_back_by(site(), answers, steering) if few_left else {},
+        rows=similar.more_like_favourites(site(), answers, FILMS_IN_A_ROW, without=picked),
         answers=answers,
         rating_count=entries.rating_count(answers),
-        here=places.address("picks.page", picked),
+        watchlist_count=sum(answer.kind is Kind.WATCHLIST for answer in answers.values()),
+        steering=steering,
+        choices=choices(site()),
+        controls=list(in_use(steering)),
+        address=_address,
+        here=_address(steering, picked),
+        onward=None if few_left else _onward(steering, picked),
+        back=_back(steering, wanted),
+        afresh=_address(replace(steering, passed_over=())),
+        tonight=_address(replace(steering, passed_over=(), from_watchlist=True)),
     )
+
+
+def _address(steering: Steering, showing: Iterable[int] = ()) -> str:
+    return places.address("picks.page", showing, **query(steering))
+
+
+def _onward(steering: Steering, picked: list[int]) -> str | None:
+    passed_over = (*steering.passed_over, *picked)
+    if len(passed_over) > MOST_PASSED_OVER:
+        return None
+    return _address(replace(steering, passed_over=passed_over))
+
+
+def _back(steering: Steering, wanted: int) -> str | None:
+    """To the films that were passed over last, each in the place that it had."""
+    earlier, last = steering.passed_over[:-wanted], steering.passed_over[-wanted:]
+    return _address(replace(steering, passed_over=earlier), last) if last else None

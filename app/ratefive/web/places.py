@@ -4,29 +4,21 @@ The page's address lists the films that it shows, and its forms lead back to tha
 same happens with and without the script, and undo needs only the address from before.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
+from typing import Any
 
 from flask import request, url_for
 
 from ratefive.errors import BadInputError
-from ratefive.films import Film
-from ratefive.web.forms import whole_number
+from ratefive.web import forms
 
 
 def showing(most: int) -> list[int]:
-    text = request.args.get("showing")
-    film_ids = [whole_number(each, "film id") for each in text.split("-")] if text else []
+    film_ids = forms.film_ids(request.args.get("showing", ""))
     if len(film_ids) > most:
-        raise BadInputError(f"This page shows at most {most} films.")
-    return list(dict.fromkeys(film_ids))
+        raise BadInputError(f"This page shows at most {most} film{'s' if most > 1 else ''}.")
+    return film_ids
 
 
-def address(endpoint: str, films: Iterable[Film]) -> str:
-    return url_for(endpoint, showing="-".join(str(film.id) for film in films) or None)
-
-
-def refill(places: list[int], kept: Mapping[int, Film], newcomers: Iterable[Film]) -> list[Film]:
-    """Newcomers take the places of the films that weren't kept, and then follow at the end."""
-    waiting = iter(newcomers)
-    placed = [kept.get(film_id) or next(waiting, None) for film_id in places]
-    return [each for each in (*placed, *waiting) if each is not None]
+def address(endpoint: str, film_ids: Iterable[int], **query: Any) -> str:
+    return url_for(endpoint, **query, showing=forms.joined(film_ids))

@@ -19,22 +19,21 @@ CARDS = 12  # fills rows of three, four and six
 MARKS = {
     Kind.UNSEEN: "You haven’t seen {title}.",
     Kind.DISMISSED: "{title} won’t be picked again.",
+    Kind.WATCHLIST: "{title} is on your watchlist.",
 }
 
 
 @blueprint.get("/")
 def page() -> str:
     answers = entries.current(site(), visitor())
-    showing = places.showing(CARDS)
-    kept = films.films_by_id(site(), (each for each in showing if each not in answers))
-    cards = places.refill(showing, kept, picks.cards(site(), answers, CARDS - len(kept), kept))
+    cards = picks.cards(site(), answers, CARDS, keeping=places.showing(CARDS))
     rated = sorted((entry.id, film_id) for film_id, entry in answers.items() if entry.stars)
     return render_template(
         "rate.html",
         cards=cards,
         rating_count=len(rated),
         latest=films.films_in_order(site(), [film_id for _, film_id in rated[-RATINGS_FOR_PICKS:]]),
-        here=places.address("rate.page", cards),
+        here=places.address("rate.page", (film.id for film in cards)),
     )
 
 
@@ -74,6 +73,10 @@ def remove(film_id: str) -> Response:
         rate_again = url_for("rate.give_stars", film_id=film.id)
         message = f"Your rating of {film.title} is removed."
         receipts.leave(message, rate_again, stars=str(removed.stars), next=back)
+    elif removed and removed.kind is Kind.WATCHLIST:
+        add_again = url_for("rate.mark", film_id=film.id)
+        message = f"{film.title} is off your watchlist."
+        receipts.leave(message, add_again, kind=removed.kind, next=back)
     else:
         receipts.leave(f"{film.title} can be picked again.")
     return forms.go_to(back)

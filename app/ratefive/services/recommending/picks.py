@@ -1,7 +1,8 @@
 """Picks, and the films to ask about. Both come from a person's answers as they stand now."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from ratefive.entries import Answers
 from ratefive.films import Film
@@ -36,26 +37,27 @@ def picks(
     allowed = allowed_films(model, answers, steering)
     history = model.history(answers)
     chosen = model.recommender.picks(history, count, allowed, kept, gems=steering.gems)
-    named = [model.ids_of((pick.film, *pick.because)) for pick in chosen]
-    films = films_by_id(site, (film_id for ids in named for film_id in ids))
-    found = [
-        Pick(films[film_id], pick.predicted_stars, [films[each] for each in because])
-        for pick, (film_id, *because) in zip(chosen, named, strict=True)
+    by_id = dict(zip(model.ids_of(pick.film for pick in chosen), chosen, strict=True))
+    reasons = {film_id: model.ids_of(pick.because) for film_id, pick in by_id.items()}
+    films = films_by_id(site, chain(by_id, *reasons.values()))
+    return [
+        Pick(films[each], by_id[each].predicted_stars, [films[own] for own in reasons[each]])
+        for each in _in_their_places(list(by_id), keeping[:count])
     ]
-    return _in_their_places(found, keeping[:count])
 
 
-def _in_their_places(found: list[Pick], keeping: Sequence[int]) -> list[Pick]:
-    kept = {pick.film.id: pick for pick in found if pick.film.id in keeping}
-    new = (pick for pick in found if pick.film.id not in keeping)
-    places = [kept.pop(film_id, None) or next(new, None) for film_id in keeping]
-    return [*filter(None, places), *new]
-
-
-def cards(site: Site, answers: Answers, count: int, showing: Iterable[int] = ()) -> list[Film]:
-    """Films to offer for rating, beside those whose ids are `showing` already."""
+def cards(site: Site, answers: Answers, count: int, keeping: Sequence[int] = ()) -> list[Film]:
+    """Films to offer for rating. Those of `keeping` that are still unanswered keep their places."""
     model = model_in_service(site)
     allowed = model.listed & ~model.among(answers)
-    on_screen = model.known_rows(showing)
-    rows = model.recommender.cards(model.history(answers), count, allowed, on_screen)
-    return films_in_order(site, model.ids_of(rows))
+    on_screen = model.known_rows(keeping[:count])
+    kept = on_screen[allowed[on_screen]]
+    new = model.recommender.cards(model.history(answers), count - len(kept), allowed, kept)
+    return films_in_order(site, _in_their_places(model.ids_of((*kept, *new)), keeping[:count]))
+
+
+def _in_their_places(film_ids: list[int], places: Sequence[int]) -> list[int]:
+    """Newcomers take the places of the films that have gone, and then follow at the end."""
+    newcomers = (each for each in film_ids if each not in places)
+    placed = [each if each in film_ids else next(newcomers, None) for each in dict.fromkeys(places)]
+    return [each for each in (*placed, *newcomers) if each is not None]
