@@ -1,0 +1,4 @@
+"""The commands, by subject. Results go to standard output, and all else to standard error.
+
+Each imports its service when it runs, so that none waits for another's libraries.
+"""

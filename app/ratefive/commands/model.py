@@ -1,0 +1,64 @@
+"""Training snapshots, and predicting with them."""
+
+from collections.abc import Callable
+from typing import IO
+
+import click
+
+from ratefive.commands.running import run_job, this_site
+from ratefive.services.modelling.options import OPTIONS, parse_options
+from ratefive.services.progress import Report
+from ratefive.services.site import Site
+
+
+def _training_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(OPTIONS):
+        command = click.option(option.flag, metavar="NUMBER", help=option.help)(command)
+    return command
+
+
+@click.command()
+@_training_options
+def train(**texts: str | None) -> None:
+    """Train, score and publish a snapshot. Running servers pick it up."""
+    options = parse_options(texts)
+
+    def work(site: Site, report: Report) -> str:
+        from ratefive.services.modelling import training
+
+        snapshot = training.train(site, options, report)
+        if snapshot.record.held_back:
+            return (
+                f"Snapshot {snapshot.number} waits for your word: {snapshot.record.held_back} "
+                f"Put it in service on the admin page, or with `ratefive use {snapshot.number}`."
+            )
+        rmse = snapshot.record.scores.get("rmse")
+        scored = f", with a held-out RMSE of {rmse:.3f}" if rmse is not None else ""
+        return f"Snapshot {snapshot.number} is in service{scored}."
+
+    run_job("train", work)
+
+
+@click.command()
+@click.argument("number", type=int)
+def use(number: int) -> None:
+    """Put a snapshot in service: an earlier one, or one that was held back."""
+    from ratefive.services.modelling import snapshots
+
+    snapshots.put_in_service(this_site(), number)
+    click.echo(f"Snapshot {number} is in service.", err=True)
+
+
+@click.command()
+@click.argument("pairs", type=click.File("rb"))
+def predict(pairs: IO[bytes]) -> None:
+    """Add a predicted rating to each row of a userId,movieId table."""
+    from ratefive.services.recommending import predicting
+
+    result = predicting.predict(this_site(), pairs.read())
+    click.echo(result.table, nl=False)
+    click.echo(
+        f"Predicted {result.row_count:,} rows: {result.unknown_people:,} with an unknown person, "
+        f"{result.unknown_films:,} with an unknown film.",
+        err=True,
+    )

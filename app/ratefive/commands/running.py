@@ -1,0 +1,28 @@
+"""Opening the site, and running a command as its job."""
+
+from collections.abc import Callable
+
+import click
+
+from ratefive.commands.terminal import progress_display
+from ratefive.services.operations import jobs
+from ratefive.services.progress import Report
+from ratefive.services.site import Site, open_site
+from ratefive.settings import Settings
+
+
+def this_site() -> Site:
+    return open_site(Settings.from_environment())
+
+
+def run_job(name: str, work: Callable[[Site, Report], str]) -> None:
+    """`work` returns the sentence that says how it went."""
+    site = this_site()
+    with jobs.running(site, name) as job, progress_display() as show:
+
+        def report(stage: str, share: float) -> None:
+            job.report(stage, share)
+            show(stage, share)
+
+        job.end(jobs.State.DONE, work(site, report))
+    click.echo(job.status.message, err=True)

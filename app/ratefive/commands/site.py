@@ -1,0 +1,53 @@
+"""Starting the site, and letting its admin in."""
+
+import sys
+
+import click
+
+from ratefive.commands.running import run_job, this_site
+from ratefive.services.progress import Report
+from ratefive.services.site import Site
+
+
+@click.command()
+@click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 lets others in.")
+@click.option("--port", default=8000, show_default=True, type=click.IntRange(1, 65535))
+@click.option("--workers", default=2, show_default=True, type=click.IntRange(1, 64))
+def serve(host: str, port: int, workers: int) -> None:
+    """Serve the site, loading the starter data and training first if need be."""
+    from ratefive.web.server import Server
+
+    site = this_site()
+    site.database.close()  # workers are forked, and must open their own connections
+    server = Server(site.settings, host, port, workers)
+    click.echo(f"Rate Five is at {server.url}  (data: {site.settings.home})", err=True)
+    server.run()
+
+
+@click.command()
+def prepare() -> None:
+    """Load the starter data and train, as far as either is missing. `serve` does this itself."""
+
+    def work(site: Site, report: Report) -> str:
+        from ratefive.services.operations import preparing
+
+        preparing.prepare(site, report)
+        return "Ready."
+
+    run_job("prepare", work)
+
+
+@click.command()
+def passwd() -> None:
+    """Set the admin's password, and sign the admin out everywhere."""
+    from ratefive.services.operations import admin_access
+
+    site = this_site()
+    if site.settings.admin_password:
+        raise click.ClickException("RATEFIVE_ADMIN_PASSWORD is set, and wins; change or unset it.")
+    if sys.stdin.isatty():
+        password = click.prompt("New password", hide_input=True, confirmation_prompt=True, err=True)
+    else:
+        password = sys.stdin.readline().rstrip("\r\n")
+    admin_access.set_password(site, password)
+    click.echo("The admin password is set. Sign in at /admin/.", err=True)
