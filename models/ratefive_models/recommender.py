@@ -11,6 +11,7 @@ from ratefive_models import parts
 from ratefive_models.data import Floats, History, Mask, Rows, no_rows
 from ratefive_models.picks.blend import Blend, score
 from ratefive_models.picks.cards import choose_cards
+from ratefive_models.picks.deck import Deck
 from ratefive_models.picks.kinds import LIKED_STARS
 from ratefive_models.picks.ranking import SEQUEL_DROP, best, rank
 from ratefive_models.picks.series import Series
@@ -19,7 +20,7 @@ from ratefive_models.picks.steering import away_from, towards_gems
 from ratefive_models.similar.model import SimilarTitles
 
 # Names the layout of `to_parts`. Raise it whenever a field of any part changes.
-FORMAT = 3
+FORMAT = 4
 
 MOST_REASONS = 3
 # A film that did less than this share of what the first reason did is not worth naming.
@@ -51,6 +52,7 @@ class Recommender:
     blend: Blend
     series: Series
     similar: SimilarTitles
+    deck: Deck
 
     def to_parts(self) -> tuple[parts.Arrays, parts.Values]:
         """Plain arrays under keys that are safe as file names, and values fit for JSON."""
@@ -123,11 +125,11 @@ class Recommender:
     def cards(self, history: History, count: int, allowed: Mask, showing: Rows) -> Rows:
         """Films to offer for rating, apart from those answered and those `showing` now."""
         return choose_cards(
+            self.deck.merits(history, self.signals.kindred),
             history,
             count,
             allowed,
-            showing,
-            audience=self.audience,
+            showing=showing,
             kinds=self.signals.kinds,
             series=self.series,
         )

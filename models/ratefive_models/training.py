@@ -21,6 +21,7 @@ from ratefive_models.evaluation import (
     summarise,
 )
 from ratefive_models.picks.blend import LENGTHS
+from ratefive_models.picks.deck import fit_deck
 from ratefive_models.picks.kinds import Kinds, find_kinds
 from ratefive_models.picks.lessons import Lesson, fit_blend, make_lesson
 from ratefive_models.picks.series import Series, find_series
@@ -128,7 +129,8 @@ class _Run:
         return fit_signals(ratings, self.data.person_keys, stars, self.kinds)
 
     def recommender(self, signals: Signals, lessons: list[Lesson]) -> Recommender:
-        return Recommender(self.audience, signals, fit_blend(lessons), self.series, self.similar)
+        blend, deck = fit_blend(lessons), fit_deck(signals.kindred)
+        return Recommender(self.audience, signals, blend, self.series, self.similar, deck)
 
     def hold_out(self, people: Rows, on_progress: OnProgress) -> _Fold:
         data = self.data

@@ -1,46 +1,43 @@
-"""Which films to offer for rating: ones that people know, and unlike each other."""
+"""Which films to offer for rating: the best questions that are unlike the others on screen."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ratefive_models.data import History, Mask, Rows
+from ratefive_models.data import Floats, History, Mask, Rows
 from ratefive_models.picks.kinds import Kinds
-from ratefive_models.picks.ranking import SEQUEL_DROP, SHORTLIST, best, films_left
+from ratefive_models.picks.ranking import SHORTLIST, best, films_left
 from ratefive_models.picks.series import Series
 
-# What a card loses, in log audience, for being just like one on screen. More gives a wider
-# spread of genres and decades, and films that fewer people know.
-LIKENESS_DROP = 0.6
-# The same for being just like all that has been answered so far.
-ANSWERED_DROP = 1.0
+# What a card loses for being just like one on screen. More gives a wider spread of genres and
+# decades, and cards that follow the person's answers less.
+LIKENESS_DROP = 0.15
+# So far that a series, which is known and liked as a whole, is seldom asked about twice.
+ASKED_SERIES_DROP = 3.0
 
 
 def choose_cards(
+    merits: Floats,
     history: History,
     count: int,
     allowed: Mask,
-    showing: Rows,
     *,
-    audience: NDArray[np.int32],
+    showing: Rows,
     kinds: Kinds,
     series: Series,
 ) -> Rows:
-    answered = np.sort(
-        np.concatenate((history.films, history.seen, history.dismissed, history.unseen))
+    """`count` allowed films that are neither answered nor `showing`, the best question first."""
+    asked = np.concatenate(
+        (history.films, history.seen, history.dismissed, history.unseen, showing)
     )
-    asked_series = series.labels[np.concatenate((answered, showing))]
-    fame = np.log1p(audience) - SEQUEL_DROP * np.isin(series.labels, asked_series)
-    films = best(fame, films_left(allowed, answered, showing), count + SHORTLIST)
+    merits = merits - ASKED_SERIES_DROP * np.isin(series.labels, series.labels[asked])
+    films = best(merits, films_left(allowed, asked), count + SHORTLIST)
 
-    profiles = kinds.profiles[films]
-    answered_profile = kinds.profiles[answered].sum(axis=0) / max(len(answered), 1)
-    merit = fame[films] - ANSWERED_DROP * profiles @ answered_profile
-    merit -= LIKENESS_DROP * np.square(profiles @ kinds.profiles[np.sort(showing)].T).sum(axis=1)
+    merits, profiles, labels = merits[films], kinds.profiles[films], series.labels[films]
+    merits -= LIKENESS_DROP * np.square(profiles @ kinds.profiles[np.sort(showing)].T).sum(axis=1)
     chosen = []
     for _ in range(min(count, len(films))):
-        choice = int(np.argmax(merit))
+        choice = int(np.argmax(merits))
         chosen.append(choice)
-        merit -= LIKENESS_DROP * np.square(profiles @ profiles[choice])
-        merit[series.labels[films] == series.labels[films[choice]]] -= SEQUEL_DROP
-        merit[choice] = -np.inf
+        merits -= LIKENESS_DROP * np.square(profiles @ profiles[choice])
+        merits[labels == labels[choice]] -= ASKED_SERIES_DROP
+        merits[choice] = -np.inf
     return films[chosen]
