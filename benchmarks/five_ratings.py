@@ -1,107 +1,91 @@
-"""The five-rating test, through the product's own training and serving.
+"""The five-rating test, through the product's own training and serving, beside its peers.
 
-    python -m benchmarks.five_ratings [--data NAME ...] [--revealed N ...] [--seeds N]
+    python -m benchmarks.five_ratings small 1m
 
-People are split into five folds. Each fold is picked for by a model trained on the other four,
-and every method sees the same draws. Fixed settings were tuned on the starter data and on every
-fifth person of ML-1M, who are therefore never tested here.
+Every method is fitted without the people that it is tested on, and all see the same draws.
+Intervals are 95%, with people as the independent units.
 """
 
 import argparse
-import time
+import sys
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator
 
 import numpy as np
-from rich.console import Console
-from rich.table import Table
 
-from benchmarks import data
+from benchmarks import data, ours, peers, people
 from ratefive_models import evaluation, holdout
-from ratefive_models.data import Ratings, Rows
-from ratefive_models.evaluation import PICKS, Outcome, Picker
-from ratefive_models.recommender import Recommender
-from ratefive_models.training import TrainingData, TrainingSettings, train
+from ratefive_models.data import Ratings
+from ratefive_models.evaluation import Outcome, Picker
 
-DATA_SETS = {"small": data.latest_small, "1m": data.one_million, "starter": data.starter}
-FOLDS = 5
-DRAWS_EACH = 2
-ML_1M_TESTED = 600  # as many people as the small data sets have, so that variety compares
-CHART = "Most-liked"
+DATA_SETS = {"small": data.latest_small, "1m": data.one_million}
+OURS, CHART = "Rate Five", "Most-liked"
+ERRORS_IN_95 = 1.96
+COLUMNS = "Ratings", "Lists", "Method", "Loved", "× chart", "Behind ours", "Duds", "Variety"
 
-Outcomes = dict[tuple[int, str], list[Outcome]]  # by ratings revealed and method
+BySeed = dict[int, list[Outcome]]
+Results = dict[int, dict[str, BySeed]]  # by ratings revealed, then by method
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--data", nargs="+", choices=DATA_SETS, default=["small", "1m"])
-    parser.add_argument("--revealed", nargs="+", type=int, default=[5])
-    parser.add_argument("--seeds", type=int, default=1)
-    options = parser.parse_args()
-    for name in options.data:
+    parser.add_argument("names", nargs="+", choices=DATA_SETS)
+    for name in parser.parse_args().names:
         data_set = DATA_SETS[name]()
-        started = time.perf_counter()
-        runs = [run(data_set, options.revealed, seed) for seed in range(options.seeds)]
-        title = f"{data_set.name}, {options.seeds} seeds, {time.perf_counter() - started:.0f} s"
-        Console().print(report(title, runs))
+        table = [COLUMNS, ["---"] * len(COLUMNS), *report(run(data_set))]
+        print(data_set.name, "", *(f"| {' | '.join(row)} |" for row in table), sep="\n", flush=True)
 
 
-def run(data_set: data.DataSet, lengths: Sequence[int], seed: int) -> Outcomes:
-    rng = np.random.default_rng(seed)
-    outcomes: Outcomes = defaultdict(list)
-    for held_out, tested in folds(data_set, rng):
+def run(data_set: data.DataSet) -> Results:
+    results: Results = defaultdict(lambda: defaultdict(lambda: defaultdict(list)))
+    for fold, held_out in enumerate(people.folds(data_set)):
+        print(f"{data_set.name}: fold {fold + 1} of {people.FOLDS}", file=sys.stderr)
         pickers = methods(data_set, holdout.without(data_set.ratings, held_out))
-        for length in lengths:
-            people = np.repeat(tested, DRAWS_EACH).tolist()
-            for trial in evaluation.draw_trials(data_set.ratings, people, length, rng):
-                for name, picker in pickers.items():
-                    outcomes[length, name].append(evaluation.judge(picker, trial))
-    return outcomes
+        for seed, tested in people.tested(data_set, fold).items():
+            for length, trials in people.draws(data_set.ratings, tested, seed).items():
+                for name, picker in pickers[length].items():
+                    results[length][name][seed] += [evaluation.judge(picker, t) for t in trials]
+    return results
 
 
-def folds(data_set: data.DataSet, rng: np.random.Generator) -> list[tuple[Rows, Rows]]:
-    """Who is held out of each fit, and who of them is tested."""
-    people = rng.permutation(data_set.ratings.person_count).astype(np.int32)
-    groups = np.array_split(people, FOLDS)
-    if data_set.name == "ML-1M":
-        return [(groups[0], groups[0][groups[0] % 5 != 4][:ML_1M_TESTED])]
-    return [(group, group) for group in groups]
-
-
-def methods(data_set: data.DataSet, ratings: Ratings) -> dict[str, Picker]:
-    recommender = trained(data_set, ratings)
-    everything = np.ones(ratings.film_count, np.bool_)
-    films = np.arange(ratings.film_count, dtype=np.int32)
-    return {
-        "Rate Five": lambda history: np.array(
-            [pick.film for pick in recommender.picks(history, PICKS, everything)], np.int32
-        ),
+def methods(data_set: data.DataSet, ratings: Ratings) -> dict[int, dict[str, Picker]]:
+    """The methods for each length of history."""
+    recommender = ours.trained(data_set, ratings)
+    stars = recommender.signals.stars
+    for_any_length = {
+        OURS: evaluation.as_served(recommender),
         CHART: evaluation.most_liked(ratings),
-        "Predicted stars": evaluation.by_score(lambda history: recommender.predict(history, films)),
+        "SVD++ by stars": evaluation.by_score(lambda own: stars.predict(stars.fold_in(own))),
     }
+    tuned = peers.tuned_peers(data_set.name, ratings)
+    return {length: for_any_length | own for length, own in tuned.items()}
 
 
-def trained(data_set: data.DataSet, ratings: Ratings) -> Recommender:
-    no_visitors = Ratings.from_triples([], [], [], person_count=0, film_count=ratings.film_count)
-    keys = np.arange(ratings.person_count), np.arange(ratings.film_count)
-    training_data = TrainingData(ratings, no_visitors, data_set.films, *keys)
-    return train(training_data, TrainingSettings(), lambda stage, done: None).recommender
+def report(results: Results) -> Iterator[list[str]]:
+    for length, by_method in results.items():
+        pooled = {
+            name: [o for own in seeds.values() for o in own] for name, seeds in by_method.items()
+        }
+        chart = evaluation.summarise(pooled[CHART])
+        for name, outcomes in pooled.items():
+            summary = evaluation.summarise(outcomes)
+            gaps = [a.loved - b.loved for a, b in zip(pooled[OURS], outcomes, strict=True)]
+            gap = _interval(float(np.mean(gaps)), evaluation.standard_error(outcomes, gaps))
+            variety = np.mean([evaluation.summarise(o).variety for o in by_method[name].values()])
+            yield [
+                str(length),
+                str(len(outcomes) // len(by_method[name])),
+                name,
+                _interval(summary.loved, summary.loved_error),
+                f"{summary.loved / chart.loved:.3f}",
+                "" if name == OURS else gap,
+                f"{summary.duds:.3f}",
+                f"{variety:.0f}",
+            ]
 
 
-def report(title: str, runs: Sequence[Outcomes]) -> Table:
-    columns = "Ratings", "Method", "Lists", "Loved of 5", "× chart", "Duds", "Variety"
-    table = Table(*columns, title=title)
-
-    def means(length: int, method: str) -> tuple[float, float, float]:
-        summaries = [evaluation.summarise(outcomes[length, method]) for outcomes in runs]
-        return tuple(np.mean([(one.loved, one.duds, one.variety) for one in summaries], axis=0))
-
-    for length, method in runs[0]:
-        loved, duds, variety = means(length, method)
-        ratio = loved / means(length, CHART)[0]
-        figures = f"{loved:.3f}", f"{ratio:.3f}", f"{duds:.3f}", f"{variety:.0f}"
-        table.add_row(str(length), method, str(len(runs[0][length, method])), *figures)
-    return table
+def _interval(mean: float, error: float) -> str:
+    return f"{mean:.2f} ± {ERRORS_IN_95 * error:.2f}"
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from benchmarks import data, five_ratings
+from benchmarks import data, ours
 from tests.models.planted import everything, picked, rated, rows
 
 
@@ -14,7 +14,7 @@ def starter():
 
 @pytest.fixture(scope="module")
 def recommender(starter):
-    return five_ratings.trained(starter, starter.ratings)
+    return ours.trained(starter, starter.ratings)
 
 
 @pytest.fixture(scope="module")

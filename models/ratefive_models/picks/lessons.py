@@ -26,10 +26,10 @@ NEWTON_STEPS = 8
 # Two dials are turned only as far as it takes to keep two promises, as each costs loved picks:
 # fewer duds than the most-liked chart, and lists that differ from person to person.
 # The first notch of each costs next to nothing, so they start there.
-CAUTIONS = np.linspace(2, 8, 7)  # taken off the weight of the chance of a dud
+CAUTIONS = np.linspace(1, 7, 7)  # taken off the weight of the chance of a dud
 MOST_DUDS = 0.95  # as a share of the chart's
-FAME_DISCOUNTS = np.linspace(0.1, 0.3, 9)  # taken off the weight of the audience
-LEAST_VARIETY = 0.3  # different films for each list
+FAME_DISCOUNTS = np.linspace(0.1, 0.35, 11)  # taken off the weight of the audience
+LEAST_VARIETY = 0.34  # different films for each list
 
 
 @dataclass(frozen=True)

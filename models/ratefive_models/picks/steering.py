@@ -11,7 +11,7 @@ from ratefive_models.picks.signals import Signal
 # more, as they have to overcome the lead that fame gives in every signal.
 CROWD_SWING, GEM_SWING = 1.0, 2.2
 # A film with less than this share of the largest audience is hidden enough, and gains no more.
-HIDDEN_AUDIENCE = 0.04
+HIDDEN_AUDIENCE = 0.06
 # Fame vouches for a film. Where it is given up, predicted stars count this much more instead.
 GEM_STARS = 1.0
 # How far films of the same kinds as a dismissed one drop, and how far its own series does.

@@ -1,0 +1,126 @@
+"""The methods that the picks are measured against, and the search that tunes them.
+
+    python -m benchmarks.peers
+
+tries each grid on the tuning people, and saves the best settings for each length of history.
+"""
+
+import json
+from collections.abc import Callable
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from implicit.als import AlternatingLeastSquares
+from implicit.nearest_neighbours import CosineRecommender
+from scipy.linalg import inv
+from scipy.sparse import csr_matrix
+
+from benchmarks import data, people
+from ratefive_models import evaluation, holdout
+from ratefive_models.data import HIGHEST_STARS, LOVED_STARS, Floats, History, Ratings
+from ratefive_models.evaluation import Picker, Trial
+
+SETTINGS_FILE = Path(__file__).with_name("peer_settings.json")
+
+Scorer = Callable[[csr_matrix], Floats]  # from one person's row to a score for each film
+
+# These methods know nothing of stars, so they are also tuned on what a rating counts as.
+INPUTS: dict[str, Callable[[Floats], Floats]] = {
+    "loved": lambda stars: (stars >= LOVED_STARS).astype(np.float32),
+    "graded": lambda stars: np.square(stars / HIGHEST_STARS),
+}
+
+
+def item_knn(matrix: csr_matrix, neighbours: int) -> Scorer:
+    model = CosineRecommender(K=neighbours, num_threads=1)
+    model.fit(matrix, show_progress=False)
+    return lambda row: (row @ model.similarity).toarray()[0]
+
+
+def ease(matrix: csr_matrix, penalty: float) -> Scorer:
+    """Steck (2019), exactly, but for a film's weight on itself: rated films are never picked."""
+    dense = matrix.toarray()
+    if len(dense) < dense.shape[1]:  # Woodbury's identity inverts the smaller side
+        solved = inv(dense @ dense.T + penalty * np.eye(len(dense), dtype=np.float32)) @ dense
+        solved /= 1 - np.sum(dense * solved, axis=0)
+        by_film = matrix.T.tocsr()
+        return lambda row: (row @ by_film).toarray()[0] @ solved
+    precision = inv(dense.T @ dense + penalty * np.eye(dense.shape[1], dtype=np.float32))
+    weights = np.ascontiguousarray(-precision / np.diag(precision))
+    return lambda row: (row @ weights)[0]
+
+
+def als(matrix: csr_matrix, factors: int, penalty: float, confidence: float) -> Scorer:
+    model = AlternatingLeastSquares(
+        factors, penalty, alpha=confidence, iterations=10, num_threads=1, random_state=0
+    )
+    model.fit(matrix, show_progress=False)
+    return lambda row: model.item_factors @ model.recalculate_user(0, row)
+
+
+PEERS: dict[str, tuple[Callable[..., Scorer], dict[str, list[float]]]] = {
+    "Item-kNN": (item_knn, {"neighbours": [30, 200, 1000, 3000]}),
+    "EASE": (ease, {"penalty": [40, 200, 1000, 5000, 25000, 125000]}),
+    "ALS": (als, {"factors": [8, 32, 96], "penalty": [10, 60], "confidence": [3]}),
+}
+
+
+def fit_peer(name: str, ratings: Ratings, settings: dict[str, Any]) -> Picker:
+    weigh = INPUTS[settings["input"]]
+
+    def matrix_of(films: np.ndarray, stars: Floats, starts: np.ndarray) -> csr_matrix:
+        shape = (len(starts) - 1, ratings.film_count)
+        matrix = csr_matrix((weigh(stars), films, starts.astype(np.int32)), shape, copy=True)
+        matrix.eliminate_zeros()
+        return matrix
+
+    matrix = matrix_of(ratings.films, ratings.stars, ratings.starts)
+    fit, grid = PEERS[name]
+    scorer = fit(matrix, **{key: settings[key] for key in grid})
+    chart = evaluation.most_liked(ratings)
+
+    def row_of(history: History) -> csr_matrix:
+        return matrix_of(history.films, history.stars, np.array([0, len(history.films)]))
+
+    picker = evaluation.by_score(lambda history: scorer(row_of(history)))
+    # Someone who loved nothing gives these methods nothing to go on.
+    return lambda history: (picker if weigh(history.stars).any() else chart)(history)
+
+
+def tuned_peers(data_name: str, ratings: Ratings) -> dict[int, dict[str, Picker]]:
+    """For each length of history, each peer with the settings that were best for it."""
+    fitted: dict[str, Picker] = {}
+    peers: dict[int, dict[str, Picker]] = {length: {} for length in people.DRAWS_EACH}
+    for name, by_length in json.loads(SETTINGS_FILE.read_text())[data_name].items():
+        for length, settings in by_length.items():
+            key = f"{name} {settings}"
+            if key not in fitted:
+                fitted[key] = fit_peer(name, ratings, settings)
+            peers[int(length)][name] = fitted[key]
+    return peers
+
+
+def tune(data_set: data.DataSet) -> dict[str, dict[int, dict[str, Any]]]:
+    tuning = people.tuning_people(data_set)
+    ratings = holdout.without(data_set.ratings, tuning)
+    trials = people.draws(data_set.ratings, tuning[: people.TESTED], seed=0)
+    best = {}
+    for name, (_, grid) in PEERS.items():
+        keys = ("input", *grid)
+        tried = [dict(zip(keys, values, strict=True)) for values in product(INPUTS, *grid.values())]
+        loved = [_loved(fit_peer(name, ratings, settings), trials) for settings in tried]
+        print(data_set.name, name, *zip(tried, loved, strict=True), sep="\n  ", flush=True)
+        winners = np.argmax(loved, axis=0)
+        best[name] = {length: tried[at] for length, at in zip(trials, winners, strict=True)}
+    return best
+
+
+def _loved(picker: Picker, trials: dict[int, list[Trial]]) -> list[int]:
+    return [sum(evaluation.judge(picker, trial).loved for trial in own) for own in trials.values()]
+
+
+if __name__ == "__main__":
+    found = {"ml-latest-small": tune(data.starter()), "ML-1M": tune(data.one_million())}
+    SETTINGS_FILE.write_text(json.dumps(found, indent=1) + "\n")

@@ -1,0 +1,42 @@
+"""Who tunes and who is tested. Nobody does both.
+
+ml-latest-small is all tested: its tuning is done on the starter data, an earlier release.
+In ML-1M every fifth person tunes.
+"""
+
+import numpy as np
+
+from benchmarks.data import DataSet
+from ratefive_models.data import Ratings, Rows
+from ratefive_models.evaluation import Trial, draw_trials
+
+FOLDS = 5
+TESTED = 600  # in ML-1M: about as many as ml-latest-small has, so that variety compares
+DRAWS_EACH = {5: 2, 20: 1, 100: 1, 500: 1}  # by how many ratings are revealed
+
+
+def tuning_people(data_set: DataSet) -> Rows:
+    # The starter data has so few people that it needs a larger share of them.
+    step = 5 if data_set.name == "ML-1M" else 3
+    return np.arange(step - 1, data_set.ratings.person_count, step, dtype=np.int32)
+
+
+def folds(data_set: DataSet) -> list[Rows]:
+    everyone = np.random.default_rng(0).permutation(data_set.ratings.person_count)
+    return np.array_split(everyone.astype(np.int32), FOLDS)
+
+
+def tested(data_set: DataSet, fold: int) -> dict[int, Rows]:
+    """Who of a fold is tested under each seed. ML-1M is large enough for a fold to each seed."""
+    held_out = folds(data_set)[fold]
+    if data_set.name == "ML-1M":
+        return {fold: held_out[~np.isin(held_out, tuning_people(data_set))][:TESTED]}
+    return dict.fromkeys(range(FOLDS), held_out)
+
+
+def draws(ratings: Ratings, people: Rows, seed: int) -> dict[int, list[Trial]]:
+    rng = np.random.default_rng(seed)
+    return {
+        length: draw_trials(ratings, np.repeat(people, each).tolist(), length, rng)
+        for length, each in DRAWS_EACH.items()
+    }
