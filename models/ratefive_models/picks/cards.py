@@ -12,6 +12,13 @@ from ratefive_models.picks.series import Series
 LIKENESS_DROP = 0.15
 # So far that a series, which is known and liked as a whole, is seldom asked about twice.
 ASKED_SERIES_DROP = 3.0
+# Enough for a first part to stand for its series, unless a sequel is much better known.
+SEQUEL_DROP = 0.2
+# What a card gains for being of a kind that the person plainly seeks, or loses for one that they
+# shun. More makes the page follow their stars more visibly, and learn less from each card.
+TASTE_LIFT = 1.5
+# The lift fades as cards of its kind fill the screen, and is gone at this many.
+TASTE_CARDS = 6
 
 
 def choose_cards(
@@ -28,16 +35,27 @@ def choose_cards(
     asked = np.concatenate(
         (history.films, history.seen, history.dismissed, history.unseen, showing)
     )
-    merits = merits - ASKED_SERIES_DROP * np.isin(series.labels, series.labels[asked])
-    films = best(merits, films_left(allowed, asked), count + SHORTLIST)
+    leanings = kinds.leanings(history)
+    merits = merits - TASTE_LIFT * leanings.shunned - SEQUEL_DROP * series.too_early(history.films)
+    merits -= ASKED_SERIES_DROP * np.isin(series.labels, series.labels[asked])
+    lifted = merits + _taste_lifts(leanings.plainness, leanings.members)
+    films = best(lifted, films_left(allowed, asked), count + SHORTLIST)
 
     merits, profiles, labels = merits[films], kinds.profiles[films], series.labels[films]
     merits -= LIKENESS_DROP * np.square(profiles @ kinds.profiles[np.sort(showing)].T).sum(axis=1)
+    members, to_taste = leanings.members[:, films], leanings.members[:, showing].sum(axis=1)
     chosen = []
     for _ in range(min(count, len(films))):
-        choice = int(np.argmax(merits))
+        needs = leanings.plainness * (1 - to_taste / TASTE_CARDS)
+        choice = int(np.argmax(merits + _taste_lifts(needs, members)))
         chosen.append(choice)
+        to_taste += members[:, choice]
         merits -= LIKENESS_DROP * np.square(profiles @ profiles[choice])
         merits[labels == labels[choice]] -= ASKED_SERIES_DROP
         merits[choice] = -np.inf
     return films[chosen]
+
+
+def _taste_lifts(needs: Floats, members: Mask) -> Floats:
+    lifts: Floats = TASTE_LIFT * np.max(needs[:, None] * members, axis=0, initial=0)
+    return lifts
