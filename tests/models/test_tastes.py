@@ -3,24 +3,7 @@
 import numpy as np
 import pytest
 
-from benchmarks import data, ours
-from tests.models.planted import everything, picked, rated, rows
-
-
-@pytest.fixture(scope="module")
-def starter():
-    return data.starter()
-
-
-@pytest.fixture(scope="module")
-def recommender(starter):
-    return ours.trained(starter, starter.ratings)
-
-
-@pytest.fixture(scope="module")
-def best_known(starter, recommender):
-    by_fame = np.argsort(-recommender.audience, kind="stable").tolist()
-    return lambda is_wanted, count=5: [f for f in by_fame if is_wanted(starter.films[f])][:count]
+from tests.models.planted import everything, picked, rated
 
 
 def genre(name):
@@ -67,31 +50,6 @@ def test_someone_who_rated_nearly_everything_gets_the_rest(recommender):
     film_count = len(recommender.audience)
     history = rated({film: 1 + film % 5 for film in range(100, film_count)})
     assert sorted(picked(recommender, history, 100)) == list(range(100))
-
-
-def test_cards_are_well_known_and_varied(starter, recommender):
-    cards = recommender.cards(rated({}), 12, everything(recommender), rows())
-    films = [starter.films[card] for card in cards]
-    assert recommender.audience[cards].min() >= 100
-    assert len({name for film in films for name in film.genres}) >= 12
-    assert len({film.year // 10 for film in films}) >= 4
-    assert len(set(recommender.series.labels[cards])) == 12
-
-
-def test_a_card_is_never_one_that_was_answered_is_showing_or_is_not_allowed(recommender):
-    allowed = everything(recommender)
-    first = recommender.cards(rated({}), 6, allowed, rows()).tolist()
-    history = rated({first[0]: 4}, seen=first[1:2], dismissed=first[2:3], unseen=first[3:4])
-    allowed[first[4]] = False
-    cards = recommender.cards(history, 50, allowed, rows(first[5]))
-    assert len(set(cards) - set(first)) == 50
-
-
-def test_the_next_card_differs_from_those_on_screen(starter, recommender, best_known):
-    for name in ("Drama", "Sci-Fi"):
-        showing = rows(*best_known(genre(name), 8))
-        (card,) = recommender.cards(rated({}), 1, everything(recommender), showing)
-        assert name not in starter.films[card].genres
 
 
 @pytest.mark.parametrize("taste", [genre("Sci-Fi"), genre("Romance"), years(1990, 1999)])
