@@ -108,9 +108,8 @@ class Recommender:
             signals = self.signals.of(history)
             watched = np.concatenate((history.films, history.seen))
             # A mean of log odds: a film that one person is cool about loses more than it gains.
-            scores += (self._scores(history, signals) + towards_gems(signals, gems)) / len(
-                histories
-            )
+            scores += self._scores(history, signals) / len(histories)
+            scores += towards_gems(signals, gems) / len(histories)
             scores -= SEQUEL_DROP * self.series.too_early(watched)
             shunned = self.signals.kinds.leanings(history).shunned
             allowed = (
