@@ -3,6 +3,7 @@
 import { announce } from "./messages.js";
 import { patch } from "./patching.js";
 import { ask } from "./server.js";
+import { fetchMain, inTurn, inUse } from "./updating.js";
 
 // A full night behind one address stays far below the limit on requests.
 const POLL_MS = 2500;
@@ -35,19 +36,17 @@ async function poll() {
 }
 
 async function catchUp() {
-  const shown = night.dataset.version;
   const { version } = await (await ask(night.dataset.versionAddress)).json();
-  if (version === null) return location.reload(); // closed, or this person was removed
-  if (version === shown) return;
-
-  const html = await (await ask(location.pathname)).text();
-  const saving = night.dataset.version !== shown || night.querySelector(".sliding, [aria-busy]");
-  if (!saving) show(new DOMParser().parseFromString(html, "text/html").getElementById("night"));
+  if (version === null) location.reload(); // closed, or this person was removed
+  else if (version !== night.dataset.version) await inTurn(refresh);
 }
 
-function show(fresh) {
+/** Leaves the rest of the page alone, where an Undo may be on offer. */
+async function refresh() {
   const before = summary();
-  for (const film of patch(night, fresh, () => false)) film.animate({ opacity: [0, 1] }, 350);
+  const fresh = (await fetchMain(location.pathname)).querySelector("#night");
+  if (!fresh) return; // removed a moment ago
+  for (const film of patch(night, fresh, inUse)) film.animate({ opacity: [0, 1] }, 350);
   if (summary() !== before) announce(summary());
 }
 

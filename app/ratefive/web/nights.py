@@ -11,9 +11,10 @@ from ratefive.errors import BadInputError
 from ratefive.services.nights import programme, seating
 from ratefive.services.nights.programme import Invitation
 from ratefive.services.recommending.group_picks import MOST_PEOPLE
+from ratefive.services.recommending.steering import choices
 from ratefive.services.visitors import entries
 from ratefive.services.visitors.entries import RATINGS_FOR_PICKS
-from ratefive.web import forms
+from ratefive.web import forms, steering
 from ratefive.web.context import site, visitor
 
 blueprint = Blueprint("nights", __name__, url_prefix="/nights")
@@ -59,6 +60,8 @@ def page(token: str) -> str:
         "nights/night.html",
         token=token,
         programme=showing,
+        choices=choices(site()),
+        controls=[control.label for control in steering.in_use(showing.steering)],
         wanted=programme.PICKS,
         to_go=_ratings_to_go(),
         link_is_local=urlsplit(request.host_url).hostname in THIS_COMPUTER,
@@ -81,6 +84,12 @@ def join(token: str) -> ResponseReturnValue:
         return forms.go_to(_address(token))
     flash("You’re in. Your fifth rating takes you back to the movie night.", "success")
     return forms.go_to(url_for("rate.page"))
+
+
+@blueprint.post("/<token>/steer")
+def steer(token: str) -> Response:
+    seating.steer(site(), visitor(), token, steering.read(request.form))
+    return forms.go_to(_address(token))
 
 
 @blueprint.post("/<token>/leave")

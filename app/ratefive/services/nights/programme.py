@@ -4,9 +4,11 @@ import hmac
 from dataclasses import dataclass
 from datetime import datetime
 
+from ratefive.errors import BadInputError
+from ratefive.services.modelling.snapshots import model_in_service
 from ratefive.services.nights.seating import open_night
 from ratefive.services.recommending.group_picks import GroupPick, group_picks
-from ratefive.services.recommending.steering import Steering
+from ratefive.services.recommending.steering import UNSTEERED, Steering, allowed_films
 from ratefive.services.site import Site
 from ratefive.services.visitors.entries import RATINGS_FOR_PICKS, rating_count
 from ratefive.store import nights, visitors
@@ -68,7 +70,7 @@ def programme(site: Site, visitor: str, token: str) -> Programme | None:
         Person(seat.id, seat.name, seat.is_host, seat.visitor == visitor, seat in counted)
         for seat in night.seats
     ]
-    steering = _steering(night)
+    steering = _steering(site, night)
     picks = group_picks(site, list(counted.values()), PICKS, steering) if counted else []
     return Programme(people, picks, steering, shown_version)
 
@@ -89,7 +91,12 @@ def _invitation(night: Night) -> Invitation:
     return Invitation(night.token, night.host.name, len(night.seats), night.started_at)
 
 
-def _steering(night: Night) -> Steering:
+def _steering(site: Site, night: Night) -> Steering:
     fields = dict(night.steering)
     fields |= {name: tuple(value) for name, value in fields.items() if isinstance(value, list)}
-    return Steering(**fields)
+    steering = Steering(**fields)
+    try:
+        allowed_films(model_in_service(site), {}, steering)
+    except BadInputError:
+        return UNSTEERED  # a new data set lacks the genre or language that the host chose
+    return steering
