@@ -123,6 +123,20 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("data_set_id", "movie_id", name=op.f("pk_listings")),
     )
     op.create_table(
+        "nights",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("token", sa.Text(), nullable=False),
+        sa.Column("host_id", sa.Integer(), nullable=False),
+        sa.Column("steering", sa.JSON(), nullable=False),
+        sa.Column("started_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["host_id"], ["visitors.id"], name=op.f("fk_nights_host_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_nights")),
+        sa.UniqueConstraint("token", name=op.f("uq_nights_token")),
+    )
+    op.create_index(op.f("ix_nights_host_id"), "nights", ["host_id"], unique=False)
+    op.create_table(
         "users",
         sa.Column("data_set_id", sa.Integer(), nullable=False),
         sa.Column("id", sa.Integer(), nullable=False),
@@ -135,3 +149,20 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("data_set_id", "id", name=op.f("pk_users")),
     )
+    op.create_table(
+        "seats",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("night_id", sa.Integer(), nullable=False),
+        sa.Column("visitor_id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["night_id"], ["nights.id"], name=op.f("fk_seats_night_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["visitor_id"], ["visitors.id"], name=op.f("fk_seats_visitor_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_seats")),
+        sa.UniqueConstraint("visitor_id", "night_id", name=op.f("uq_seats_visitor_id_night_id")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_seats_night_id"), "seats", ["night_id"], unique=False)

@@ -100,6 +100,7 @@ def test_similar_titles_of_an_unknown_film_are_not_found(client):
 def test_the_openapi_document_describes_the_api_alone(client):
     assert set(client.get("/openapi.json").json["paths"]) == {
         "/api/v1/picks",
+        "/api/v1/group-picks",
         "/api/v1/films",
         "/api/v1/films/{film_id}/similar",
     }

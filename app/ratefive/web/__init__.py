@@ -15,6 +15,7 @@ from ratefive.web import (
     films,
     health,
     nights,
+    nouns,
     picks,
     presenting,
     rate,
@@ -41,6 +42,7 @@ def create_app(settings: Settings | None = None) -> APIFlask:
     security.install(app, site)
     errors.install(app)
     presenting.install(app)
+    nouns.install(app)
     for module in BLUEPRINTS:
         app.register_blueprint(module.blueprint)
 

@@ -60,6 +60,12 @@ def catalogue(site: Site) -> Catalogue:
         return site.memo.get("catalogue", revision, lambda: _read_catalogue(connection))
 
 
+def item_noun(site: Site) -> str:
+    with site.database.reading() as connection:
+        data_set = data_sets.active(connection)
+    return data_set.item_noun if data_set else "film"
+
+
 def film(site: Site, film_id: int) -> Film:
     if found := films_by_id(site, [film_id]).get(film_id):
         return found
