@@ -65,10 +65,13 @@ def test_the_first_screen_is_well_known_and_varied(starter, recommender):
     assert len(set(recommender.series.labels[cards])) == 12
 
 
-def test_the_card_in_the_top_place_depends_on_the_answer_given_there(recommender):
-    top, *others = dealt(recommender, rated({}), 12)
-    after_rating = dealt(recommender, rated({top: 5}), showing=others)
-    assert after_rating != dealt(recommender, rated({}, unseen=[top]), showing=others)
+def test_two_people_who_answer_only_the_top_card_are_soon_asked_different_things(recommender):
+    first, *others = dealt(recommender, rated({}), 12)
+    loved, unseen = [first], [first]
+    for _ in range(4):
+        loved += dealt(recommender, rated(dict.fromkeys(loved, 5)), showing=others)
+        unseen += dealt(recommender, rated({}, unseen=unseen), showing=others)
+    assert not set(loved[2:]) & set(unseen[2:])
 
 
 @pytest.mark.parametrize("name", ["Horror", "Children", "Western"])
