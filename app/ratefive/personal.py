@@ -1,0 +1,66 @@
+"""A personal file: what one person has said about films elsewhere, or takes away from here."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+
+from ratefive.entries import Kind
+from ratefive.errors import BadInputError
+
+MOST_BYTES = 20_000_000
+MOST_UNPACKED_BYTES = 100_000_000
+MOST_ROWS = 100_000
+
+Hints = Mapping[str, str]  # the choice that answers each question, by the question's name
+
+
+@dataclass(frozen=True)
+class PersonalRow:
+    """What the person said about one film."""
+
+    position: int  # its line in a table, or its place in a list, from 1
+    title: str  # empty if the file gives only an id
+    kind: Kind
+    stars: float | None = None  # in half steps, and only for a rating
+    year: int | None = None
+    other_title: str | None = None
+    imdb_id: str | None = None  # "tt0133093"
+    tmdb_id: int | None = None
+    movielens_id: int | None = None
+    date: datetime | None = None  # in UTC
+    is_film: bool = True  # false for a series, an episode or a game
+    source: str | None = None  # where it first came from, which only our own export records
+
+    @property
+    def label(self) -> str:
+        """What to call the row, even if it has no title."""
+        return self.title or self.imdb_id or f"id {self.movielens_id or self.tmdb_id}"
+
+
+@dataclass(frozen=True)
+class UnreadableRow:
+    position: int
+    title: str  # may be empty
+    reason: str  # a whole sentence
+
+
+@dataclass(frozen=True)
+class PersonalFile:
+    source: str  # as people call it: "Letterboxd"
+    rows: list[PersonalRow]  # each film once
+    unreadable: list[UnreadableRow]
+
+
+@dataclass(frozen=True)
+class Question:
+    name: str  # the key in `Hints`, and the command's option
+    text: str
+    choices: Mapping[str, str]  # what each choice means, by its value
+
+
+class AmbiguousFileError(BadInputError):
+    """The file can be read in several ways, and only its owner knows which is right."""
+
+    def __init__(self, question: Question) -> None:
+        super().__init__(question.text)
+        self.question = question
