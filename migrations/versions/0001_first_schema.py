@@ -79,28 +79,6 @@ def upgrade() -> None:
         sqlite_with_rowid=False,
     )
     op.create_table(
-        "entries",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("visitor_id", sa.Integer(), nullable=False),
-        sa.Column("movie_id", sa.Integer(), nullable=False),
-        sa.Column("kind", sa.Text(), nullable=False),
-        sa.Column("stars", sa.Float(), nullable=True),
-        sa.Column("given_at", sa.DateTime(), nullable=False),
-        sa.Column("source", sa.Text(), nullable=False),
-        sa.CheckConstraint(
-            "(kind = 'rated') = (stars IS NOT NULL)", name=op.f("ck_entries_stars_when_rated")
-        ),
-        sa.ForeignKeyConstraint(["movie_id"], ["movies.id"], name=op.f("fk_entries_movie_id")),
-        sa.ForeignKeyConstraint(
-            ["visitor_id"], ["visitors.id"], name=op.f("fk_entries_visitor_id"), ondelete="CASCADE"
-        ),
-        sa.PrimaryKeyConstraint("id", name=op.f("pk_entries")),
-        sqlite_autoincrement=True,
-    )
-    op.create_index(
-        op.f("ix_entries_visitor_id_movie_id"), "entries", ["visitor_id", "movie_id"], unique=False
-    )
-    op.create_table(
         "facts",
         sa.Column("movie_id", sa.Integer(), nullable=False),
         sa.Column("source", sa.Text(), nullable=False),
@@ -108,6 +86,30 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["movie_id"], ["movies.id"], name=op.f("fk_facts_movie_id")),
         sa.PrimaryKeyConstraint("movie_id", "source", name=op.f("pk_facts")),
     )
+    op.create_table(
+        "feeds",
+        sa.Column("visitor_id", sa.Integer(), nullable=False),
+        sa.Column("token", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["visitor_id"], ["visitors.id"], name=op.f("fk_feeds_visitor_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("visitor_id", name=op.f("pk_feeds")),
+        sa.UniqueConstraint("token", name=op.f("uq_feeds_token")),
+    )
+    op.create_table(
+        "imports",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("visitor_id", sa.Integer(), nullable=False),
+        sa.Column("file_name", sa.Text(), nullable=False),
+        sa.Column("fingerprint", sa.Text(), nullable=False),
+        sa.Column("imported_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["visitor_id"], ["visitors.id"], name=op.f("fk_imports_visitor_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_imports")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_imports_visitor_id"), "imports", ["visitor_id"], unique=False)
     op.create_table(
         "listings",
         sa.Column("data_set_id", sa.Integer(), nullable=False),
@@ -150,6 +152,38 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("data_set_id", "id", name=op.f("pk_users")),
     )
     op.create_table(
+        "imported_rows",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("import_id", sa.Integer(), nullable=False),
+        sa.Column("line", sa.Integer(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("year", sa.Integer(), nullable=True),
+        sa.Column("movielens_id", sa.BigInteger(), nullable=True),
+        sa.Column("imdb_id", sa.Text(), nullable=True),
+        sa.Column("tmdb_id", sa.BigInteger(), nullable=True),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("stars", sa.Float(), nullable=True),
+        sa.Column("given_at", sa.DateTime(), nullable=True),
+        sa.Column("outcome", sa.Text(), nullable=False),
+        sa.Column("movie_id", sa.Integer(), nullable=True),
+        sa.Column("candidates", sa.JSON(), nullable=False),
+        sa.Column("settled", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["import_id"],
+            ["imports.id"],
+            name=op.f("fk_imported_rows_import_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["movie_id"], ["movies.id"], name=op.f("fk_imported_rows_movie_id")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_imported_rows")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(
+        op.f("ix_imported_rows_import_id"), "imported_rows", ["import_id"], unique=False
+    )
+    op.create_table(
         "seats",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("night_id", sa.Integer(), nullable=False),
@@ -166,3 +200,35 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index(op.f("ix_seats_night_id"), "seats", ["night_id"], unique=False)
+    op.create_table(
+        "entries",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("visitor_id", sa.Integer(), nullable=False),
+        sa.Column("movie_id", sa.Integer(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("stars", sa.Float(), nullable=True),
+        sa.Column("given_at", sa.DateTime(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("imported_row_id", sa.Integer(), nullable=True),
+        sa.CheckConstraint(
+            "(kind = 'rated') = (stars IS NOT NULL)", name=op.f("ck_entries_stars_when_rated")
+        ),
+        sa.ForeignKeyConstraint(
+            ["imported_row_id"],
+            ["imported_rows.id"],
+            name=op.f("fk_entries_imported_row_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(["movie_id"], ["movies.id"], name=op.f("fk_entries_movie_id")),
+        sa.ForeignKeyConstraint(
+            ["visitor_id"], ["visitors.id"], name=op.f("fk_entries_visitor_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_entries")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(
+        op.f("ix_entries_imported_row_id"), "entries", ["imported_row_id"], unique=False
+    )
+    op.create_index(
+        op.f("ix_entries_visitor_id_movie_id"), "entries", ["visitor_id", "movie_id"], unique=False
+    )

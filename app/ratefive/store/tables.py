@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from sqlalchemy import (
     JSON,
     BigInteger,
+    Boolean,
     CheckConstraint,
     Column,
     DateTime,
@@ -151,6 +152,47 @@ visitors = Table(
     sqlite_autoincrement=True,
 )
 
+imports = Table(
+    "imports",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("visitor_id", ForeignKey("visitors.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("file_name", Text, nullable=False),
+    Column("fingerprint", Text, nullable=False),  # of what the file says, however it was saved
+    Column("imported_at", UtcDateTime, nullable=False),
+    sqlite_autoincrement=True,  # a stale Undo button must not hit a newer import
+)
+
+# What a file said, matched or not. Deleting a row deletes the entry that it gave.
+imported_rows = Table(
+    "imported_rows",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("import_id", ForeignKey("imports.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("line", Integer, nullable=False),
+    Column("title", Text, nullable=False),
+    Column("year", Integer),
+    Column("movielens_id", BigInteger),
+    Column("imdb_id", Text),
+    Column("tmdb_id", BigInteger),
+    Column("kind", Text, nullable=False),
+    Column("stars", Float),
+    Column("given_at", UtcDateTime),  # where the file says
+    Column("outcome", Text, nullable=False),
+    Column("movie_id", ForeignKey("movies.id")),
+    Column("candidates", JSON, nullable=False),  # film ids, for a doubtful row
+    Column("settled", Boolean, nullable=False),  # the visitor chose a candidate, or none of them
+    sqlite_autoincrement=True,
+)
+
+# The private address of a visitor's lists for Radarr.
+feeds = Table(
+    "feeds",
+    metadata,
+    Column("visitor_id", ForeignKey("visitors.id", ondelete="CASCADE"), primary_key=True),
+    Column("token", Text, nullable=False, unique=True),
+)
+
 # A visitor's newest entry for a film counts. Deleting it brings the one before back: that is undo.
 entries = Table(
     "entries",
@@ -162,6 +204,7 @@ entries = Table(
     Column("stars", Float),
     Column("given_at", UtcDateTime, nullable=False),
     Column("source", Text, nullable=False),
+    Column("imported_row_id", ForeignKey("imported_rows.id", ondelete="CASCADE"), index=True),
     CheckConstraint("(kind = 'rated') = (stars IS NOT NULL)", name="stars_when_rated"),
     Index(None, "visitor_id", "movie_id"),
     sqlite_autoincrement=True,  # a stale Undo button must not hit a newer entry

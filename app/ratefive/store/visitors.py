@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from sqlalchemy import ColumnElement, Connection, delete, exists, func, insert, select
 
 from ratefive.entries import Answer, Entry, Kind
-from ratefive.store.tables import LARGEST_ID, entries, movies, visitors
+from ratefive.store.tables import LARGEST_ID, entries, imports, movies, visitors
 
 SITE = "site"  # the source of an entry that was given on a page
 
@@ -19,7 +19,7 @@ def current_entries(
         query = query.filter_by(movie_id=only_film)
     return {
         film_id: Entry(Kind(kind), stars, entry_id, film_id, given_at, source)
-        for entry_id, _, film_id, kind, stars, given_at, source in connection.execute(query)
+        for entry_id, _, film_id, kind, stars, given_at, source, _ in connection.execute(query)
     }
 
 
@@ -49,6 +49,7 @@ def delete_entries_for(connection: Connection, key: str, film_id: int) -> None:
 
 def delete_all_entries(connection: Connection, key: str) -> None:
     connection.execute(delete(entries).where(_owned_by(key)))
+    connection.execute(delete(imports).where(imports.c.visitor_id == id_of(key)))
 
 
 def all_ratings(connection: Connection, item_noun: str) -> list[tuple[int, int, float]]:
@@ -77,8 +78,12 @@ def find_or_create(connection: Connection, key: str) -> int:
     return int(connection.execute(added.returning(visitors.c.id)).scalar_one())
 
 
+def id_of(key: str) -> ColumnElement[int]:
+    return select(visitors.c.id).filter_by(key=key).scalar_subquery()
+
+
 def _owned_by(key: str) -> ColumnElement[bool]:
-    return entries.c.visitor_id == select(visitors.c.id).filter_by(key=key).scalar_subquery()
+    return entries.c.visitor_id == id_of(key)
 
 
 def _is_current_rating() -> ColumnElement[bool]:
