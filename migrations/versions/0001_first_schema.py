@@ -125,6 +125,18 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("data_set_id", "movie_id", name=op.f("pk_listings")),
     )
     op.create_table(
+        "members",
+        sa.Column("visitor_id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("folded_name", sa.Text(), nullable=False),
+        sa.Column("password_hash", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["visitor_id"], ["visitors.id"], name=op.f("fk_members_visitor_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("visitor_id", name=op.f("pk_members")),
+        sa.UniqueConstraint("folded_name", name=op.f("uq_members_folded_name")),
+    )
+    op.create_table(
         "nights",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("token", sa.Text(), nullable=False),
@@ -138,6 +150,18 @@ def upgrade() -> None:
         sa.UniqueConstraint("token", name=op.f("uq_nights_token")),
     )
     op.create_index(op.f("ix_nights_host_id"), "nights", ["host_id"], unique=False)
+    op.create_table(
+        "sessions",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("member_id", sa.Integer(), nullable=False),
+        sa.Column("token_hash", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["member_id"], ["visitors.id"], name=op.f("fk_sessions_member_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_sessions")),
+        sa.UniqueConstraint("token_hash", name=op.f("uq_sessions_token_hash")),
+    )
+    op.create_index(op.f("ix_sessions_member_id"), "sessions", ["member_id"], unique=False)
     op.create_table(
         "users",
         sa.Column("data_set_id", sa.Integer(), nullable=False),

@@ -17,6 +17,8 @@ __all__ = ["Connection", "Database", "in_batches"]
 T = TypeVar("T")
 
 BUSY_TIMEOUT_MS = 30_000
+# Outlasts any page's reading. Waiting for a job's would hold up every writer.
+SCRUB_TIMEOUT_MS = 2_000
 # Far below every database's limit on values in one statement, and a few milliseconds to write.
 BATCH_SIZE = 2_000
 
@@ -63,6 +65,15 @@ class Database:
             finally:
                 connection.invalidate()  # nobody else may get it with foreign keys off
 
+    def scrub(self) -> None:
+        """Empty the write-ahead log, in which deleted rows would linger."""
+        with self._turn_to_write(), self.engine.connect() as connection:
+            connection.exec_driver_sql(f"PRAGMA busy_timeout = {SCRUB_TIMEOUT_MS}")
+            try:
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").close()
+            finally:
+                connection.exec_driver_sql(f"PRAGMA busy_timeout = {BUSY_TIMEOUT_MS}")
+
     def close(self) -> None:
         self.engine.dispose()
 
@@ -86,6 +97,7 @@ def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:
     connection.execute(f"PRAGMA busy_timeout = {BUSY_TIMEOUT_MS}")
     connection.execute("PRAGMA synchronous = FULL")
     connection.execute("PRAGMA foreign_keys = ON")
+    connection.execute("PRAGMA secure_delete = ON")  # what a visitor erases is overwritten
 
 
 def in_batches(values: Sequence[T], size: int = BATCH_SIZE) -> Iterator[Sequence[T]]:

@@ -12,6 +12,7 @@ class Name(StrEnum):
     ACTIVE_DATA_SET = "active_data_set"
     CATALOGUE_REVISION = "catalogue_revision"  # tells workers that their search index is stale
     ADMIN_PASSWORD_HASH = "admin_password_hash"
+    ADMISSION = "admission"
     ADMIN_SIGN_OUTS = "admin_sign_outs"
 
 

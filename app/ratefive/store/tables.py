@@ -193,6 +193,24 @@ feeds = Table(
     Column("token", Text, nullable=False, unique=True),
 )
 
+# A member's key never leaves the server: their cookie holds a session's token instead.
+members = Table(
+    "members",
+    metadata,
+    Column("visitor_id", ForeignKey("visitors.id", ondelete="CASCADE"), primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("folded_name", Text, nullable=False, unique=True),
+    Column("password_hash", Text, nullable=False),
+)
+
+sessions = Table(
+    "sessions",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("member_id", ForeignKey("visitors.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("token_hash", Text, nullable=False, unique=True),
+)
+
 # A visitor's newest entry for a film counts. Deleting it brings the one before back: that is undo.
 entries = Table(
     "entries",
