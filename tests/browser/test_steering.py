@@ -167,7 +167,7 @@ def test_films_join_the_watchlist_from_anywhere_and_one_is_picked_for_tonight(vi
     page.get_by_role("button", name="Add to Watchlist").click()
     expect_toast(page, "is on your watchlist")
     page.goto("/ratings?list=watchlist")
-    page.get_by_role("button", name="Remove: Casablanca").click()
+    page.get_by_role("listitem", name="Casablanca").get_by_role("button", name="Remove").click()
     expect(page.locator(".row")).to_have_count(1)
     assert_usable(page)
 

@@ -57,3 +57,8 @@ def test_when_films_run_out_the_pages_say_so(client):
     rate(client, dict.fromkeys(range(1, 31), 4))
     assert "That’s all there is" in words_of(client.get("/picks"))
     assert "been through every film" in words_of(client.get("/"))
+
+
+def test_a_pick_has_a_reason_even_when_nothing_was_liked(client):
+    rate(client, {11: 1, 12: 1})
+    assert words_of(client.get("/picks")).count("From how other people rate it") == 5

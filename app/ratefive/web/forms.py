@@ -8,7 +8,6 @@ from typing import TypeVar
 from flask import jsonify, redirect, request, url_for
 from werkzeug import Response
 
-from ratefive.entries import HALF_STARS
 from ratefive.errors import BadInputError
 from ratefive.web.context import wants_json
 
@@ -44,7 +43,7 @@ def choice(text: str, name: str, choices: tuple[Choice, ...]) -> Choice:
 
 def stars() -> float:
     given = request.form.get("stars", type=float)
-    if given is None or given not in HALF_STARS:
+    if given is None:
         raise BadInputError("Choose your stars first: from 0.5 to 5, in steps of a half.")
     return given
 

@@ -5,16 +5,14 @@ from urllib.parse import quote_plus
 
 from flask import Flask
 
-from ratefive.entries import HALF_STARS, Answers
+from ratefive.entries import HALF_STARS
 from ratefive.films import Film
 from ratefive.services.visitors.entries import RATINGS_FOR_PICKS
 from ratefive.web import covers, receipts
 
-LOVED = 4  # stars
-
 
 def install(app: Flask) -> None:
-    for each in (stars_in_words, feeling, duration, in_a_sentence, other_titles, links_out):
+    for each in (stars_in_words, duration, in_a_sentence, links_out):
         app.add_template_filter(each)
     app.jinja_env.globals.update(
         design_cover=covers.design,
@@ -28,11 +26,6 @@ def stars_in_words(stars: float) -> str:
     return f"{stars:g} star" if stars == 1 else f"{stars:g} stars"
 
 
-def feeling(films: Sequence[Film], answers: Answers) -> str:
-    """The verb in "because you loved…", which must be true of each film that it names."""
-    return "loved" if all((answers[film.id].stars or 0) >= LOVED for film in films) else "liked"
-
-
 def duration(minutes: int) -> str:
     hours, rest = divmod(minutes, 60)
     return " ".join(f"{count} {unit}" for count, unit in ((hours, "h"), (rest, "min")) if count)
@@ -40,11 +33,6 @@ def duration(minutes: int) -> str:
 
 def in_a_sentence(names: Sequence[str], conjunction: str = "and") -> str:
     return f" {conjunction} ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
-
-
-def other_titles(film: Film) -> list[str]:
-    titles = {title.casefold(): title for title in (*film.facts.other_titles, *film.other_titles)}
-    return [title for key, title in titles.items() if key != film.title.casefold()]
 
 
 def links_out(film: Film) -> dict[str, str]:

@@ -10,6 +10,7 @@ from ratefive.services.catalogue.films import films_by_id, films_in_order
 from ratefive.services.modelling.snapshots import model_in_service
 from ratefive.services.recommending.steering import UNSTEERED, Steering, allowed_films
 from ratefive.services.site import Site
+from ratefive_models.data import LOVED_STARS
 
 MOST_PICKS = 100
 
@@ -19,6 +20,10 @@ class Pick:
     film: Film
     predicted_stars: float
     because: list[Film]  # the person's own films that did most to bring this one
+
+    def comes_from_loved_films(self, answers: Answers) -> bool:
+        """Whether "because you loved…" is true of each film that it names."""
+        return all((answers[film.id].stars or 0) >= LOVED_STARS for film in self.because)
 
 
 def picks(
