@@ -23,6 +23,12 @@ def _switch(text: str) -> bool:
     return text.lower() == "on"
 
 
+def _web_address(text: str) -> str:
+    if not text.startswith(("http://", "https://")):
+        raise ValueError("it must start with https:// or http://")
+    return text
+
+
 def _about(help_text: str, parse: Callable[[str], Any] = str) -> dict[str, Any]:
     return {"help": help_text, "parse": parse}
 
@@ -47,6 +53,10 @@ class Settings:
         default=True,
         metadata=_about("`off` lifts the limits on requests, for benchmarks.", _switch),
     )
+    movielens_url: str = field(
+        default="https://files.grouplens.org/datasets/movielens",
+        metadata=_about("Where MovieLens releases are downloaded from.", _web_address),
+    )
 
     @classmethod
     def from_environment(cls, environment: Mapping[str, str] = os.environ) -> Self:
@@ -65,6 +75,7 @@ class Settings:
         return os.environ | {
             f"{PREFIX}HOME": str(self.home),
             f"{PREFIX}DATABASE_URL": self.database_url or "",
+            f"{PREFIX}MOVIELENS_URL": self.movielens_url,
         }
 
 

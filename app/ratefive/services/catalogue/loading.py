@@ -12,8 +12,10 @@ from ratefive import starter
 from ratefive.entries import HALF_STARS
 from ratefive.formats.movielens import read_data_set
 from ratefive.formats.records import DataSetFile, ListedFilm
+from ratefive.services.catalogue import downloads
 from ratefive.services.catalogue.films import active_data_set
 from ratefive.services.catalogue.identity import Identities, identify
+from ratefive.services.catalogue.releases import release_named
 from ratefive.services.catalogue.scale import Scale
 from ratefive.services.progress import Report, part
 from ratefive.services.site import Site
@@ -24,7 +26,11 @@ from ratefive.store.database import in_batches
 MOST_TAGS = 60  # for each film; the rest are one person's notes
 
 
-def load(site: Site, source: Path, report: Report) -> DataSet:
+def load(site: Site, source: str | Path, report: Report) -> DataSet:
+    """`source` is the name of a MovieLens release, or the path of one."""
+    if isinstance(source, str):
+        source = downloads.fetch(site, release_named(source), part(report, 0, 0.3))
+        report = part(report, 0.3, 1)
     return _store(site, _read(source, report), report)
 
 
