@@ -1,13 +1,11 @@
 """Everything that a snapshot serves: stars, picks, cards and similar titles."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ratefive_models import parts
 from ratefive_models.data import Floats, History, Mask, Rows, no_rows
 from ratefive_models.picks.blend import Blend, score
 from ratefive_models.picks.cards import choose_cards
@@ -19,8 +17,8 @@ from ratefive_models.picks.signals import Signal, Signals
 from ratefive_models.picks.steering import away_from, towards_gems
 from ratefive_models.similar.model import SimilarTitles
 
-# Names the layout of `to_parts`. Raise it whenever a field of any part changes.
-FORMAT = 4
+# Names the layout of a Recommender's parts. Raise it whenever a field of any part changes.
+FORMAT = 5
 
 MOST_REASONS = 3
 # A film that did less than this share of what the first reason did is not worth naming.
@@ -53,15 +51,6 @@ class Recommender:
     series: Series
     similar: SimilarTitles
     deck: Deck
-
-    def to_parts(self) -> tuple[parts.Arrays, parts.Values]:
-        """Plain arrays under keys that are safe as file names, and values fit for JSON."""
-        return parts.take_apart(self)
-
-    @classmethod
-    def from_parts(cls, arrays: Mapping[str, NDArray[Any]], values: Mapping[str, Any]) -> Self:
-        recommender: Self = parts.put_together(cls, arrays, values)
-        return recommender
 
     def predict(self, history: History, films: Rows) -> Floats:
         stars = self.signals.stars
@@ -137,6 +126,7 @@ class Recommender:
 
     def _scores(self, history: History, signals: Floats) -> Floats:
         blended = score(signals, self.blend.weights_for(len(history.films)))
+        blended = self.signals.stand_ins.in_scores(blended)
         return blended + away_from(history.dismissed, self.signals.kinds, self.series)
 
     def _rank(

@@ -26,6 +26,7 @@ from ratefive_models.picks.kinds import Kinds, find_kinds
 from ratefive_models.picks.lessons import Lesson, fit_blend, make_lesson
 from ratefive_models.picks.series import Series, find_series
 from ratefive_models.picks.signals import Signals
+from ratefive_models.picks.stand_ins import StandIns, find_stand_ins
 from ratefive_models.picks.training import fit_signals
 from ratefive_models.recommender import Recommender
 from ratefive_models.similar.model import SimilarTitles
@@ -115,18 +116,22 @@ class _Run:
     kinds: Kinds
     series: Series
     similar: SimilarTitles
+    stand_ins: StandIns
 
     @classmethod
     def of(cls, data: TrainingData, settings: TrainingSettings) -> Self:
         films = data.films
         audience = np.bincount(data.ratings.films, minlength=len(films)).astype(np.int32)
         kinds, series = find_kinds(films, audience), find_series(films, audience)
-        return cls(data, settings, audience, kinds, series, fit_similar(films, data.ratings))
+        similar = fit_similar(films, data.ratings)
+        return cls(
+            data, settings, audience, kinds, series, similar, find_stand_ins(similar, audience)
+        )
 
     def fit(self, ratings: Ratings, on_progress: OnProgress) -> Signals:
         everyone = _joined(ratings, self.data.visitor_ratings)
         stars = fit_stars(everyone, self.data.films, self.settings.stars, on_progress)
-        return fit_signals(ratings, self.data.person_keys, stars, self.kinds)
+        return fit_signals(ratings, self.data.person_keys, stars, self.kinds, self.stand_ins)
 
     def recommender(self, signals: Signals, lessons: list[Lesson]) -> Recommender:
         blend, deck = fit_blend(lessons), fit_deck(signals.kindred)

@@ -10,6 +10,7 @@ from ratefive_models.data import Floats, History, Rows
 from ratefive_models.picks.habits import Habits
 from ratefive_models.picks.kindred import Kindred
 from ratefive_models.picks.kinds import Kinds
+from ratefive_models.picks.stand_ins import StandIns
 from ratefive_models.svdpp.model import StarModel
 
 # How fast the log odds of a dud fall with each star that a person is predicted above the usual.
@@ -38,6 +39,7 @@ class Signals:
     habits: Habits
     kinds: Kinds
     stars: StarModel
+    stand_ins: StandIns
     log_lovers: Floats  # (films,)
     log_audience: Floats  # (films,)
     log_dud_odds: Floats  # (films,) high for a film that divides people, even if its mean is good
@@ -45,9 +47,10 @@ class Signals:
     def of(self, history: History) -> Floats:
         """Shape (signals, films)."""
         stars, usual_stars = self.stars.predict(self.stars.fold_in(history)), self.stars.baselines
+        watched = self.stand_ins.in_history(history)
         rows = (
-            *self.kindred.signals(history),
-            *self.habits.signals(history),
+            *self.kindred.signals(watched),
+            *self.habits.signals(watched),
             self.kinds.signal(history),
             stars,
             usual_stars,
@@ -65,9 +68,10 @@ class Signals:
         `table` is what `of` gave for this history.
         """
         habits = table[[Signal.BROAD_HABITS, Signal.FINE_HABITS]][:, films]
+        watched = self.stand_ins.in_history(history)
         personal = (
-            *self.kindred.contributions(history, films),
-            *self.habits.contributions(history, films, habits),
+            *self.kindred.contributions(watched, films),
+            *self.habits.contributions(watched, films, habits),
             self.kinds.contributions(history, films),
             self.stars.contributions(history, self.stars.fold_in(history), films),
         )

@@ -11,6 +11,7 @@ from ratefive_models.picks.habits import Habits
 from ratefive_models.picks.kindred import Kindred
 from ratefive_models.picks.kinds import Kinds
 from ratefive_models.picks.signals import Signals
+from ratefive_models.picks.stand_ins import StandIns
 from ratefive_models.svdpp.model import StarModel
 
 # Every request reads the whole panel: more knows more about rare films, and answers more slowly.
@@ -27,7 +28,11 @@ PRIOR_DUDS, PRIOR_OTHERS = 3, 17
 
 
 def fit_signals(
-    ratings: Ratings, person_keys: NDArray[np.int64], stars: StarModel, kinds: Kinds
+    ratings: Ratings,
+    person_keys: NDArray[np.int64],
+    stars: StarModel,
+    kinds: Kinds,
+    stand_ins: StandIns,
 ) -> Signals:
     panel = _panel(ratings, person_keys)
     watched, loved = (panel > 0).astype(np.float32), (panel >= LOVED_STARS).astype(np.float32)
@@ -37,7 +42,8 @@ def fit_signals(
         _fit_kindred(panel, watched, loved),
         _fit_habits(watched, loved),
         kinds,
-        stars,
+        stand_ins.in_stars(stars),
+        stand_ins,
         log_lovers=np.log1p(loved.sum(axis=0)),
         log_audience=np.log1p(audience),
         log_dud_odds=np.log((duds + PRIOR_DUDS) / (audience - duds + PRIOR_OTHERS)),

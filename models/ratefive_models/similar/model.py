@@ -57,14 +57,14 @@ class SimilarTitles:
         """How like this film each film is, shape (films,). It is 0 for the film itself."""
         agreement = np.maximum(self.viewers @ self.viewers[film], 0)
         same_era = _nearness(self.years, film, HALVING_YEARS)
-        likeness = self._shared_terms(film) * self.prominence
+        likeness = self.shared_terms(film) * self.prominence
         likeness *= STRANGERS_SHARE + (1 - STRANGERS_SHARE) * agreement**2
         likeness *= TIMELESS_SHARE + (1 - TIMELESS_SHARE) * same_era
         likeness *= _nearness(self.acclaim, film, HALVING_STARS)
         likeness[film] = 0
         return likeness
 
-    def _shared_terms(self, film: int) -> Floats:
+    def shared_terms(self, film: int) -> Floats:
         shared = np.zeros(len(self.years), np.float32)
         for term, weight in zip(*self.terms_by_film.row(film), strict=True):
             films, weights = self.films_by_term.row(term)
