@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ratefive_models.data import Description
+from ratefive_models.parts import put_together, take_apart
 from ratefive_models.recommender import Recommender
 from tests.models.planted import everything, picked, rated, rows, trained, two_camps, untitled
 
@@ -86,18 +87,18 @@ def test_a_list_is_full_new_allowed_and_the_same_in_any_order(
 
 
 def test_a_recommender_serves_the_same_from_read_only_files(recommender, tmp_path):
-    arrays, values = recommender.to_parts()
+    arrays, values = take_apart(recommender)
     for key, array in arrays.items():
         assert re.fullmatch(r"[a-z_.]+", key)
         np.save(tmp_path / f"{key}.npy", array, allow_pickle=False)
     mapped = {key: np.load(tmp_path / f"{key}.npy", mmap_mode="r") for key in arrays}
 
-    served = Recommender.from_parts(mapped, json.loads(json.dumps(values)))
+    served = put_together(Recommender, mapped, json.loads(json.dumps(values)))
 
     history, allowed = rated(FIRST_CAMP), everything(recommender)
     assert served.picks(history, 5, allowed) == recommender.picks(history, 5, allowed)
     assert list(served.similar.to(0, 5, allowed)) == list(recommender.similar.to(0, 5, allowed))
-    for key, array in served.to_parts()[0].items():
+    for key, array in take_apart(served)[0].items():
         assert array.size == 0 or np.shares_memory(array, mapped[key]), key
 
 
@@ -133,7 +134,7 @@ def test_picks_from_a_large_sparse_data_set_take_little_memory():
 
     assert len(films) == 5
     assert peak < 20_000_000
-    assert sum(array.nbytes for array in recommender.to_parts()[0].values()) < 50_000_000
+    assert sum(array.nbytes for array in take_apart(recommender)[0].values()) < 50_000_000
 
 
 def test_a_group_gets_what_suits_all_and_none_of_them_has_answered(recommender):

@@ -64,7 +64,8 @@ def test_the_dial_runs_from_crowd_pleasers_to_hidden_gems_that_are_still_good(
     fame = recommender.audience
     assert fame[crowd].mean() > fame[usual].mean() > 3 * fame[gems].mean()
     assert fame[gems].min() >= 3
-    assert starter.ratings.stars[np.isin(starter.ratings.films, gems)].mean() >= 3.9
+    stars = starter.ratings.stars
+    assert stars[np.isin(starter.ratings.films, gems)].mean() > stars.mean() + 0.25
 
 
 def test_dismissing_films_of_a_kind_brings_fewer_of_that_kind(starter, recommender, best_known):
@@ -78,3 +79,24 @@ def test_dismissing_films_of_a_kind_brings_fewer_of_that_kind(starter, recommend
     assert crime_films(rated(ratings, dismissed=answered)) < crime_films(
         rated(ratings, seen=answered)
     )
+
+
+def test_romantic_comedies_bring_romantic_comedies(starter, recommender, best_known):
+    titles = [
+        "Notting Hill",
+        "Love Actually",
+        "Pretty Woman",
+        "The Notebook",
+        "Bridget Jones's Diary",
+    ]
+    loved = best_known(lambda film: film.title in titles)
+    films = [starter.films[film] for film in picked(recommender, rated(dict.fromkeys(loved, 5)))]
+    assert sum({"Comedy", "Romance"} <= set(film.genres) for film in films) >= 4  # as they gave
+
+
+def test_a_film_is_kept_only_while_it_is_still_a_good_pick(recommender, best_known):
+    history = rated(dict.fromkeys(best_known(genre("Horror")), 5))
+    good, arbitrary = picked(recommender, history, 20)[-1], best_known(genre("Musical"), 200)[-1]
+    films = picked(recommender, history, keeping=[arbitrary, good])
+    assert films[0] == good
+    assert arbitrary not in films

@@ -3,6 +3,7 @@ import pytest
 
 from ratefive_models import holdout
 from ratefive_models.errors import DivergedError
+from ratefive_models.parts import take_apart
 from ratefive_models.picks import training as picks_training
 from ratefive_models.picks.lessons import fit_choices
 from ratefive_models.svdpp.training import SvdppSettings
@@ -70,11 +71,11 @@ def test_visitors_teach_the_stars_and_nothing_else():
 
     loved, hated = joined.predict(rated({}), rows(20, 21))
     assert loved > hated + 1
-    for key, array in joined.to_parts()[0].items():
+    for key, array in take_apart(joined)[0].items():
         if key.startswith("signals.stars."):
             assert not {15, 20 + 15} & set(array.shape), f"{key} has a row for each visitor"
         else:
-            assert np.array_equal(array, alone.to_parts()[0][key]), key
+            assert np.array_equal(array, take_apart(alone)[0][key]), key
 
 
 def test_the_panel_of_viewers_is_bounded(monkeypatch):

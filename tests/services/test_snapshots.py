@@ -9,6 +9,7 @@ from ratefive.services.modelling.training import train
 from ratefive.services.operations.preparing import prepare
 from ratefive.services.operations.readiness import is_ready
 from ratefive.services.visitors import entries
+from ratefive_models.parts import take_apart
 from tests.support.data_sets import film_id, quietly
 
 
@@ -31,7 +32,7 @@ def test_visitors_teach_the_model_but_leave_no_row_in_it(camps_site):
         train(camps_site, {}, quietly)
         model = snapshots.model_in_service(camps_site)
         stars = model.recommender.predict(model.history({}), model.rows_of([film]))[0]
-        return stars, {name: a.shape for name, a in model.recommender.to_parts()[0].items()}
+        return stars, {name: a.shape for name, a in take_apart(model.recommender)[0].items()}
 
     film = film_id(camps_site, 5)
     stars_before, shapes_before = trained()

@@ -21,6 +21,8 @@ MOST_WITNESSES = 8
 # The log-likelihood ratios at which a leaning starts to count, and counts in full. Lower shows
 # fainter tastes, and takes more coincidences for tastes.
 CHANCE, CERTAINTY = 3.2, 7.0
+# When a kind has a core, and how much more that is lifted. More gives lists that are more alike.
+CORE_SHARE, FEWEST_CORE_FILMS, CORE_PLAINNESS = 0.8, 4, 1.5
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ class Leanings:
 
     members: Mask  # (sought kinds, films)
     shares: Floats  # (sought kinds,) of the films that they like
-    plainness: Floats  # (sought kinds,) from 0 to 1
+    plainness: Floats  # (sought kinds,) from 0 to 1, or more for the core of a kind
     shunned: Floats  # (films,) from 0 to 1
 
 
@@ -55,12 +57,25 @@ class Kinds:
             sought = np.maximum(sought, second)
         _, disliked = self._standing_out(history.films[history.stars <= DUD_STARS])
         shunned = (disliked > 0) & (shares == 0)
+        members, plainness = self.profiles.T[sought > 0] > 0, sought[sought > 0]
+        cores = np.array([self._core(own, liked) for own in members], np.bool_).reshape(
+            members.shape
+        )
+        narrower = (cores != members).any(axis=1)
+        members = np.concatenate((members, cores[narrower]))
         return Leanings(
-            members=self.profiles.T[sought > 0] > 0,
-            shares=shares[sought > 0],
-            plainness=sought[sought > 0],
+            members=members,
+            shares=members[:, liked].sum(axis=1, dtype=np.float32) / max(len(liked), 1),
+            plainness=np.concatenate((plainness, CORE_PLAINNESS * plainness[narrower])),
             shunned=np.max((self.profiles.T[shunned] > 0) * disliked[shunned, None], 0, initial=0),
         )
+
+    def _core(self, members: Mask, liked: Rows) -> Mask:
+        """Narrows a kind by another that nearly all its liked films share: romance, to comedies."""
+        witnesses = self.profiles[liked[members[liked]]] > 0
+        enough = max(CORE_SHARE * len(witnesses), FEWEST_CORE_FILMS)
+        core: Mask = members & (self.profiles[:, witnesses.sum(axis=0) >= enough] > 0).all(axis=1)
+        return core
 
     def _pulls(self, history: History) -> Floats:
         approval = np.interp(history.stars, STARS, APPROVAL) / max(len(history.films), 1)

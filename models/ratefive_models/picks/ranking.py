@@ -22,6 +22,9 @@ SERIES_DROP = 2.0
 SEQUEL_DROP = 1000.0
 # The films that are weighed against each other, beyond those asked for. More is only slower.
 SHORTLIST = 400
+# A film on screen stays while it ranks within this many places of the list. More keeps the page
+# steadier, and lets an old address show films that are no longer good picks.
+KEPT_WITHIN = 60
 
 
 def rank(
@@ -37,11 +40,12 @@ def rank(
     """`count` films that are allowed and new to the person: those kept, then the best others."""
     watched = np.concatenate((history.films, history.seen))
     left = films_left(allowed, watched, history.dismissed)
-    kept = list(dict.fromkeys(keeping[np.isin(keeping, left)].tolist()))
     merit = scores - SEQUEL_DROP * series.too_early(watched) - SHUNNED_DROP * leanings.shunned
     lifted = merit + _lifts(leanings.plainness, leanings.members)
     shortlists = best(merit, left, count + SHORTLIST), best(lifted, left, SHORTLIST)
-    films = np.unique(np.concatenate((*shortlists, np.array(kept, np.int32))))
+    films = np.union1d(*shortlists)
+    near_the_top = np.concatenate([own[: count + KEPT_WITHIN] for own in shortlists])
+    kept = list(dict.fromkeys(keeping[np.isin(keeping, near_the_top)].tolist()))
 
     merit, members, labels = merit[films], leanings.members[:, films], series.labels[films]
     chosen: list[int] = []
