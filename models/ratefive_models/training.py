@@ -131,6 +131,7 @@ class _Run:
     def fit(self, ratings: Ratings, on_progress: OnProgress) -> Signals:
         everyone = _joined(ratings, self.data.visitor_ratings)
         stars = fit_stars(everyone, self.data.films, self.settings.stars, on_progress)
+        stars = self.stand_ins.in_stars(stars, everyone)
         return fit_signals(ratings, self.data.person_keys, stars, self.kinds, self.stand_ins)
 
     def recommender(self, signals: Signals, lessons: list[Lesson]) -> Recommender:

@@ -20,7 +20,7 @@ def test_it_borrows_its_stars_from_the_films_most_like_it(recommender):
     like, unlike, blank = recommender.predict(
         fan, rows(NEW_OF_FIRST_CAMP, NEW_OF_SECOND_CAMP, BLANK)
     )
-    assert like > 4 > blank > 2 > unlike
+    assert like > 3.5 > blank > 2.5 > unlike
 
 
 def test_it_tells_of_a_persons_taste(recommender):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from ratefive_models.data import Floats, History, Rows
+from ratefive_models.data import Floats, History, Ratings, Rows
 from ratefive_models.picks.ranking import best
 from ratefive_models.similar.model import SimilarTitles
 from ratefive_models.svdpp.model import StarModel
@@ -16,6 +16,7 @@ STAND_INS = 20
 SHARPNESS = 4
 # How much of its stars a film borrows. The rest is what its own genres and makers predict.
 BORROWED_STARS = 0.85
+HALVING_RATINGS = 4
 # How far a borrowed score drops. An old film that nobody rated is obscure, and a new one only new.
 NEW_FILM_DROP, OLD_FILM_DROP = 0.5, 3.0
 # Each costs a search at training time, so past this many only the newest borrow.
@@ -40,10 +41,14 @@ class StandIns:
         lent[self.borrowers] = np.maximum(scores[self.borrowers], borrowed)
         return lent
 
-    def in_stars(self, stars: StarModel) -> StarModel:
+    def in_stars(self, stars: StarModel, learned_from: Ratings) -> StarModel:
+        """A film borrows less as it gathers ratings of its own, from the site's visitors."""
+        counts = np.bincount(learned_from.films, minlength=len(self.closest))[self.borrowers]
+        borrowed = BORROWED_STARS * HALVING_RATINGS / (HALVING_RATINGS + counts)
+
         def lent(values: Floats) -> Floats:
             values = values.copy()
-            values[self.borrowers] += BORROWED_STARS * (self._mean(values) - values[self.borrowers])
+            values[self.borrowers] += (borrowed * (self._mean(values) - values[self.borrowers]).T).T
             return values
 
         return replace(stars, baselines=lent(stars.baselines), vectors=lent(stars.vectors))

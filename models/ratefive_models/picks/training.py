@@ -42,7 +42,7 @@ def fit_signals(
         _fit_kindred(panel, watched, loved),
         _fit_habits(watched, loved),
         kinds,
-        stand_ins.in_stars(stars),
+        stars,
         stand_ins,
         log_lovers=np.log1p(loved.sum(axis=0)),
         log_audience=np.log1p(audience),
