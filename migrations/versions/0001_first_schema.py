@@ -14,6 +14,7 @@ def upgrade() -> None:
         sa.Column("counter", sa.Text(), nullable=False),
         sa.Column("expires_at", sa.DateTime(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_attempts")),
+        sqlite_autoincrement=True,
     )
     op.create_index(op.f("ix_attempts_counter"), "attempts", ["counter"], unique=False)
     op.create_index(op.f("ix_attempts_expires_at"), "attempts", ["expires_at"], unique=False)
@@ -103,6 +104,9 @@ def upgrade() -> None:
         sa.Column("file_name", sa.Text(), nullable=False),
         sa.Column("fingerprint", sa.Text(), nullable=False),
         sa.Column("imported_at", sa.DateTime(), nullable=False),
+        sa.Column("item_noun", sa.Text(), nullable=False),
+        sa.Column("unreadable", sa.JSON(), nullable=False),
+        sa.Column("unreadable_count", sa.Integer(), nullable=False),
         sa.ForeignKeyConstraint(
             ["visitor_id"], ["visitors.id"], name=op.f("fk_imports_visitor_id"), ondelete="CASCADE"
         ),
@@ -179,15 +183,18 @@ def upgrade() -> None:
         "imported_rows",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("import_id", sa.Integer(), nullable=False),
-        sa.Column("line", sa.Integer(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
         sa.Column("title", sa.Text(), nullable=False),
-        sa.Column("year", sa.Integer(), nullable=True),
-        sa.Column("movielens_id", sa.BigInteger(), nullable=True),
-        sa.Column("imdb_id", sa.Text(), nullable=True),
-        sa.Column("tmdb_id", sa.BigInteger(), nullable=True),
         sa.Column("kind", sa.Text(), nullable=False),
         sa.Column("stars", sa.Float(), nullable=True),
-        sa.Column("given_at", sa.DateTime(), nullable=True),
+        sa.Column("year", sa.Integer(), nullable=True),
+        sa.Column("other_title", sa.Text(), nullable=True),
+        sa.Column("imdb_id", sa.Text(), nullable=True),
+        sa.Column("tmdb_id", sa.BigInteger(), nullable=True),
+        sa.Column("movielens_id", sa.BigInteger(), nullable=True),
+        sa.Column("date", sa.DateTime(), nullable=True),
+        sa.Column("is_film", sa.Boolean(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
         sa.Column("outcome", sa.Text(), nullable=False),
         sa.Column("movie_id", sa.Integer(), nullable=True),
         sa.Column("candidates", sa.JSON(), nullable=False),

@@ -160,6 +160,9 @@ imports = Table(
     Column("file_name", Text, nullable=False),
     Column("fingerprint", Text, nullable=False),  # of what the file says, however it was saved
     Column("imported_at", UtcDateTime, nullable=False),
+    Column("item_noun", Text, nullable=False),  # a film must not match the book of the same name
+    Column("unreadable", JSON, nullable=False),  # the first few such rows
+    Column("unreadable_count", Integer, nullable=False),
     sqlite_autoincrement=True,  # a stale Undo button must not hit a newer import
 )
 
@@ -169,15 +172,18 @@ imported_rows = Table(
     metadata,
     Column("id", Integer, primary_key=True),
     Column("import_id", ForeignKey("imports.id", ondelete="CASCADE"), nullable=False, index=True),
-    Column("line", Integer, nullable=False),
+    Column("position", Integer, nullable=False),
     Column("title", Text, nullable=False),
-    Column("year", Integer),
-    Column("movielens_id", BigInteger),
-    Column("imdb_id", Text),
-    Column("tmdb_id", BigInteger),
     Column("kind", Text, nullable=False),
     Column("stars", Float),
-    Column("given_at", UtcDateTime),  # where the file says
+    Column("year", Integer),
+    Column("other_title", Text),
+    Column("imdb_id", Text),
+    Column("tmdb_id", BigInteger),
+    Column("movielens_id", BigInteger),
+    Column("date", UtcDateTime),
+    Column("is_film", Boolean, nullable=False),
+    Column("source", Text, nullable=False),
     Column("outcome", Text, nullable=False),
     Column("movie_id", ForeignKey("movies.id")),
     Column("candidates", JSON, nullable=False),  # film ids, for a doubtful row
@@ -256,4 +262,5 @@ attempts = Table(
     Column("id", Integer, primary_key=True),
     Column("counter", Text, nullable=False, index=True),
     Column("expires_at", UtcDateTime, nullable=False, index=True),
+    sqlite_autoincrement=True,  # giving an attempt back must not hit a newer one
 )
