@@ -15,7 +15,7 @@ from pydantic import (
 from ratefive.films import Film, OutsideId, outside_ids
 from ratefive.services.catalogue.films import LONGEST_SEARCH
 from ratefive.services.recommending.picks import MOST_PICKS, Pick
-from ratefive.services.recommending.steering import Steering
+from ratefive.services.recommending.steering import Filter, Steering
 
 MOST_RATINGS = 20_000
 
@@ -80,7 +80,8 @@ class SteeringIn(BaseModel):
 
     def steering(self) -> Steering:
         given = self.model_dump(include={field.name for field in fields(Steering)})
-        return Steering(**{k: tuple(v) if isinstance(v, list) else v for k, v in given.items()})
+        given |= {name: tuple(each) for name, each in given.items() if isinstance(each, list)}
+        return Steering(**given)
 
 
 class PicksIn(SteeringIn):
@@ -153,7 +154,7 @@ class PickOut(BaseModel):
 
 class PicksOut(BaseModel):
     picks: list[PickOut]
-    held_back_by: dict[str, int] | None = Field(
+    held_back_by: dict[Filter, int] | None = Field(
         description="Null, unless fewer picks are left than were asked for. Then it has each "
         "filter in use, with how many more films there would be without it."
     )
