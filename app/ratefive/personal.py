@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 
 from ratefive.entries import Kind
 from ratefive.errors import BadInputError
@@ -10,6 +10,8 @@ from ratefive.errors import BadInputError
 MOST_BYTES = 20_000_000
 MOST_UNPACKED_BYTES = 100_000_000
 MOST_ROWS = 100_000
+
+_KINDS_BY_WEIGHT = (Kind.UNSEEN, Kind.WATCHLIST, Kind.DISMISSED, Kind.SEEN, Kind.RATED)
 
 Hints = Mapping[str, str]  # the choice that answers each question, by the question's name
 
@@ -37,6 +39,11 @@ class PersonalRow:
         return self.title or self.imdb_id or f"id {self.movielens_id or self.tmdb_id}"
 
 
+def standing(row: PersonalRow) -> tuple[int, datetime]:
+    """Of two rows for one film the higher counts: the one that says more, then the later."""
+    return _KINDS_BY_WEIGHT.index(row.kind), row.date or datetime.min.replace(tzinfo=UTC)
+
+
 @dataclass(frozen=True)
 class UnreadableRow:
     position: int
@@ -56,6 +63,12 @@ class Question:
     name: str  # the key in `Hints`, and the command's option
     text: str
     choices: Mapping[str, str]  # what each choice means, by its value
+
+    def answer(self, hints: Hints) -> str:
+        """The choice that was made. Without one, the question is raised."""
+        if hints.get(self.name) not in self.choices:
+            raise AmbiguousFileError(self)
+        return hints[self.name]
 
 
 class AmbiguousFileError(BadInputError):

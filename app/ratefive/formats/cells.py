@@ -35,6 +35,12 @@ def parse_id(text: str) -> str:
     return text
 
 
+def parse_imdb_id(text: str) -> str | None:
+    """MovieLens leaves out the "tt", and a spreadsheet then drops the leading zeros."""
+    number = parse_whole_number(text.lower().removeprefix("tt"))
+    return f"tt{number:07}" if number else None
+
+
 def as_spreadsheet_text(text: str) -> str:
     """Keep a spreadsheet from running the text as a formula."""
     return f"'{text}" if text.startswith(_FORMULA_STARTS) else text

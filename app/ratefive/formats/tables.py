@@ -39,6 +39,9 @@ class Layout:
         key = _column_key(column)
         return self.columns.index(key) if key in self.columns else None
 
+    def has(self, *columns: str) -> bool:
+        return all(_column_key(column) in self.columns for column in columns)
+
     def skip_header(self, stream: IO[bytes]) -> IO[str]:
         """The file's text from the line below the header."""
         text = _decode(stream, self.encoding)
@@ -110,18 +113,30 @@ def make_row(layout: Layout, line: int, cells: Sequence[str]) -> Row | None:
 
 def find_layout(data: bytes, file_name: str, required: Sequence[str]) -> Layout:
     """Find the header. `data` may be only the start of a large file."""
+    for layout in possible_layouts(data, file_name):
+        if layout.has(*required):
+            refuse_repeated_columns(layout, required)
+            return layout
+    names = ",".join(required)
+    raise BadInputError(f"{file_name} has no header line with the columns {names}; add one.")
+
+
+def headerless_layout(
+    data: bytes, file_name: str, separator: str, columns: Sequence[str]
+) -> Layout:
+    """For a format that fixes its columns. `data` may be only the start of a large file."""
+    keys = tuple(map(_column_key, columns))
+    return Layout(file_name, _find_encoding(data, file_name), separator, 0, keys)
+
+
+def possible_layouts(data: bytes, file_name: str) -> Iterator[Layout]:
+    """Each of the first lines taken for the header, with each separator."""
     encoding = _find_encoding(data, file_name)
-    wanted = {_column_key(column) for column in required}
     first_lines = islice(_decode(io.BytesIO(data), encoding), _HEADER_SEARCH_LINES)
     for line, text in enumerate(first_lines, start=1):
         for separator in _SEPARATORS:
             columns = tuple(_simplify(name) for name in _split_header(text, separator))
-            if wanted.issubset(columns):
-                layout = Layout(file_name, encoding, separator, line, columns)
-                _refuse_repeated_columns(layout, required)
-                return layout
-    names = ",".join(required)
-    raise BadInputError(f"{file_name} has no header line with the columns {names}; add one.")
+            yield Layout(file_name, encoding, separator, line, columns)
 
 
 def _find_encoding(data: bytes, file_name: str) -> str:
@@ -144,7 +159,7 @@ def _split_header(text: str, separator: str) -> list[str]:
     return next(csv.reader([start], delimiter=separator, skipinitialspace=True), [])
 
 
-def _refuse_repeated_columns(layout: Layout, required: Sequence[str]) -> None:
+def refuse_repeated_columns(layout: Layout, required: Sequence[str]) -> None:
     for column in required:
         if layout.columns.count(_column_key(column)) > 1:
             raise layout.error(layout.header_line, f"two columns are called {column}; remove one")

@@ -1,0 +1,86 @@
+"""The rows of a personal table, where one broken row must not cost the person the rest."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from ratefive.errors import BadInputError
+from ratefive.formats.personal.drafts import Draft
+from ratefive.formats.tables import Layout, Row, make_row, refuse_repeated_columns
+from ratefive.personal import MOST_BYTES, UnreadableRow
+
+_LONGEST_MENDED_LINE = 2_000  # mending takes time that grows with the square of this
+_SHOWN_CHARACTERS = 80
+_OPEN_QUOTE = "A quotation mark is not closed, or the file was cut off."
+
+
+@dataclass(frozen=True)
+class Table:
+    data: bytes
+    layout: Layout
+
+    def column(self, *names: str) -> str:
+        """The first of these columns that the table has; if none, one that is always empty."""
+        found = next(filter(self.layout.has, names), names[0])
+        refuse_repeated_columns(self.layout, [found])
+        return found
+
+    def drafts(self, draft: Callable[[Row], Draft]) -> Iterator[Draft | UnreadableRow]:
+        for line, text, cells in self._records():
+            try:
+                if cells is None:
+                    yield UnreadableRow(line, _shown(text), _OPEN_QUOTE)
+                    continue
+                row = make_row(self.layout, line, cells)
+            except BadInputError:
+                reason = (
+                    "It has more cells than the header has columns; "
+                    f"put quotes around a value that holds {self.layout.separator!r}."
+                )
+                yield UnreadableRow(line, _shown(text), reason)
+            else:
+                if row:
+                    yield draft(row)
+
+    def _records(self) -> Iterator[tuple[int, str, list[str] | None]]:
+        """Each record's line number, first line and cells; no cells if it is past mending."""
+        lines = self.layout.skip_header(io.BytesIO(self.data)).readlines()
+        start = read_in_vain = 0
+        while start < len(lines):
+            line = self.layout.header_line + start + 1
+            rest = map(lines.__getitem__, range(start, len(lines)))
+            reader = csv.reader(
+                rest, delimiter=self.layout.separator, skipinitialspace=True, strict=True
+            )
+            try:
+                yield line, lines[start], next(reader)
+                start += reader.line_num
+            except csv.Error:
+                read_in_vain += sum(map(len, lines[start : start + reader.line_num]))
+                if read_in_vain > MOST_BYTES:
+                    raise self.layout.error(
+                        line, "too many quotation marks are left open"
+                    ) from None
+                yield line, lines[start], _mend(lines[start].strip("\r\n"), self.layout)
+                start += 1
+
+
+def _mend(line: str, layout: Layout) -> list[str] | None:
+    """Split a line whose inner quotes are bare, as IMDb wrote them, or follow a backslash."""
+    if len(line) > _LONGEST_MENDED_LINE:
+        return None
+    cells = line[1:-1].split(f'"{layout.separator}"')
+    if not (line[0] == line[-1] == '"' and len(cells) == len(layout.columns)):
+        separator = re.escape(layout.separator)
+        cell = rf'(?: *"(.*?)(?<!\\)" *|([^{separator}]*)){separator}'
+        found = re.findall(cell, line + layout.separator)
+        if any(bare.count('"') % 2 for _, bare in found):
+            return None
+        cells = [quoted or bare for quoted, bare in found]
+    return [cell.replace('\\"', '"') for cell in cells]
+
+
+def _shown(line: str) -> str:
+    return "".join(filter(str.isprintable, line[:_SHOWN_CHARACTERS]))

@@ -1,0 +1,56 @@
+"""Our own export: everything that a person has given, in a form that we read back whole."""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from ratefive.entries import Kind
+from ratefive.errors import BadInputError
+from ratefive.formats.personal.drafts import Draft, Reading, text_at
+from ratefive.personal import Hints, PersonalRow, UnreadableRow
+
+_FORMAT = "ratefive"
+_VERSION = 1
+_TEXT_FIELDS = ("title", "other_title", "year", "imdb_id", "tmdb_id", "movielens_id", "source")
+_KINDS = {kind.value: kind for kind in Kind}
+
+
+def write_export(rows: Iterable[PersonalRow]) -> bytes:
+    """JSON with one entry a line."""
+    entries = ",\n".join(json.dumps(_entry(row), ensure_ascii=False) for row in rows)
+    return (
+        f'{{"format": "{_FORMAT}", "version": {_VERSION}, "entries": [\n{entries}\n]}}\n'.encode()
+    )
+
+
+def recognises(document: Any) -> bool:
+    return text_at(document, "format") == _FORMAT and isinstance(document.get("entries"), list)
+
+
+def read(document: Any, file_name: str, hints: Hints) -> Reading:
+    if document.get("version") not in (_VERSION, str(_VERSION)):
+        raise BadInputError(f"{file_name} is from another version of Rate Five; update this one.")
+    entries = enumerate(document["entries"], start=1)
+    return Reading("Rate Five", (_draft(*each) for each in entries), (5,), Kind.SEEN)
+
+
+def _entry(row: PersonalRow) -> dict[str, object]:
+    entry = {name: getattr(row, name) for name in (*_TEXT_FIELDS, "kind", "stars")}
+    entry["date"] = row.date and row.date.isoformat()
+    entry["is_film"] = None if row.is_film else False
+    return {name: value for name, value in entry.items() if value is not None}
+
+
+def _draft(position: int, entry: object) -> Draft | UnreadableRow:
+    kind = _KINDS.get(text_at(entry, "kind").lower())
+    stars = text_at(entry, "stars")
+    if kind is None:
+        return UnreadableRow(position, "", f"Its kind is not one of {', '.join(_KINDS)}.")
+    return Draft(
+        position,
+        **{name: text_at(entry, name) for name in _TEXT_FIELDS},
+        rating=stars if kind is Kind.RATED else "",
+        date=text_at(entry, "date"),
+        kind=None if kind is Kind.RATED else kind,
+        is_film=text_at(entry, "is_film").lower() != "false",
+    )

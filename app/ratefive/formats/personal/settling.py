@@ -1,0 +1,89 @@
+"""Decides what only a whole file can tell: its scale, its dates, and which repeat counts."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from ratefive.entries import Kind
+from ratefive.films import outside_ids
+from ratefive.formats.personal.dates import Dates
+from ratefive.formats.personal.drafts import Draft, Reading
+from ratefive.formats.personal.fields import ParsedRow, parse_draft
+from ratefive.formats.personal.kinds import KIND_QUESTION
+from ratefive.formats.personal.scales import find_scale
+from ratefive.personal import Hints, PersonalFile, PersonalRow, Question, UnreadableRow, standing
+
+_DATES_QUESTION = Question(
+    "dates",
+    "A film is listed twice, and the later date counts. Which day is 01/02/2024 in this file?",
+    {"day-first": "1 February", "month-first": "2 January"},
+)
+
+
+class _Said(NamedTuple):
+    row: PersonalRow  # without its date
+    dates: Dates
+    is_current: bool
+
+
+def settle(readings: Sequence[Reading], hints: Hints) -> PersonalFile:
+    outcomes = [each for reading in readings for each in _rows_of(reading, hints)]
+    said = [each for each in outcomes if isinstance(each, _Said)]
+    unreadable = [each for each in outcomes if isinstance(each, UnreadableRow)]
+    unreadable.sort(key=lambda row: row.position)
+    return PersonalFile(readings[0].source, _dated_and_once(said, hints), unreadable)
+
+
+def _rows_of(reading: Reading, hints: Hints) -> Iterable[_Said | UnreadableRow]:
+    parsed: list[ParsedRow] = []
+    for draft in reading.drafts:
+        listed = reading.has_listed_titles
+        outcome = parse_draft(draft, has_listed_title=listed) if isinstance(draft, Draft) else draft
+        if isinstance(outcome, UnreadableRow):
+            yield outcome
+        else:
+            parsed.append(outcome)
+    scale = find_scale(reading, [each.rating for each in parsed if each.rating], hints)
+    for each in parsed:
+        try:
+            stars = scale.stars(each.rating) if each.rating else None
+        except ValueError as error:
+            yield UnreadableRow(each.film.position, each.film.label, str(error))
+        else:
+            kind = Kind.RATED if stars else each.kind or _unrated(reading, hints)
+            yield _Said(replace(each.film, kind=kind, stars=stars), each.dates, reading.is_current)
+
+
+def _unrated(reading: Reading, hints: Hints) -> Kind:
+    return reading.unrated or Kind(KIND_QUESTION.answer(hints))
+
+
+def _dated_and_once(said: Sequence[_Said], hints: Hints) -> list[PersonalRow]:
+    orders = {(bool(each.dates.day_first), bool(each.dates.month_first)) for each in said}
+    shows_day_first, shows_month_first = (True, False) in orders, (False, True) in orders
+    if _DATES_QUESTION.name in hints:
+        return _once(said, day_first=_DATES_QUESTION.answer(hints) == "day-first")
+    if shows_day_first != shows_month_first or all(len(set(each.dates)) == 1 for each in said):
+        return _once(said, day_first=shows_day_first)
+    either = list(zip(_once(said, day_first=True), _once(said, day_first=False), strict=True))
+    if any(one.stars != other.stars for one, other in either):
+        return _once(said, day_first=_DATES_QUESTION.answer(hints) == "day-first")
+    # The order decides nothing, so a date in doubt is not worth a question, nor a guess.
+    return [one if one.date == other.date else replace(one, date=None) for one, other in either]
+
+
+def _once(said: Sequence[_Said], *, day_first: bool) -> list[PersonalRow]:
+    """Each film's row that counts, in the order in which the films first appear."""
+    best: dict[Hashable, tuple[tuple[object, ...], PersonalRow]] = {}
+    for undated, dates, is_current in said:
+        preferred, other = dates if day_first else dates[::-1]
+        row = replace(undated, date=preferred or other)
+        weight, date = standing(row)
+        claim, film = (weight, is_current, date), _film_key(row)
+        if film not in best or claim >= best[film][0]:
+            best[film] = claim, row
+    return [row for _, row in best.values()]
+
+
+def _film_key(row: PersonalRow) -> Hashable:
+    return next(iter(outside_ids(row)), (row.title.casefold(), row.year, row.is_film))

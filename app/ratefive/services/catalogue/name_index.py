@@ -1,0 +1,97 @@
+"""Every name of every film that we know, for finding the one that a row means."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from enum import IntEnum
+from functools import lru_cache
+
+from rapidfuzz import fuzz, process
+
+from ratefive.films import Film
+from ratefive.formats.titles import restore_article
+from ratefive.services.catalogue.names import name_key, with_digits, words
+
+# Out of 100. The first allows one slip in a dozen letters; the second only makes suggestions.
+LIKENESS_OF_A_SLIP = 92
+LEAST_LIKENESS = 80
+# A misspelt name is compared only with those that start or end as it does, in this many letters.
+AFFIX = 4
+# "The Empire Strikes Back" can stand for its film; "The Movie" and "Part 2" can't.
+LEAST_WORDS_OF_A_SUBTITLE = 3
+
+_BREAK = re.compile(r":\s|\s[-–—]\s|,? or,? (?=[A-Z(])| or:|\s\(")
+
+
+class Fit(IntEnum):
+    """How well a name fits a film, best first."""
+
+    TITLE = 0
+    OTHER_TITLE = 1
+    RESPELT = 2  # but for an article, or numbers in words
+    SHORTENED = 3  # the film's title has a subtitle or a series' name too
+    MISSPELT = 4
+    RESEMBLING = 5
+
+
+class NameIndex:
+    def __init__(self, films: Iterable[Film]) -> None:
+        self._by_name: defaultdict[str, list[tuple[Film, str]]] = defaultdict(list)
+        self._by_part: defaultdict[str, list[Film]] = defaultdict(list)
+        self._by_start: defaultdict[str, list[str]] = defaultdict(list)
+        self._by_end: defaultdict[str, list[str]] = defaultdict(list)
+        for film in films:
+            for title in (film.title, *film.other_titles):
+                self._by_name[_loose_key(title)].append((film, title))
+                for part in _parts(title):
+                    self._by_part[_loose_key(part)].append(film)
+        for key in self._by_name:
+            self._by_start[key[:AFFIX]].append(key)
+            self._by_end[key[-AFFIX:]].append(key)
+
+    def named(self, title: str) -> Iterator[tuple[Film, Fit]]:
+        """The films that go by this name."""
+        title = restore_article(title)
+        key, exact_key = _loose_key(title), _exact_key(title)
+        for film, name in self._by_name.get(key, ()):
+            if _exact_key(name) != exact_key:
+                yield film, Fit.RESPELT
+            else:
+                yield film, Fit.TITLE if name == film.title else Fit.OTHER_TITLE
+        for film in self._by_part.get(key, ()):
+            yield film, Fit.SHORTENED
+
+    def resembling(self, title: str) -> Iterator[tuple[Film, Fit]]:
+        """The films with a name that is nearly this one, or is a part of it."""
+        key = _loose_key(title)
+        for rivals in (self._by_start.get(key[:AFFIX], ()), self._by_end.get(key[-AFFIX:], ())):
+            for near, likeness, _ in process.extract(
+                key, rivals, scorer=fuzz.ratio, score_cutoff=LEAST_LIKENESS, limit=10
+            ):
+                for film, name in self._by_name[near]:
+                    is_slip = likeness >= LIKENESS_OF_A_SLIP and _numbers(name) == _numbers(title)
+                    yield film, Fit.MISSPELT if is_slip else Fit.RESEMBLING
+        for part in _parts(title):
+            for film, _name in self._by_name.get(_loose_key(part), ()):
+                yield film, Fit.RESEMBLING
+
+
+def _loose_key(title: str) -> str:
+    return name_key(with_digits(title))
+
+
+@lru_cache(maxsize=10_000)  # a common name is looked at again for each row that has it
+def _exact_key(title: str) -> str:
+    return name_key(title, keep_article=True)
+
+
+def _parts(title: str) -> list[str]:
+    head, *rest = _BREAK.split(title)
+    if not rest:
+        return []
+    return [head, rest[-1]] if len(rest[-1].split()) >= LEAST_WORDS_OF_A_SUBTITLE else [head]
+
+
+def _numbers(title: str) -> list[str]:
+    """What tells the parts of a series apart: "2", or the "I" of "Part I"."""
+    return [word for word in words(with_digits(title)) if word.isdigit() or word == "i"]
