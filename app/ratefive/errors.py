@@ -13,6 +13,10 @@ class NotFoundError(RateFiveError):
     """The thing asked for doesn't exist, or isn't this person's."""
 
 
+class NotAllowedError(RateFiveError):
+    """This person may not do that."""
+
+
 class BusyError(RateFiveError):
     """Another job is running."""
 

@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime
 
-from sqlalchemy import ColumnElement, Connection, delete, exists, func, insert, select
+from sqlalchemy import ColumnElement, Connection, delete, exists, func, insert, select, update
 
 from ratefive.entries import Answer, Entry, Kind
 from ratefive.store.tables import LARGEST_ID, entries, imports, movies, visitors
@@ -58,7 +58,7 @@ def all_ratings(connection: Connection, item_noun: str) -> list[tuple[int, int, 
     query = (
         select(*columns)
         .join(movies)
-        .where(_is_current_rating(), movies.c.item_noun == item_noun)
+        .where(is_current_rating(), movies.c.item_noun == item_noun)
         .order_by(*columns)
     )
     return [(row.visitor_id, row.movie_id, row.stars) for row in connection.execute(query)]
@@ -66,14 +66,27 @@ def all_ratings(connection: Connection, item_noun: str) -> list[tuple[int, int, 
 
 def count_raters_and_ratings(connection: Connection) -> tuple[int, int]:
     query = select(func.count(entries.c.visitor_id.distinct()), func.count())
-    raters, ratings = connection.execute(query.where(_is_current_rating())).one()
+    raters, ratings = connection.execute(query.where(is_current_rating())).one()
     return raters, ratings
 
 
+def find(connection: Connection, key: str) -> int | None:
+    found: int | None = connection.scalar(select(visitors.c.id).filter_by(key=key))
+    return found
+
+
+def change_key(connection: Connection, visitor_id: int, key: str) -> None:
+    connection.execute(update(visitors).filter_by(id=visitor_id).values(key=key))
+
+
+def delete_visitor(connection: Connection, visitor_id: int) -> None:
+    """Foreign keys take all that is theirs along."""
+    connection.execute(delete(visitors).filter_by(id=visitor_id))
+
+
 def find_or_create(connection: Connection, key: str) -> int:
-    found = connection.scalar(select(visitors.c.id).filter_by(key=key))
-    if found is not None:
-        return int(found)
+    if (found := find(connection, key)) is not None:
+        return found
     added = insert(visitors).values(key=key, created_at=datetime.now(UTC))
     return int(connection.execute(added.returning(visitors.c.id)).scalar_one())
 
@@ -86,7 +99,7 @@ def _owned_by(key: str) -> ColumnElement[bool]:
     return entries.c.visitor_id == id_of(key)
 
 
-def _is_current_rating() -> ColumnElement[bool]:
+def is_current_rating() -> ColumnElement[bool]:
     newer = entries.alias()
     return (entries.c.kind == Kind.RATED) & ~exists().where(
         newer.c.visitor_id == entries.c.visitor_id,

@@ -12,8 +12,12 @@ from ratefive.web import (
     api,
     charts,
     errors,
+    exports,
+    feeds,
     films,
     health,
+    imports,
+    members,
     nights,
     nouns,
     picks,
@@ -22,7 +26,21 @@ from ratefive.web import (
     security,
 )
 
-BLUEPRINTS = (rate, picks, nights, films, account, admin, api, charts, health)
+BLUEPRINTS = (
+    rate,
+    picks,
+    nights,
+    films,
+    account,
+    imports,
+    exports,
+    feeds,
+    members,
+    admin,
+    api,
+    charts,
+    health,
+)
 
 
 def create_app(settings: Settings | None = None) -> APIFlask:

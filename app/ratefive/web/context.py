@@ -1,8 +1,9 @@
 """The site and the visitor of the request in hand."""
 
-from flask import current_app, request, session
+from flask import current_app, g, request, session
 
 from ratefive.services.site import Site
+from ratefive.services.visitors.accounts import Member
 from ratefive.services.visitors.entries import new_visitor_key
 
 
@@ -11,8 +12,16 @@ def site() -> Site:
     return current
 
 
+def member() -> Member | None:
+    """Who is signed in. `members.door` has looked them up before any view runs."""
+    current: Member | None = g.get("member")
+    return current
+
+
 def visitor() -> str:
     """The visitor's key. It is made before the first rating, so two sent at once share it."""
+    if current := member():
+        return current.key
     if "visitor" not in session:
         session["visitor"] = new_visitor_key()
     return str(session["visitor"])

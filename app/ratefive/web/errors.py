@@ -16,6 +16,7 @@ from ratefive.web.context import site, wants_json
 STATUS_BY_ERROR = {
     errors.BadInputError: HTTPStatus.UNPROCESSABLE_ENTITY,
     errors.NotFoundError: HTTPStatus.NOT_FOUND,
+    errors.NotAllowedError: HTTPStatus.FORBIDDEN,
     errors.BusyError: HTTPStatus.CONFLICT,
     errors.TooManyAttemptsError: HTTPStatus.TOO_MANY_REQUESTS,
 }
@@ -75,9 +76,12 @@ def _getting_ready(_error: errors.NotReadyError) -> Response:
     return make_response(response, HTTPStatus.SERVICE_UNAVAILABLE, {"Retry-After": "2"})
 
 
-def _stale_form(error: CSRFError) -> Response:
-    advice = "Reload the page and try again; this site needs its cookie."
-    return _answer(HTTPStatus.BAD_REQUEST, f"{error.description} {advice}")
+def _stale_form(_error: CSRFError) -> Response:
+    return _answer(
+        HTTPStatus.BAD_REQUEST,
+        "This page was opened before someone signed in, signed out or took over, or without this "
+        "site’s cookie. Reload the page and try again.",
+    )
 
 
 def _invalid_request(error: HTTPError) -> Response:

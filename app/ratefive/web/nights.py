@@ -12,7 +12,7 @@ from ratefive.services.nights import programme, seating
 from ratefive.services.nights.programme import Invitation
 from ratefive.services.recommending.group_picks import MOST_PEOPLE
 from ratefive.services.recommending.steering import choices
-from ratefive.services.visitors import entries
+from ratefive.services.visitors import entries, names
 from ratefive.services.visitors.entries import RATINGS_FOR_PICKS
 from ratefive.web import forms, steering
 from ratefive.web.context import site, visitor
@@ -24,7 +24,7 @@ THIS_COMPUTER = ("localhost", "127.0.0.1", "::1")
 
 @blueprint.context_processor
 def limits() -> dict[str, int]:
-    return {"LONGEST_NAME": seating.LONGEST_NAME, "MOST_PEOPLE": MOST_PEOPLE}
+    return {"LONGEST_NAME": names.LONGEST_NAME, "MOST_PEOPLE": MOST_PEOPLE}
 
 
 @blueprint.app_template_global()

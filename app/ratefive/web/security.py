@@ -10,6 +10,7 @@ from flask_wtf import CSRFProtect
 from ratefive.services.site import Site
 from ratefive.web import api
 from ratefive.web.context import client_address
+from ratefive.web.members import door
 
 # For each client and worker: several people typing into the search box at once stay far below.
 REQUEST_LIMIT = "1500/minute"
@@ -59,7 +60,8 @@ def install(app: Flask, site: Site) -> None:
             storage_uri="memory://",
             headers_enabled=True,
         )
-    CSRFProtect(app).exempt(api.blueprint)  # it reads no cookie and stores nothing
+    app.before_request(door.admit)  # first, so that a form from an ended session is refused
+    CSRFProtect(app).exempt(api.blueprint)  # it stores nothing
     app.after_request(_finish)
 
 

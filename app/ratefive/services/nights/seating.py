@@ -4,7 +4,6 @@
 """
 
 import secrets
-import unicodedata
 from dataclasses import asdict, replace
 
 from ratefive.errors import BadInputError, NotFoundError
@@ -12,17 +11,17 @@ from ratefive.services.modelling.snapshots import model_in_service
 from ratefive.services.recommending.group_picks import MOST_PEOPLE
 from ratefive.services.recommending.steering import Steering, allowed_films
 from ratefive.services.site import Site
+from ratefive.services.visitors import names
 from ratefive.store import nights
 from ratefive.store.database import Connection
 from ratefive.store.nights import Night
 
 MOST_NIGHTS = 10  # for one visitor, hosted or joined
-LONGEST_NAME = 30
 
 
 def start(site: Site, visitor: str, name: str) -> str:
     """Returns the night's token."""
-    name = _tidy(name)
+    name = names.tidy(name)
     token = secrets.token_hex(16)  # chat apps cut a closing "-" or "_" off a link
     with site.database.writing() as connection:
         _check_room_for_a_night(connection, visitor)
@@ -31,14 +30,14 @@ def start(site: Site, visitor: str, name: str) -> str:
 
 
 def join(site: Site, visitor: str, token: str, name: str) -> None:
-    name = _tidy(name)
+    name = names.tidy(name)
     with site.database.writing() as connection:
         night = open_night(connection, token)
         if night.seat_of(visitor):
             return  # a double click
         if len(night.seats) >= MOST_PEOPLE:
             raise BadInputError(f"This movie night is full: it takes {MOST_PEOPLE} people.")
-        if any(seat.name.casefold() == name.casefold() for seat in night.seats):
+        if any(names.folded(seat.name) == names.folded(name) for seat in night.seats):
             raise BadInputError(f"Someone here is called {name} already; add an initial.")
         _check_room_for_a_night(connection, visitor)
         nights.add_seat(connection, night.id, visitor, name)
@@ -92,15 +91,3 @@ def _hosted(connection: Connection, visitor: str, token: str) -> Night:
 def _check_room_for_a_night(connection: Connection, visitor: str) -> None:
     if len(nights.tokens_of(connection, visitor)) >= MOST_NIGHTS:
         raise BadInputError(f"You are in {MOST_NIGHTS} movie nights; leave or close one first.")
-
-
-def _tidy(name: str) -> str:
-    name = unicodedata.normalize("NFC", " ".join(name.split()))
-    if len(name) > LONGEST_NAME:
-        raise BadInputError(f"A name can have at most {LONGEST_NAME} characters.")
-    categories = {unicodedata.category(character) for character in name}
-    if "Cc" in categories:
-        raise BadInputError("A name can’t have control characters in it.")
-    if categories <= {"Cf", "Zs"}:  # nothing that shows
-        raise BadInputError("Give a name, so that the others know who you are.")
-    return name

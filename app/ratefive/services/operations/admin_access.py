@@ -8,10 +8,10 @@ from werkzeug.security import check_password_hash, generate_password_hash
 from ratefive.errors import BadInputError
 from ratefive.services.operations.throttle import password_attempt
 from ratefive.services.site import Site
+from ratefive.services.visitors.passwords import check_length
 from ratefive.store import site_values
 from ratefive.store.site_values import Name
 
-SHORTEST_PASSWORD = 8
 SECONDS_SIGNED_IN = 12 * 3600
 
 
@@ -20,8 +20,7 @@ def has_password(site: Site) -> bool:
 
 
 def set_password(site: Site, password: str) -> None:
-    if len(password) < SHORTEST_PASSWORD:
-        raise BadInputError(f"The password needs at least {SHORTEST_PASSWORD} characters.")
+    check_length(password)
     hashed = generate_password_hash(password)
     with site.database.writing() as connection:
         site_values.put(connection, Name.ADMIN_PASSWORD_HASH, hashed)

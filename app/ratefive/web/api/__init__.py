@@ -1,4 +1,4 @@
-"""The JSON API. It stores nothing, and needs no sign-in."""
+"""The JSON API. It stores nothing, and needs no sign-in unless the site is for members only."""
 
 from apiflask import APIBlueprint
 from flask.blueprints import BlueprintSetupState

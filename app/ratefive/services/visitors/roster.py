@@ -1,0 +1,60 @@
+"""What the admin can do about visitors."""
+
+import math
+from dataclasses import dataclass
+
+from ratefive.errors import NotFoundError
+from ratefive.services.catalogue.films import check_search_text
+from ratefive.services.site import Site
+from ratefive.services.visitors import accounts, names, passwords
+from ratefive.services.visitors.entries import new_visitor_key
+from ratefive.store import members, roster
+from ratefive.store.roster import Listed
+
+PAGE_SIZE = 25
+
+
+@dataclass(frozen=True)
+class RosterPage:
+    rows: list[Listed]
+    number: int  # from 1
+    page_count: int
+    total: int
+
+
+def page(site: Site, text: str, number: int) -> RosterPage:
+    check_search_text(text)
+    wanted = names.folded(text)
+    with site.database.reading() as connection:
+        total = roster.count(connection, wanted)
+        page_count = max(math.ceil(total / PAGE_SIZE), 1)
+        number = min(max(number, 1), page_count)
+        rows = roster.listed(connection, wanted, (number - 1) * PAGE_SIZE, PAGE_SIZE)
+    return RosterPage(rows, number, page_count, total)
+
+
+def find(site: Site, visitor_id: int) -> Listed:
+    with site.database.reading() as connection:
+        if found := roster.one(connection, visitor_id):
+            return found
+    raise NotFoundError("There is no such visitor; they may have been removed already.")
+
+
+def add_member(site: Site, name: str) -> tuple[Listed, str]:
+    """Works while sign-up is closed. Returns the member and their password."""
+    name, password = names.tidy(name), passwords.made_up()
+    password_hash = passwords.hashed(password)
+    with site.database.writing() as connection:
+        member_id = accounts.enrol(connection, new_visitor_key(), name, password_hash)
+    return find(site, member_id), password
+
+
+def reset_password(site: Site, visitor: Listed) -> str:
+    """Ends the member's sessions, and returns their new password."""
+    password = passwords.made_up()
+    password_hash = passwords.hashed(password)
+    with site.database.writing() as connection:
+        if not members.with_id(connection, visitor.id):
+            raise NotFoundError(f"{visitor.label} has no account, and so no password.")
+        members.set_password(connection, visitor.id, password_hash)
+    return password

@@ -1,0 +1,74 @@
+"""The Account page: signing up, a new password, and deleting everything."""
+
+from flask import Blueprint, flash, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from ratefive.errors import BadInputError, NotAllowedError, TooManyAttemptsError
+from ratefive.services.visitors import accounts, entries
+from ratefive.web import forms
+from ratefive.web.context import client_address, member, site, visitor
+from ratefive.web.errors import status_for
+from ratefive.web.members import cookie
+
+blueprint = Blueprint("account", __name__, url_prefix="/account")
+
+
+def rating_count() -> int:
+    return entries.rating_count(entries.current(site(), visitor()))
+
+
+@blueprint.get("")
+def page(problem: Exception | None = None) -> str:
+    return render_template(
+        "members/account.html",
+        rating_count=rating_count(),
+        has_guest_data=cookie.has_guest_data(),
+        problem=problem,
+    )
+
+
+@blueprint.post("/sign-up")
+def sign_up() -> ResponseReturnValue:
+    if member():
+        raise NotAllowedError("You have an account already; sign out to make another.")
+    name, password = request.form.get("name", ""), request.form.get("password", "")
+    try:
+        cookie.keep_session(accounts.sign_up(site(), visitor(), name, password, client_address()))
+    except (BadInputError, TooManyAttemptsError) as error:
+        return page(error), status_for(error)
+    flash("Your account is ready. Sign in on any device to find your ratings there.", "success")
+    return forms.go_to(url_for(".page"))
+
+
+@blueprint.post("/password")
+def change_password() -> ResponseReturnValue:
+    if not (current := member()):
+        raise NotAllowedError("Sign in first to change your password.")
+    old, new = request.form.get("password", ""), request.form.get("new_password", "")
+    try:
+        cookie.keep_session(accounts.change_password(site(), current, old, new, client_address()))
+    except (BadInputError, TooManyAttemptsError) as error:
+        return page(error), status_for(error)
+    flash("Your password is changed, and your other devices are signed out.", "success")
+    return forms.go_to(url_for(".page"))
+
+
+@blueprint.get("/delete")
+def confirm_delete(problem: Exception | None = None) -> str:
+    return render_template("members/delete.html", rating_count=rating_count(), problem=problem)
+
+
+@blueprint.post("/delete")
+def delete() -> ResponseReturnValue:
+    if current := member():
+        try:
+            password = request.form.get("password", "")
+            accounts.delete_account(site(), current, password, client_address())
+        except (BadInputError, TooManyAttemptsError) as error:
+            return confirm_delete(error), status_for(error)
+        cookie.forget_name(current.name)
+    else:
+        accounts.delete_guest(site(), visitor())
+    cookie.leave()
+    flash("Everything that this site held about you is deleted.", "success")
+    return forms.go_to(url_for("rate.page"))

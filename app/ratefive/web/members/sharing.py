@@ -1,0 +1,66 @@
+"""Someone else: taking turns at one device."""
+
+from flask import Blueprint, flash, render_template, request, session, url_for
+from flask.typing import ResponseReturnValue
+from werkzeug import Response
+
+from ratefive.errors import BadInputError, NotFoundError
+from ratefive.services.visitors import entries
+from ratefive.web import forms
+from ratefive.web.context import site
+from ratefive.web.errors import status_for
+from ratefive.web.members import cookie
+
+blueprint = Blueprint("sharing", __name__, url_prefix="/someone-else")
+
+
+@blueprint.get("")
+def page(problem: Exception | None = None) -> str:
+    return render_template(
+        "members/someone_else.html",
+        guests=[
+            (label, entries.rating_count(entries.current(site(), key)))
+            for key, label in cookie.guests_aside()
+        ],
+        names=cookie.members_aside(),
+        has_guest_data=cookie.has_guest_data(),
+        label=request.form.get("label", session.get("label", "")),
+        problem=problem,
+    )
+
+
+@blueprint.post("")
+def switch() -> ResponseReturnValue:
+    try:
+        return _to_guest_aside() if "guest" in request.form else _to_newcomer()
+    except BadInputError as error:
+        return page(error), status_for(error)
+
+
+def _to_guest_aside() -> Response:
+    aside = cookie.guests_aside()
+    place = forms.whole_number(request.form["guest"], "guest’s number")
+    if place >= len(aside) or aside[place][1] != request.form.get(f"label-{place}"):
+        raise NotFoundError("That guest is no longer kept in this browser.")
+    key, label = aside[place]
+    _make_way()
+    cookie.become_guest(key, label)
+    flash(f"Welcome back, {label}.", "success")
+    return forms.go_to(url_for("rate.page"))
+
+
+def _to_newcomer() -> Response:
+    """A new guest, or a member who has yet to give their password."""
+    cookie.check_room_aside()
+    _make_way()
+    cookie.leave()
+    if "member" in request.form:
+        name = request.form["member"] or None
+        return forms.go_to(url_for("members.signing.sign_in_page", name=name))
+    flash("Your turn. Everyone else’s ratings are kept: see Account.", "success")
+    return forms.go_to(url_for("rate.page"))
+
+
+def _make_way() -> None:
+    cookie.step_aside(request.form.get("label", ""))
+    cookie.hand_over()

@@ -1,0 +1,55 @@
+"""Signing in and out."""
+
+from flask import Blueprint, flash, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from werkzeug import Response
+
+from ratefive.errors import BadInputError, TooManyAttemptsError
+from ratefive.services.visitors import accounts
+from ratefive.web import forms
+from ratefive.web.context import client_address, member, site, visitor
+from ratefive.web.errors import status_for
+from ratefive.web.members import cookie
+from ratefive.web.members.account import rating_count
+
+blueprint = Blueprint("signing", __name__)
+
+
+@blueprint.get("/sign-in")
+def sign_in_page(problem: Exception | None = None) -> str:
+    return render_template(
+        "members/sign_in.html",
+        has_guest_data=cookie.has_guest_data(),
+        rating_count=rating_count(),
+        problem=problem,
+    )
+
+
+@blueprint.post("/sign-in")
+def sign_in() -> ResponseReturnValue:
+    name, password = request.form.get("name", ""), request.form.get("password", "")
+    back = forms.next_address()
+    merging = cookie.has_guest_data() and request.form.get("guest") != "someone-else"
+    try:
+        if not merging:
+            cookie.check_room_aside()
+        guest = visitor() if merging else None
+        token = accounts.sign_in(site(), name, password, client_address(), guest)
+    except (BadInputError, TooManyAttemptsError) as error:
+        return sign_in_page(error), status_for(error)
+    if not merging:
+        cookie.step_aside()
+    cookie.become_member(token)
+    kept = " What you said on this device is now in your account." if merging else ""
+    flash(f"You’re signed in.{kept}", "success")
+    return forms.go_to(back)
+
+
+@blueprint.post("/sign-out")
+def sign_out() -> Response:
+    if current := member():  # a guest would lose the only key to their ratings
+        cookie.forget_name(current.name)
+        cookie.hand_over()
+        cookie.leave()
+        flash("You’re signed out. Your ratings are safe in your account.", "success")
+    return forms.go_to(url_for("rate.page"))
