@@ -1,18 +1,15 @@
 """The data sets that the benchmarks share, in the form that the models take."""
 
 import os
-import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
 from ratefive import starter as starter_data
 from ratefive.films import Facts
 from ratefive.formats.movielens import read_data_set
 from ratefive.formats.records import ListedFilm
-from ratefive.formats.titles import parse_genres, parse_title
 from ratefive_models.data import Description, Mask, Ratings
 
 
@@ -30,31 +27,16 @@ def data_folder() -> Path:
 
 
 def starter() -> DataSet:
-    return _csv_release("starter", starter_data.RATINGS_ARCHIVE)
+    return _release("starter", starter_data.RATINGS_ARCHIVE)
 
 
 def latest_small() -> DataSet:
-    return _csv_release("ml-latest-small", data_folder() / "ml-latest-small.zip")
+    return _release("ml-latest-small", data_folder() / "ml-latest-small.zip")
 
 
 def one_million() -> DataSet:
     """ML-1M has no IMDb ids, so its films have only titles, years and genres."""
-    with zipfile.ZipFile(data_folder() / "ml-1m-no-timestamps.zip") as archive:
-        table = pd.read_csv(archive.open("ml-1m/ratings.dat"), sep=":", header=None)
-        lines = archive.read("ml-1m/movies.dat").decode("latin-1").splitlines()
-    films = {}
-    for film_id, listed, genres in (line.split("::") for line in lines):
-        title = parse_title(listed)
-        films[int(film_id)] = Description(title.title, title.year, parse_genres(genres))
-    people, person_ids = pd.factorize(table[0])
-    ratings = Ratings.from_triples(
-        people,
-        pd.Index(list(films)).get_indexer(table[2]),
-        table[4],
-        person_count=len(person_ids),
-        film_count=len(films),
-    )
-    return DataSet("ML-1M", ratings, list(films.values()))
+    return _release("ML-1M", data_folder() / "ml-1m-no-timestamps.zip")
 
 
 def reference_split(ratings: Ratings) -> Mask:
@@ -65,7 +47,7 @@ def reference_split(ratings: Ratings) -> Mask:
     return held_out
 
 
-def _csv_release(name: str, archive: Path) -> DataSet:
+def _release(name: str, archive: Path) -> DataSet:
     release = read_data_set(archive)
     ratings = Ratings.from_triples(
         release.person_rows,

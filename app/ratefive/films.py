@@ -2,14 +2,39 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from typing import Literal, NamedTuple, Protocol, Self
+from datetime import UTC, datetime
+from enum import StrEnum
+from typing import Any, Literal, NamedTuple, Protocol, Self
+from urllib.parse import quote
 
 IdKind = Literal["imdb_id", "movielens_id", "tmdb_id"]
 ID_KINDS: tuple[IdKind, ...] = ("imdb_id", "movielens_id", "tmdb_id")  # the most trusted first
 
+POSTER_ORIGINS = ("https://upload.wikimedia.org", "https://thumb.wikimedia.org")
+YEARS_OF_BEING_NEW = 2  # after its own year: about as long as a film takes to reach most homes
+
+
+class Source(StrEnum):
+    """Where facts come from. Where sources disagree, the earlier one is believed."""
+
+    DATA_SET = "data set"
+    TMDB = "tmdb"  # through Kaggle's files. It alone gives the plot, and the cast in billing order
+    WIKIPEDIA = "wikipedia"
+    WIKIDATA = "wikidata"
+    STARTER = "starter"
+
+
+class Credit(NamedTuple):
+    """What must be said wherever a summary is shown."""
+
+    text: str
+    url: str
+    licence: str | None = None
+    licence_url: str | None = None
+
 
 class OutsideId(NamedTuple):
-    kind: IdKind
+    kind: IdKind | Literal["own_id"]  # an item's id in someone's own table
     value: str
 
 
@@ -41,7 +66,19 @@ class Facts:
     studios: tuple[str, ...] = ()
     other_titles: tuple[str, ...] = ()
     oscars: int | None = None
+    budget: int | None = None  # US dollars
     revenue: int | None = None  # US dollars
+    keywords: tuple[str, ...] = ()
+    wikidata_id: str | None = None  # "Q83495"
+    article: str | None = None  # its title in the English Wikipedia
+    poster: str | None = None  # an address at one of POSTER_ORIGINS
+
+    def known(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if value}
+
+    def updated(self, newer: "Facts") -> Self:
+        """What `newer` doesn't know stays."""
+        return replace(self, **newer.known())
 
 
 @dataclass(frozen=True)
@@ -55,7 +92,26 @@ class Film:
     imdb_id: str | None = None  # "tt0133093"
     tmdb_id: int | None = None
     facts: Facts = field(default_factory=Facts)
-    fact_sources: tuple[str, ...] = ()
+    summary_source: Source | None = None
+    unrated: bool = False  # by the data set's people: visitors' ratings are private
+
+    @property
+    def is_new(self) -> bool:
+        return self.unrated and (self.year or 0) >= datetime.now(UTC).year - YEARS_OF_BEING_NEW
+
+    @property
+    def summary_credit(self) -> Credit | None:
+        if self.summary_source is Source.TMDB:
+            page = f"movie/{self.tmdb_id}" if self.tmdb_id else ""
+            return Credit("From TMDB", f"https://www.themoviedb.org/{page}")
+        if self.summary_source is Source.WIKIPEDIA and self.facts.article:
+            return Credit(
+                "Shortened from Wikipedia",
+                f"https://en.wikipedia.org/wiki/{quote(self.facts.article.replace(' ', '_'))}",
+                "CC BY-SA 4.0",
+                "https://creativecommons.org/licenses/by-sa/4.0/",
+            )
+        return None
 
     def also_called(self, titles: Iterable[str]) -> Self:
         by_case = {title.casefold(): title for title in (*self.other_titles, *titles)}

@@ -29,6 +29,7 @@ def upgrade() -> None:
         sa.Column("person_count", sa.Integer(), nullable=False),
         sa.Column("rating_count", sa.Integer(), nullable=False),
         sa.Column("loaded_at", sa.DateTime(), nullable=False),
+        sa.Column("is_movielens", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_data_sets")),
         sqlite_autoincrement=True,
     )
@@ -69,6 +70,12 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_visitors")),
         sa.UniqueConstraint("key", name=op.f("uq_visitors_key")),
         sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "additions",
+        sa.Column("movie_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["movie_id"], ["movies.id"], name=op.f("fk_additions_movie_id")),
+        sa.PrimaryKeyConstraint("movie_id", name=op.f("pk_additions")),
     )
     op.create_table(
         "aliases",

@@ -1,7 +1,7 @@
 """Training snapshots, and predicting with them."""
 
-from collections.abc import Callable
-from typing import IO
+from collections.abc import Callable, Mapping
+from typing import IO, Any
 
 import click
 
@@ -22,21 +22,21 @@ def _training_options(command: Callable[..., None]) -> Callable[..., None]:
 def train(**texts: str | None) -> None:
     """Train, score and publish a snapshot. Running servers pick it up."""
     options = parse_options(texts)
+    run_job("train", lambda site, report: train_and_tell(site, options, report))
 
-    def work(site: Site, report: Report) -> str:
-        from ratefive.services.modelling import training
 
-        snapshot = training.train(site, options, report)
-        if snapshot.record.held_back:
-            return (
-                f"Snapshot {snapshot.number} waits for your word: {snapshot.record.held_back} "
-                f"Put it in service on the admin page, or with `ratefive use {snapshot.number}`."
-            )
-        rmse = snapshot.record.scores.get("rmse")
-        scored = f", with a held-out RMSE of {rmse:.3f}" if rmse is not None else ""
-        return f"Snapshot {snapshot.number} is in service{scored}."
+def train_and_tell(site: Site, options: Mapping[str, Any], report: Report) -> str:
+    from ratefive.services.modelling import training
 
-    run_job("train", work)
+    snapshot = training.train(site, options, report)
+    if snapshot.record.held_back:
+        return (
+            f"Snapshot {snapshot.number} waits for your word: {snapshot.record.held_back} "
+            f"Put it in service on the admin page, or with `ratefive use {snapshot.number}`."
+        )
+    rmse = snapshot.record.scores.get("rmse")
+    scored = f", with a held-out RMSE of {rmse:.3f}" if rmse is not None else ""
+    return f"Snapshot {snapshot.number} is in service{scored}."
 
 
 @click.command()

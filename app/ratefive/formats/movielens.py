@@ -1,39 +1,50 @@
-"""MovieLens's CSV releases (20M, 25M, 32M, latest and latest-small), as a zip file or a folder."""
+"""Any MovieLens release, as a zip file or a folder."""
 
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
+
+import pandas as pd
 
 from ratefive.errors import BadInputError
 from ratefive.formats.bundles import Member, open_bundle
 from ratefive.formats.cells import parse_whole_number
-from ratefive.formats.ratings_table import read_ratings
+from ratefive.formats.demographics import parse_person
+from ratefive.formats.movielens_layouts import FLAGGED_GENRES, LAYOUTS, ReleaseLayout
+from ratefive.formats.ratings_table import RatingsForm, RatingsTable, read_ratings
 from ratefive.formats.records import DataSetFile, ListedFilm, ListedPerson
-from ratefive.formats.tables import Row, read_rows
+from ratefive.formats.tables import Row
 from ratefive.formats.titles import parse_genres, parse_title
+
+_RELEASE_IN_FOLDER = {"ml-10M100K": "ml-10m"}
 
 
 def read_data_set(path: Path, on_progress: Callable[[float], None] | None = None) -> DataSetFile:
     """Read and check a whole release. `on_progress` gets the share of the ratings read so far."""
     with open_bundle(path) as members:
-        files = _find_release(members, path)
-        films = _read_films(files["movies.csv"])
-        if "links.csv" in files:
-            films |= _with_links(films, files["links.csv"])
-        if "tags.csv" in files:
-            films |= _with_tags(films, files["tags.csv"])
-        ratings = read_ratings(files["ratings.csv"], list(films), on_progress or (lambda _: None))
+        layout, files = _find_release(members, path)
+        films = _read_films(layout.films.rows(files), has_own_ids=layout.has_own_ids)
+        films |= _with_links(films, layout.rows("links", files))
+        films |= _with_tags(films, layout.rows("tags", files))
+        people = {each.source_id: each for each in map(parse_person, layout.rows("people", files))}
+        ratings = read_ratings(
+            files[layout.ratings],
+            RatingsForm(separator=layout.ratings_separator),
+            [film.source_id for film in films.values()],
+            on_progress or (lambda _: None),
+        )
+    name = files[layout.ratings].path.parent.name or _own_name(path)
     return DataSetFile(
-        name=files["ratings.csv"].path.parent.name or _own_name(path),
+        name=_RELEASE_IN_FOLDER.get(name, name),
         films=list(films.values()),
-        people=[ListedPerson(str(person)) for person in ratings.person_ids],
+        people=[people.get(person) or ListedPerson(person) for person in ratings.person_ids],
         person_rows=ratings.person_rows,
         film_rows=ratings.film_rows,
         values=ratings.values,
         rated_at=ratings.rated_at,
-        scale=ratings.scale,
+        scale=_scale(ratings),
     )
 
 
@@ -41,54 +52,63 @@ def _own_name(path: Path) -> str:
     return path.resolve().name if path.is_dir() else path.stem
 
 
-def _find_release(members: list[Member], path: Path) -> dict[str, Member]:
-    """The files beside the outermost ratings.csv, by lower-case name."""
-    folders = [each.path.parent for each in members if each.path.name.lower() == "ratings.csv"]
+def _scale(ratings: RatingsTable) -> tuple[float, float]:
+    has_half_stars = any(value % 1 for value in pd.unique(ratings.values))
+    return (0.5 if has_half_stars else 1.0, 5.0)
+
+
+def _find_release(members: list[Member], path: Path) -> tuple[ReleaseLayout, dict[str, Member]]:
+    """The files beside the outermost ratings file, by lower-case name."""
+    names = {layout.ratings for layout in LAYOUTS}
+    folders = sorted({each.path.parent for each in members if each.path.name.lower() in names})
     if not folders:
-        raise _missing_file(path, "ratings.csv")
+        raise _missing_file(path, "ratings.csv, ratings.dat or u.data")
     depth = min(len(folder.parts) for folder in folders)
     folder, *rivals = (folder for folder in folders if len(folder.parts) == depth)
     if rivals:
         raise BadInputError(
-            f"{path} holds more than one data set ({folder}, {rivals[0]}); give just one of them."
+            f"{path.name} holds more than one data set ({folder}, {rivals[0]}); give just one."
         )
     files = {each.path.name.lower(): each for each in members if each.path.parent == folder}
-    if "movies.csv" not in files:
-        raise _missing_file(path, "movies.csv")
-    return files
+    begun = [layout for layout in LAYOUTS if layout.ratings in files]
+    for layout in begun:
+        if layout.films.file_name in files:
+            return layout, files
+    raise _missing_file(path, begun[0].films.file_name)
 
 
 def _missing_file(path: Path, name: str) -> BadInputError:
     return BadInputError(
-        f"{path} has no {name}; give a MovieLens release with ratings.csv and movies.csv."
+        f"{path.name or path} has no {name}; give a whole MovieLens release, or load it as tables "
+        "of your own (--items)."
     )
 
 
-def _rows(member: Member, *required: str) -> Iterator[Row]:
-    return read_rows(member.read(), member.path.name, required)
-
-
-def _read_films(member: Member) -> dict[int, ListedFilm]:
+def _read_films(rows: Iterable[Row], *, has_own_ids: bool) -> dict[int, ListedFilm]:
     films: dict[int, ListedFilm] = {}
-    for row in _rows(member, "movieId", "title"):
+    for row in rows:
         movie_id = row.required("movieId", parse_whole_number)
         title = row.required("title", parse_title)
         film = ListedFilm(
             source_id=str(movie_id),
             title=title.title,
             year=title.year,
-            genres=parse_genres(row.text("genres")),
+            genres=parse_genres(_flagged_genres(row) if has_own_ids else row.text("genres")),
             other_titles=title.other_titles,
-            movielens_id=movie_id,
+            movielens_id=None if has_own_ids else movie_id,
         )
         if films.setdefault(movie_id, film) != film:
             raise row.error(f"movieId {movie_id} is already another film's; give each its own")
     return films
 
 
-def _with_links(films: dict[int, ListedFilm], member: Member) -> dict[int, ListedFilm]:
+def _flagged_genres(row: Row) -> str:
+    return "|".join(genre for genre in FLAGGED_GENRES if row.required(genre, parse_whole_number))
+
+
+def _with_links(films: dict[int, ListedFilm], rows: Iterable[Row]) -> dict[int, ListedFilm]:
     linked = {}
-    for row in _rows(member, "movieId"):
+    for row in rows:
         movie_id = row.required("movieId", parse_whole_number)
         if movie_id in films:
             linked[movie_id] = replace(
@@ -105,9 +125,9 @@ def _parse_imdb_id(text: str) -> str | None:
     return f"tt{number:07}" if number else None
 
 
-def _with_tags(films: dict[int, ListedFilm], member: Member) -> dict[int, ListedFilm]:
+def _with_tags(films: dict[int, ListedFilm], rows: Iterable[Row]) -> dict[int, ListedFilm]:
     given: defaultdict[int, set[tuple[str, str]]] = defaultdict(set)
-    for row in _rows(member, "userId", "movieId", "tag"):
+    for row in rows:
         movie_id = row.required("movieId", parse_whole_number)
         tag = " ".join(row.text("tag").lower().split())
         if tag and movie_id in films:

@@ -1,7 +1,7 @@
 """A data set's ratings table, read in chunks straight into arrays.
 
-pandas reads the rows that are plain numbers. Any other row goes through `tables`, which
-forgives it or names its fault, so both ways give the same result.
+pandas reads the rows that are plain. Any other row goes through `tables`, which forgives it or
+names its fault, so both ways give the same result.
 """
 
 import os
@@ -9,6 +9,7 @@ import re
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import IO
 
 import numpy as np
@@ -18,57 +19,66 @@ from numpy.typing import NDArray
 from ratefive.errors import BadInputError
 from ratefive.formats.bundles import Member
 from ratefive.formats.cells import parse_number, parse_whole_number
-from ratefive.formats.tables import Layout, Row, find_layout, make_row
+from ratefive.formats.id_columns import Ids, NumberIds, TextIds, plain_numbers, whole_numbers
+from ratefive.formats.tables import Layout, Row, find_layout, headerless_layout, make_row
 
-_LOWEST_RATING, _HIGHEST_RATING = 0.5, 5.0
-_COLUMNS = ("userId", "movieId", "rating", "timestamp")
 _CHUNK_ROWS = 250_000  # larger is no faster, and needs more memory
 _HEAD_BYTES = 65_536  # enough to hold the header
-_WHOLE_NUMBER_LIMIT = 1e15  # as in `parse_whole_number`
-_YEAR_1995 = 788_918_400  # MovieLens has no earlier rating
+_YEAR_1995 = 788_918_400  # no site has an earlier rating
 _YEAR_3000 = 32_503_680_000
 
 
 @dataclass(frozen=True)
+class RatingsForm:
+    """What a table calls its columns, and what they may hold."""
+
+    person: str = "userId"
+    film: str = "movieId"
+    rating: str = "rating"
+    time: str | None = "timestamp"  # a file may lack it
+    scale: tuple[float, float] = (0.5, 5.0)
+    has_text_ids: bool = False
+    separator: str | None = None  # of a file with no header, whose columns are in this order
+    unlisted: str = "is not in the list of films; use whole files from one release"
+
+
+@dataclass(frozen=True)
 class RatingsTable:
-    person_ids: list[int]  # in order of first appearance
+    person_ids: list[str]  # in order of first appearance
     person_rows: NDArray[np.int32]  # (ratings,) positions in `person_ids`
     film_rows: NDArray[np.int32]  # (ratings,) positions in the given `film_ids`
     values: NDArray[np.float32]  # (ratings,)
     rated_at: NDArray[np.int64]  # (ratings,) Unix seconds, 0 where unknown
 
-    @property
-    def scale(self) -> tuple[float, float]:
-        has_half_stars = any(value % 1 for value in pd.unique(self.values))
-        return (_LOWEST_RATING if has_half_stars else 1.0, _HIGHEST_RATING)
-
 
 def read_ratings(
-    member: Member, film_ids: Sequence[int], on_progress: Callable[[float], None]
+    member: Member, form: RatingsForm, film_ids: Sequence[str], on_progress: Callable[[float], None]
 ) -> RatingsTable:
-    films = pd.Index(film_ids, dtype=np.int64)
+    ids: Ids = TextIds() if form.has_text_ids else NumberIds()
+    films = pd.Index([ids.parse(film_id) for film_id in film_ids], dtype=np.int64)
     people: dict[int, int] = {}
     # These grow in place. Joining a list of chunks at the end would need twice the memory.
     person_rows, film_rows, values, rated_at = (bytearray() for _ in range(4))
     with member.open() as stream:
-        layout = find_layout(stream.read(_HEAD_BYTES), member.path.name, _COLUMNS[:3])
+        layout = _layout(stream.read(_HEAD_BYTES), member.path.name, form)
         stream.seek(0)
         body = layout.skip_header(stream)
-        for chunk in _read_chunks(body, layout):
-            numbers = _to_numbers(chunk, layout)
-            person_rows += _number_people(numbers["userId"], people).tobytes()
-            film_rows += _find_films(numbers["movieId"], films, layout).tobytes()
+        for chunk in _read_chunks(body, layout, form):
+            numbers = _to_numbers(chunk, layout, form, ids)
+            person_rows += _number_people(numbers["person"], people).tobytes()
+            film_rows += _find_films(numbers["film"], films, layout, form, ids).tobytes()
             values += numbers["rating"].to_numpy(np.float32).tobytes()
-            rated_at += numbers["timestamp"].to_numpy(np.int64).tobytes()
+            rated_at += numbers["time"].to_numpy(np.int64).tobytes()
             last_line = chunk.index.max()
-            on_progress(stream.tell() / member.size)
+            on_progress(stream.tell() / max(member.size, 1))
         if not people:
-            raise BadInputError(f"{layout.file_name} has a header but no ratings.")
+            has = "has" if form.separator else "has a header but"
+            raise BadInputError(f"{layout.file_name} {has} no ratings.")
         times = np.frombuffer(rated_at, np.int64)
         if _is_cut_off(stream, times):
             raise layout.error(last_line, "the file is cut off in this line; download it again")
     return RatingsTable(
-        person_ids=list(people),
+        person_ids=[ids.spell(person) for person in people],
         person_rows=np.frombuffer(person_rows, np.int32),
         film_rows=np.frombuffer(film_rows, np.int32),
         values=np.frombuffer(values, np.float32),
@@ -76,14 +86,26 @@ def read_ratings(
     )
 
 
-def _read_chunks(body: IO[str], layout: Layout) -> Iterator[pd.DataFrame]:
+def _layout(head: bytes, file_name: str, form: RatingsForm) -> Layout:
+    required = (form.person, form.film, form.rating)
+    if form.separator is None:
+        return find_layout(head, file_name, required)
+    # pandas is fast only with a separator of one character, so "::" is two around an empty cell.
+    character = form.separator[0]
+    columns = form.separator.join((*required, form.time or "")).split(character)
+    return headerless_layout(head, file_name, character, columns)
+
+
+def _read_chunks(body: IO[str], layout: Layout, form: RatingsForm) -> Iterator[pd.DataFrame]:
     """Chunks indexed by line number, with a spare last column that shows overlong rows."""
+    texts = (form.person, form.film) if form.has_text_ids else ()
     try:
         with warnings.catch_warnings(action="error", category=pd.errors.ParserWarning):
             for chunk in pd.read_csv(
                 body,
                 sep=layout.separator,
                 names=range(len(layout.columns) + 1),
+                dtype={layout.position(column): str for column in texts},
                 index_col=False,
                 skip_blank_lines=False,
                 skipinitialspace=True,
@@ -98,56 +120,49 @@ def _read_chunks(body: IO[str], layout: Layout) -> Iterator[pd.DataFrame]:
     except pd.errors.ParserError as error:
         if found := re.search(r"fields in line (\d+)", str(error)):
             raise layout.too_many_cells(layout.header_line + int(found[1])) from None
-        cause = "has a quotation mark that is never closed, or was cut off"
-        raise BadInputError(f"{layout.file_name} {cause}.") from None
+        cause = "a quotation mark is never closed, or the file was cut off"
+        if found := re.search(r"starting at row (\d+)", str(error)):
+            raise layout.error(layout.header_line + int(found[1]) + 1, cause) from None
+        raise BadInputError(
+            f"{layout.file_name} can't be read as a table; save it as CSV."
+        ) from None
 
 
-def _to_numbers(chunk: pd.DataFrame, layout: Layout) -> pd.DataFrame:
-    """The chunk's ratings as checked numbers under the names in `_COLUMNS`."""
-    numbers = pd.DataFrame({name: _plain_numbers(chunk, layout, name) for name in _COLUMNS})
-    is_plain = (
-        _is_whole(numbers["userId"], _WHOLE_NUMBER_LIMIT)
-        & _is_whole(numbers["movieId"], _WHOLE_NUMBER_LIMIT)
-        & numbers["rating"].between(_LOWEST_RATING, _HIGHEST_RATING)
-        & _is_whole(numbers["timestamp"], _YEAR_3000)
-        & chunk.iloc[:, -1].isna()
+def _to_numbers(chunk: pd.DataFrame, layout: Layout, form: RatingsForm, ids: Ids) -> pd.DataFrame:
+    """The chunk's ratings as checked numbers: person, film, rating and time."""
+    time = layout.position(form.time) if form.time else None
+    ratings = plain_numbers(chunk[layout.position(form.rating)])
+    numbers = pd.DataFrame(
+        {
+            "person": ids.plain(chunk[layout.position(form.person)]),
+            "film": ids.plain(chunk[layout.position(form.film)]),
+            "rating": ratings.where(ratings.between(*form.scale)),
+            "time": 0.0 if time is None else whole_numbers(chunk[time], _YEAR_3000),
+        }
     )
+    is_plain = numbers.notna().all(axis="columns") & chunk.iloc[:, -1].isna()
     if is_plain.all():
         return numbers
     others = chunk[~is_plain].astype(object).fillna("").astype(str)
     rows = (make_row(layout, line, cells) for line, *cells in others.itertuples())
-    parsed = {row.line: _parse_row(row) for row in rows if row}
-    mended = pd.DataFrame(list(parsed.values()), list(parsed), list(_COLUMNS), dtype=np.float64)
+    parsed = {row.line: _parse_row(row, form, ids) for row in rows if row}
+    mended = pd.DataFrame(list(parsed.values()), list(parsed), numbers.columns, dtype=np.float64)
     return pd.concat([numbers[is_plain], mended]).sort_index()
 
 
-def _plain_numbers(chunk: pd.DataFrame, layout: Layout, column: str) -> "pd.Series[float]":
-    position = layout.position(column)
-    if position is None:
-        return pd.Series(0.0, index=chunk.index)
-    cells = chunk[position]
-    if cells.dtype == bool:  # pandas would count "true" as 1
-        return pd.Series(np.nan, index=chunk.index)
-    return pd.to_numeric(cells, errors="coerce").astype(np.float64)
-
-
-def _is_whole(numbers: "pd.Series[float]", limit: float) -> "pd.Series[bool]":
-    return numbers.between(0, limit, inclusive="left") & (numbers == numbers.round())
-
-
-def _parse_row(row: Row) -> tuple[int, int, float, int]:
+def _parse_row(row: Row, form: RatingsForm, ids: Ids) -> tuple[int, int, float, int]:
     return (
-        row.required("userId", parse_whole_number),
-        row.required("movieId", parse_whole_number),
-        row.required("rating", _parse_rating),
-        row.optional("timestamp", _parse_time) or 0,
+        row.required(form.person, ids.parse),
+        row.required(form.film, ids.parse),
+        row.required(form.rating, partial(_parse_rating, *form.scale)),
+        (row.optional(form.time, _parse_time) or 0) if form.time else 0,
     )
 
 
-def _parse_rating(text: str) -> float:
+def _parse_rating(lowest: float, highest: float, text: str) -> float:
     rating = parse_number(text)
-    if not _LOWEST_RATING <= rating <= _HIGHEST_RATING:
-        raise ValueError(f"is not between {_LOWEST_RATING:g} and {_HIGHEST_RATING:g}")
+    if not lowest <= rating <= highest:
+        raise ValueError(f"is not between {lowest:g} and {highest:g}")
     return rating
 
 
@@ -166,13 +181,13 @@ def _number_people(ids: "pd.Series[float]", people: dict[int, int]) -> NDArray[n
 
 
 def _find_films(
-    ids: "pd.Series[float]", films: "pd.Index[int]", layout: Layout
+    rated: "pd.Series[float]", films: "pd.Index[int]", layout: Layout, form: RatingsForm, ids: Ids
 ) -> NDArray[np.int32]:
-    positions = films.get_indexer(pd.Index(ids.to_numpy(np.int64)))
+    positions = films.get_indexer(pd.Index(rated.to_numpy(np.int64)))
     if (positions < 0).any():
         first = int(positions.argmin())
-        cause = f"movieId {ids.iloc[first]:.0f} is not in the list of films"
-        raise layout.error(ids.index[first], f"{cause}; use whole files from one release")
+        film_id = ids.spell(int(rated.iloc[first]))
+        raise layout.error(rated.index[first], f"{form.film} {film_id:.40} {form.unlisted}")
     return positions.astype(np.int32)
 
 

@@ -32,6 +32,7 @@ class DataSet:
     person_count: int
     rating_count: int
     loaded_at: datetime
+    is_movielens: bool
 
 
 @dataclass(frozen=True)

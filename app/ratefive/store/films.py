@@ -7,12 +7,10 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
 
-from ratefive.films import Facts, Film, OutsideId
+from ratefive.films import Facts, Film, OutsideId, Source
+from ratefive.store import site_values
 from ratefive.store.database import in_batches
-from ratefive.store.tables import LARGEST_ID, aliases, facts, movies
-
-# Where sources disagree, the earlier one is believed.
-SOURCES_BY_TRUST = ("starter",)
+from ratefive.store.tables import LARGEST_ID, additions, aliases, facts, listings, movies
 
 
 def by_id(connection: Connection, film_ids: Iterable[int]) -> dict[int, Film]:
@@ -24,8 +22,9 @@ def by_id(connection: Connection, film_ids: Iterable[int]) -> dict[int, Film]:
             select(facts).where(facts.c.movie_id.in_(batch))
         ):
             stated[film_id][source] = values
+        rated = _rated(connection, batch)
         for row in connection.execute(select(movies).where(movies.c.id.in_(batch))):
-            found[row.id] = _with_facts(_film(row), stated[row.id])
+            found[row.id] = _with_facts(_film(row), stated[row.id], unrated=row.id not in rated)
     return found
 
 
@@ -93,11 +92,38 @@ def put_facts(connection: Connection, source: str, by_film: Mapping[int, Facts])
         {
             "movie_id": film_id,
             "source": source,
-            "facts": {name: value for name, value in vars(stated).items() if value},
+            "facts": stated.known(),
         }
         for film_id, stated in by_film.items()
     ]
     connection.execute(insert(facts), rows)
+
+
+def facts_from(connection: Connection, source: Source, film_ids: Iterable[int]) -> dict[int, Facts]:
+    stated = select(facts.c.movie_id, facts.c.facts).where(facts.c.source == source)
+    return {
+        film_id: _facts(values)
+        for batch in _id_batches(film_ids)
+        for film_id, values in connection.execute(stated.where(facts.c.movie_id.in_(batch)))
+    }
+
+
+def looked_up_in(connection: Connection, source: Source) -> set[int]:
+    return set(connection.scalars(select(facts.c.movie_id).where(facts.c.source == source)))
+
+
+def with_summary(connection: Connection) -> set[int]:
+    has_summary = facts.c.facts["summary"].as_string().is_not(None)
+    return set(connection.scalars(select(facts.c.movie_id).where(has_summary)))
+
+
+def added(connection: Connection) -> set[int]:
+    return set(connection.scalars(select(additions.c.movie_id)))
+
+
+def add_to_catalogue(connection: Connection, film_ids: Collection[int]) -> None:
+    if film_ids:
+        connection.execute(insert(additions), [{"movie_id": each} for each in film_ids])
 
 
 def _id_batches(film_ids: Iterable[int]) -> Iterator[Sequence[int]]:
@@ -116,12 +142,29 @@ def _film(row: Row[*tuple[Any, ...]]) -> Film:
     )
 
 
-def _with_facts(film: Film, by_source: Mapping[str, Mapping[str, Any]]) -> Film:
-    sources = tuple(source for source in SOURCES_BY_TRUST if source in by_source)
-    merged: dict[str, Any] = {
-        name: tuple(value) if isinstance(value, list) else value
-        for source in reversed(sources)
-        for name, value in by_source[source].items()
+def _facts(values: Mapping[str, Any]) -> Facts:
+    typed: dict[str, Any] = {
+        name: tuple(value) if isinstance(value, list) else value for name, value in values.items()
     }
+    return Facts(**typed)
+
+
+def _with_facts(film: Film, by_source: Mapping[str, Mapping[str, Any]], *, unrated: bool) -> Film:
+    sources = [source for source in Source if source in by_source]
+    merged = {name: value for each in reversed(sources) for name, value in by_source[each].items()}
     titles = (title for source in sources for title in by_source[source].get("other_titles", ()))
-    return replace(film.also_called(titles), facts=Facts(**merged), fact_sources=sources)
+    return replace(
+        film.also_called(titles),
+        facts=_facts(merged),
+        summary_source=next((each for each in sources if "summary" in by_source[each]), None),
+        unrated=unrated,
+    )
+
+
+def _rated(connection: Connection, film_ids: Sequence[int]) -> set[int]:
+    query = select(listings.c.movie_id).where(
+        listings.c.data_set_id == site_values.get(connection, site_values.Name.ACTIVE_DATA_SET),
+        listings.c.movie_id.in_(film_ids),
+        listings.c.audience > 0,
+    )
+    return set(connection.scalars(query))

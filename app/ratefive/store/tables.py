@@ -89,6 +89,13 @@ facts = Table(
     Column("facts", JSON, nullable=False),
 )
 
+# Films that are in the catalogue whichever data set of films is active.
+additions = Table(
+    "additions",
+    metadata,
+    Column("movie_id", ForeignKey("movies.id"), primary_key=True),
+)
+
 # A data set, with its listings, users and ratings, is replaced as a whole.
 
 data_sets = Table(
@@ -103,6 +110,7 @@ data_sets = Table(
     Column("person_count", Integer, nullable=False),
     Column("rating_count", Integer, nullable=False),
     Column("loaded_at", UtcDateTime, nullable=False),
+    Column("is_movielens", Boolean, nullable=False),  # pages credit it
     sqlite_autoincrement=True,  # snapshots name their data set, so an id is never used twice
 )
 

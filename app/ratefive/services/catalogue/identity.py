@@ -3,17 +3,19 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import count
+from typing import Literal
 
 from rapidfuzz import fuzz
 
 from ratefive.films import Film, IdKind, OutsideId, outside_ids
 from ratefive.formats.records import ListedFilm
 from ratefive.services.catalogue.names import name_key, words
+from ratefive.services.catalogue.rough_names import MOST_YEARS_OF_DRIFT, RoughNames
 
-# Releases of MovieLens correct a film's title or year and keep its id. Past these bounds the
-# same id is taken for another film.
-MOST_YEARS_OF_DRIFT = 2
+# Releases of MovieLens correct a film's title or year and keep its id. Past this bound, or the
+# one on years, the same id is taken for another film.
 LEAST_TITLE_LIKENESS = 85
 
 
@@ -37,6 +39,9 @@ def identify(
     rules: tuple[Callable[[ListedFilm], int | None], ...] = (
         register.by_imdb_id,
         register.by_movielens_id,
+        register.by_own_id,
+        register.by_name,
+        register.by_rough_name,
         lambda film: register.by_imdb_id(film) or register.by_name(film) or register.create(film),
     )
     for rule in rules:
@@ -62,9 +67,11 @@ class _Register:
         self._described: set[int] = set()
         self._by_alias: defaultdict[OutsideId, list[int]] = defaultdict(list)
         self._by_name: defaultdict[tuple[str, int | None], list[int]] = defaultdict(list)
+        self._known = known
+        self._with_own_id: set[int] = set()
         for alias, film_id in aliases:
             if film_id in self.films:
-                self._by_alias[alias].append(film_id)
+                self._add_alias(alias, film_id)
         for film in known:
             self._index_names(film.id, film.year, (film.title, *film.other_titles))
 
@@ -80,15 +87,31 @@ class _Register:
                 return film_id
         return None
 
+    def by_own_id(self, listed: ListedFilm) -> int | None:
+        """Every table counts from 1, so the id alone could be another table's item."""
+        having = [each for each in self._having("own_id", listed) if each not in self._described]
+        alike = [each for each in having if _is_corrected(self.films[each], listed)]
+        return max(alike, key=lambda each: self.films[each].title == listed.title, default=None)
+
     def by_name(self, listed: ListedFilm) -> int | None:
         for title in (listed.title, *listed.other_titles):
             named = self._by_name.get((name_key(title, keep_article=True), listed.year), [])
-            possible = [each for each in named if not _ids_conflict(self.films[each], listed)]
+            possible = [each for each in named if self._may_be(each, listed)]
             if len(possible) > 1:  # namesakes, and nothing to tell them by
                 possible = [each for each in possible if not self.films[each].imdb_id]
             if possible:
                 return possible[0]
         return None
+
+    def by_rough_name(self, listed: ListedFilm) -> int | None:
+        """100K has no ids that other releases know, and they have mended its titles and years."""
+        if listed.own_id or not listed.year:
+            return None
+        names = self._rough_names_without_ids if outside_ids(listed) else self._rough_names
+        titles = (listed.title, *listed.other_titles)
+        alike = {each for title in titles for each in names.like(title, listed.year)}
+        free = [each for each in alike - self._described if self._may_be(each, listed)]
+        return free[0] if len(free) == 1 else None
 
     def create(self, listed: ListedFilm) -> int:
         film_id = next(self._new_ids)
@@ -97,15 +120,34 @@ class _Register:
         return film_id
 
     def learn(self, film_id: int, listed: ListedFilm) -> None:
-        for alias in outside_ids(listed):
+        own_ids = [OutsideId("own_id", listed.own_id)] if listed.own_id else []
+        for alias in (*outside_ids(listed), *own_ids):
             if film_id not in self._by_alias[alias]:
-                self._by_alias[alias].append(film_id)
+                self._add_alias(alias, film_id)
                 self.new_aliases.append((alias, film_id))
         is_first = film_id not in self._described
         self.films[film_id] = _merged(self.films[film_id], listed, prefer_listed=is_first)
         self._described.add(film_id)
 
-    def _having(self, kind: IdKind, listed: ListedFilm) -> list[int]:
+    @cached_property
+    def _rough_names(self) -> RoughNames:
+        return RoughNames(self._known)
+
+    @cached_property
+    def _rough_names_without_ids(self) -> RoughNames:
+        return RoughNames(film for film in self._known if not outside_ids(film))
+
+    def _may_be(self, film_id: int, listed: ListedFilm) -> bool:
+        if listed.own_id and film_id in self._with_own_id:  # two books called "Selected Poems"
+            return False
+        return not _ids_conflict(self.films[film_id], listed)
+
+    def _add_alias(self, alias: OutsideId, film_id: int) -> None:
+        self._by_alias[alias].append(film_id)
+        if alias.kind == "own_id":
+            self._with_own_id.add(film_id)
+
+    def _having(self, kind: IdKind | Literal["own_id"], listed: ListedFilm) -> list[int]:
         value = getattr(listed, kind)
         return [] if value is None else self._by_alias.get(OutsideId(kind, str(value)), [])
 

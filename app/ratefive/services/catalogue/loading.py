@@ -1,8 +1,10 @@
 """Loads a data set beside the active one, and switches to it in one step."""
 
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -10,13 +12,16 @@ from numpy.typing import NDArray
 
 from ratefive import starter
 from ratefive.entries import HALF_STARS
+from ratefive.films import Facts
 from ratefive.formats.movielens import read_data_set
-from ratefive.formats.records import DataSetFile, ListedFilm
+from ratefive.formats.own_tables import read_tables
+from ratefive.formats.records import DataSetFile, ListedFilm, TablePair
 from ratefive.services.catalogue import downloads
 from ratefive.services.catalogue.films import active_data_set
 from ratefive.services.catalogue.identity import Identities, identify
 from ratefive.services.catalogue.releases import release_named
 from ratefive.services.catalogue.scale import Scale
+from ratefive.services.imports.rematching import match_again
 from ratefive.services.progress import Report, part
 from ratefive.services.site import Site
 from ratefive.store import data_sets, films
@@ -31,17 +36,22 @@ def load(site: Site, source: str | Path, report: Report) -> DataSet:
     if isinstance(source, str):
         source = downloads.fetch(site, release_named(source), part(report, 0, 0.3))
         report = part(report, 0.3, 1)
-    return _store(site, _read(source, report), report)
+    return _store(site, read_data_set(source, _start_reading(report)), report)
+
+
+def load_tables(site: Site, source: Path, pair: TablePair, report: Report) -> DataSet:
+    return _store(site, read_tables(source, pair, _start_reading(report)), report)
 
 
 def load_starter(site: Site, report: Report) -> DataSet:
-    return _store(site, replace(_read(starter.RATINGS_ARCHIVE, report), name=starter.NAME), report)
+    file = read_data_set(starter.RATINGS_ARCHIVE, _start_reading(report))
+    return _store(site, replace(file, name=starter.NAME), report)
 
 
-def _read(source: Path, report: Report) -> DataSetFile:
+def _start_reading(report: Report) -> Callable[[float], None]:
     stage = "Reading the data set"
     report(stage, 0)
-    return read_data_set(source, on_progress=lambda share: part(report, 0, 0.25)(stage, share))
+    return partial(part(report, 0, 0.25), stage)
 
 
 def _store(site: Site, file: DataSetFile, report: Report) -> DataSet:
@@ -50,7 +60,8 @@ def _store(site: Site, file: DataSetFile, report: Report) -> DataSet:
     _drop_orphaned_snapshots(site)
     identities = _identify(site, file)
     _add_new_films(site, identities, file.item_noun)
-    _attach_starter_facts(site, file, identities)
+    _attach_facts(site, "starter", _starter_facts(file, identities))
+    _attach_facts(site, "data set", _own_facts(file, identities))
 
     report("Storing ratings", 0.35)
     rows, rated_at = _latest_ratings(file, identities)
@@ -69,6 +80,7 @@ def _store(site: Site, file: DataSetFile, report: Report) -> DataSet:
         data_sets.activate(connection, data_set_id)
         loaded = active_data_set(connection)
     data_sets.remove_inactive(site.database)
+    match_again(site, part(report, 1, 1))
     return loaded
 
 
@@ -97,16 +109,27 @@ def _add_new_films(site: Site, identities: Identities, item_noun: str) -> None:
             films.add_aliases(connection, [alias for film in batch for alias in aliases[film.id]])
 
 
-def _attach_starter_facts(site: Site, file: DataSetFile, identities: Identities) -> None:
+def _starter_facts(file: DataSetFile, identities: Identities) -> list[tuple[int, Facts]]:
     by_imdb_id = starter.read_facts()
-    stated = [
+    return [
         (film_id, by_imdb_id[film.imdb_id])
         for film, film_id in zip(file.films, identities.film_ids, strict=True)
         if film.imdb_id in by_imdb_id
     ]
+
+
+def _own_facts(file: DataSetFile, identities: Identities) -> list[tuple[int, Facts]]:
+    return [
+        (film_id, Facts(summary=film.summary, directors=film.creators))
+        for film, film_id in zip(file.films, identities.film_ids, strict=True)
+        if film.summary or film.creators
+    ]
+
+
+def _attach_facts(site: Site, source: str, stated: list[tuple[int, Facts]]) -> None:
     for batch in in_batches(stated):
         with site.database.writing() as connection:
-            films.put_facts(connection, "starter", dict(batch))
+            films.put_facts(connection, source, dict(batch))
 
 
 def _latest_ratings(
@@ -158,6 +181,7 @@ def _add_data_set(site: Site, file: DataSetFile, listings: list[Listing], rating
             person_count=len(file.people),
             rating_count=rating_count,
             loaded_at=datetime.now(UTC),
+            is_movielens=file.is_movielens,
         )
     for some_listings in in_batches(listings):
         with site.database.writing() as connection:
