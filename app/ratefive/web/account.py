@@ -10,16 +10,22 @@ from ratefive.services.visitors import entries
 from ratefive.services.visitors.entries import Order
 from ratefive.web import forms
 from ratefive.web.context import site, visitor
+from ratefive.web.nouns import worded
 
 blueprint = Blueprint("account", __name__)
 
-LISTS = {Kind.RATED: "Rated", Kind.WATCHLIST: "Watchlist", Kind.DISMISSED: "Not for me"}
+LISTS = {
+    Kind.RATED: "Rated",
+    Kind.WATCHLIST: "{watchlist}",
+    Kind.SEEN: "{seen}",
+    Kind.DISMISSED: "Not for me",
+}
 ORDERS = {
     Order.NEWEST: "Latest first",
     Order.HIGHEST: "Most stars",
     Order.LOWEST: "Fewest stars",
     Order.TITLE: "Title",
-    Order.YEAR: "Newest films",
+    Order.YEAR: "Newest {nouns}",
 }
 BY_STARS = (Order.HIGHEST, Order.LOWEST)
 
@@ -35,10 +41,10 @@ def ratings() -> str:
     return render_template(
         "ratings.html",
         page=page,
-        lists=LISTS,
+        lists={each: worded(label).capitalize() for each, label in LISTS.items()},
         kind=kind,
         orders={
-            each: ORDERS[each] for each in ORDERS if kind is Kind.RATED or each not in BY_STARS
+            each: worded(ORDERS[each]) for each in ORDERS if kind is Kind.RATED or each not in BY_STARS
         },
         order=order,
         text=text,

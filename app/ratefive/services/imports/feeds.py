@@ -1,0 +1,49 @@
+"""The watchlist and the picks at a private address, for Radarr to follow."""
+
+import secrets
+from collections.abc import Sequence
+from enum import StrEnum
+
+from ratefive.entries import Kind
+from ratefive.errors import NotFoundError
+from ratefive.films import Film
+from ratefive.personal import PersonalRow
+from ratefive.services.imports.exporting import everything
+from ratefive.services.recommending.picks import picks
+from ratefive.services.site import Site
+from ratefive.services.visitors import entries
+from ratefive.store import feeds
+
+
+class Feed(StrEnum):
+    WATCHLIST = "watchlist"
+    PICKS = "picks"
+
+
+def token(site: Site, visitor: str) -> str | None:
+    """The secret part of the visitor's address, if they have one."""
+    with site.database.reading() as connection:
+        return feeds.token_of(connection, visitor)
+
+
+def renew(site: Site, visitor: str) -> None:
+    """Give the visitor a new address. Any earlier one stops working."""
+    with site.database.writing() as connection:
+        feeds.remove(connection, visitor)
+        feeds.add(connection, visitor, secrets.token_urlsafe(24))
+
+
+def switch_off(site: Site, visitor: str) -> None:
+    with site.database.writing() as connection:
+        feeds.remove(connection, visitor)
+
+
+def films_on(site: Site, token: str, feed: Feed) -> Sequence[Film | PersonalRow]:
+    with site.database.reading() as connection:
+        visitor = feeds.owner_of(connection, token)
+    if visitor is None:
+        raise NotFoundError("There is no list here; its address was replaced or switched off.")
+    if feed is Feed.PICKS:
+        return [pick.film for pick in picks(site, entries.current(site, visitor))]
+    # With the imported films that the catalogue lacks: the newest are the most wanted.
+    return [row for row in everything(site, visitor) if row.kind is Kind.WATCHLIST and row.is_film]

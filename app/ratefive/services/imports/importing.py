@@ -1,0 +1,125 @@
+"""Importing a personal file, and undoing that. Each is one transaction."""
+
+import hashlib
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+
+from ratefive.errors import BadInputError, NotFoundError
+from ratefive.formats.personal import read_personal_file
+from ratefive.imports import Import, Outcome
+from ratefive.personal import Hints, PersonalFile
+from ratefive.services.catalogue.films import item_noun
+from ratefive.services.catalogue.matching import match
+from ratefive.services.imports.applying import apply, finding_from
+from ratefive.services.imports.precedence import subject
+from ratefive.services.site import Site
+from ratefive.store import imports
+from ratefive.store.database import Connection
+
+# For one visitor. Two of the largest files, or a keen viewer's export every month for years.
+MOST_ROWS_KEPT = 200_000
+MOST_IMPORTS = 100
+LONGEST_TEXT = 300  # no film has a longer title
+
+
+@dataclass(frozen=True)
+class Imported:
+    record: Import
+    is_repeat: bool  # the same file was imported before, so nothing has changed
+
+
+def import_file(site: Site, visitor: str, data: bytes, file_name: str, hints: Hints) -> Imported:
+    """Raises `AmbiguousFileError`, having stored nothing, until `hints` answers its questions."""
+    file = read_personal_file(data, file_name, hints)
+    if not file.rows:
+        cause = "".join(f" Row {row.position}: {row.reason}" for row in file.unreadable[:1])
+        raise BadInputError(f"There is nothing to import in this file.{cause}")
+    fingerprint = _fingerprint(file)
+    file = _fit_to_keep(file)
+    matches, noun = match(site, file.rows), item_noun(site)
+    with site.database.writing() as connection:
+        if earlier := imports.with_fingerprint(connection, visitor, fingerprint):
+            return Imported(own_import(connection, visitor, earlier), is_repeat=True)
+        _check_room(connection, visitor, len(file.rows))
+        choices = {
+            subject(row.said): row.finding for row in imports.settled_rows(connection, visitor)
+        }
+        rows = imports.add(
+            connection,
+            visitor,
+            file,
+            file_name=file_name[-LONGEST_TEXT:],
+            fingerprint=fingerprint,
+            item_noun=noun,
+        )
+        findings = (
+            finding_from(found, choices.get(subject(row)) if choices else None)
+            for row, found in zip(file.rows, matches, strict=True)
+        )
+        apply(connection, zip(rows, findings, strict=True))
+        return Imported(own_import(connection, visitor, rows[0].import_id), is_repeat=False)
+
+
+def undo(site: Site, visitor: str, import_id: int) -> Import:
+    """Leaves things as if the file had never been imported. Later answers and files stay."""
+    with site.database.writing() as connection:
+        undone = own_import(connection, visitor, import_id)
+        uncovered = imports.remove(connection, import_id)
+        # Rows of later files that gave way to this one's now have their turn.
+        passed_over = imports.rows_with(connection, visitor, (Outcome.KNOWN, Outcome.OVERRULED))
+        apply(
+            connection,
+            (
+                (row, row.finding)
+                for row in passed_over
+                if row.import_id > import_id and row.finding.film_id in uncovered
+            ),
+        )
+    return undone
+
+
+def history(site: Site, visitor: str) -> list[Import]:
+    """The latest first."""
+    with site.database.reading() as connection:
+        return list(imports.of_visitor(connection, visitor).values())
+
+
+def own_import(connection: Connection, visitor: str, import_id: int) -> Import:
+    if found := imports.of_visitor(connection, visitor).get(import_id):
+        return found
+    raise NotFoundError("You have no such import; it may have been undone.")
+
+
+def _fingerprint(file: PersonalFile) -> str:
+    """Of what the rows say, so that it survives saving again and changes with the scale."""
+    said = sorted(repr(vars(row) | {"position": None}) for row in file.rows)
+    return hashlib.sha256("".join(said).encode()).hexdigest()
+
+
+def _fit_to_keep(file: PersonalFile) -> PersonalFile:
+    now = datetime.now(UTC)
+    rows = [
+        replace(
+            row,
+            title=row.title[:LONGEST_TEXT],
+            other_title=row.other_title and row.other_title[:LONGEST_TEXT],
+            source=(row.source or file.source)[:LONGEST_TEXT],
+            date=row.date and min(row.date, now),  # or it would outrank every later file
+        )
+        for row in file.rows
+    ]
+    unreadable = [
+        replace(row, title=row.title[:LONGEST_TEXT], reason=row.reason[:LONGEST_TEXT])
+        for row in file.unreadable
+    ]
+    return replace(file, rows=rows, unreadable=unreadable)
+
+
+def _check_room(connection: Connection, visitor: str, row_count: int) -> None:
+    kept = imports.of_visitor(connection, visitor).values()
+    rows_kept = sum(each.count(*Outcome) for each in kept)
+    if len(kept) >= MOST_IMPORTS or rows_kept + row_count > MOST_ROWS_KEPT:
+        raise BadInputError(
+            f"One person can keep {MOST_IMPORTS} imports, with {MOST_ROWS_KEPT:,} rows in all. "
+            "Undo an old import to make room; whatever a later file also says will stay."
+        )

@@ -1,0 +1,212 @@
+"""Imports, their rows, and the entries that those rows gave."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import asdict, fields
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Row,
+    bindparam,
+    delete,
+    func,
+    insert,
+    select,
+    update,
+)
+
+from ratefive.entries import Kind
+from ratefive.imports import WAITING, Claim, Finding, Import, ImportedRow, Outcome
+from ratefive.personal import PersonalFile, PersonalRow, UnreadableRow
+from ratefive.store.database import in_batches
+from ratefive.store.tables import LARGEST_ID, entries, imported_rows, imports
+from ratefive.store.visitors import SITE, find_or_create, id_of
+
+UNREADABLE_KEPT = 30  # enough to see what is wrong with a file
+
+_SAID = [each.name for each in fields(PersonalRow)]
+_ROWS = (
+    select(imported_rows, imports.c.visitor_id, imports.c.imported_at)
+    .join_from(imported_rows, imports)
+    .order_by(imported_rows.c.id)
+)
+
+
+def add(
+    connection: Connection,
+    key: str,
+    file: PersonalFile,
+    *,
+    file_name: str,
+    fingerprint: str,
+    item_noun: str,
+) -> list[ImportedRow]:
+    """Store a file, none of whose rows is matched yet. They come back in the file's order."""
+    visitor_id, now = find_or_create(connection, key), datetime.now(UTC)
+    added = insert(imports).values(
+        visitor_id=visitor_id,
+        file_name=file_name,
+        fingerprint=fingerprint,
+        imported_at=now,
+        item_noun=item_noun,
+        unreadable=[asdict(each) for each in file.unreadable[:UNREADABLE_KEPT]],
+        unreadable_count=len(file.unreadable),
+    )
+    import_id = connection.execute(added.returning(imports.c.id)).scalar_one()
+    unmatched = Finding(Outcome.NOT_IN_CATALOGUE)
+    shared = {"import_id": import_id, **_columns(unmatched)}
+    for batch in in_batches(file.rows):
+        connection.execute(insert(imported_rows), [vars(row) | shared for row in batch])
+    ids = select(imported_rows.c.id).filter_by(import_id=import_id).order_by(imported_rows.c.id)
+    return [
+        ImportedRow(row_id, import_id, visitor_id, now, row, unmatched)
+        for row_id, row in zip(connection.scalars(ids), file.rows, strict=True)
+    ]
+
+
+def with_fingerprint(connection: Connection, key: str, fingerprint: str) -> int | None:
+    query = select(imports.c.id).where(_owned_by(key), imports.c.fingerprint == fingerprint)
+    return connection.scalar(query)
+
+
+def of_visitor(connection: Connection, key: str) -> dict[int, Import]:
+    """By id, the latest first."""
+    counts: defaultdict[int, dict[Outcome, int]] = defaultdict(dict)
+    group = (imported_rows.c.import_id, imported_rows.c.outcome)
+    counting = select(*group, func.count()).join(imports).where(_owned_by(key)).group_by(*group)
+    for import_id, outcome, count in connection.execute(counting):
+        counts[import_id][Outcome(outcome)] = count
+    query = select(imports).where(_owned_by(key)).order_by(imports.c.id.desc())
+    return {
+        each.id: Import(
+            each.id,
+            each.file_name,
+            each.imported_at,
+            counts[each.id],
+            [UnreadableRow(**row) for row in each.unreadable],
+            each.unreadable_count,
+        )
+        for each in connection.execute(query)
+    }
+
+
+def remove(connection: Connection, import_id: int) -> set[int]:
+    """Its rows and their entries go with it. Returns the films that those entries were about."""
+    given = select(entries.c.movie_id).join(imported_rows).filter_by(import_id=import_id)
+    film_ids = set(connection.scalars(given))
+    connection.execute(delete(imports).filter_by(id=import_id))
+    return film_ids
+
+
+def row(connection: Connection, key: str, row_id: int) -> ImportedRow | None:
+    if not 0 < row_id <= LARGEST_ID:
+        return None
+    return next(iter(_rows(connection, _owned_by(key), imported_rows.c.id == row_id)), None)
+
+
+def rows_with(connection: Connection, key: str, outcomes: Collection[Outcome]) -> list[ImportedRow]:
+    return _rows(connection, _owned_by(key), imported_rows.c.outcome.in_(outcomes))
+
+
+def settled_rows(connection: Connection, key: str) -> list[ImportedRow]:
+    return _rows(connection, _owned_by(key), imported_rows.c.settled)
+
+
+def page_of_rows(
+    connection: Connection, import_id: int, outcomes: Collection[Outcome], start: int, count: int
+) -> list[ImportedRow]:
+    query = _ROWS.where(imports.c.id == import_id, imported_rows.c.outcome.in_(outcomes))
+    return list(map(_row, connection.execute(query.offset(start).limit(count))))
+
+
+def waiting_ids(connection: Connection, item_noun: str) -> Sequence[int]:
+    """Everyone's rows that a catalogue may yet match, the earliest first."""
+    query = _ROWS.with_only_columns(imported_rows.c.id)
+    return connection.scalars(query.where(_is_waiting(), imports.c.item_noun == item_noun)).all()
+
+
+def waiting_among(connection: Connection, row_ids: Sequence[int]) -> list[ImportedRow]:
+    return _rows(connection, _is_waiting(), imported_rows.c.id.in_(row_ids))
+
+
+def put_findings(connection: Connection, rows: Sequence[ImportedRow]) -> None:
+    query = update(imported_rows).where(imported_rows.c.id == bindparam("row_id"))
+    for batch in in_batches(rows):
+        connection.execute(query, [{"row_id": each.id, **_columns(each.finding)} for each in batch])
+
+
+def standing_claims(
+    connection: Connection, visitor_id: int | ColumnElement[int], film_ids: Collection[int]
+) -> dict[int, Claim]:
+    """What counts now for each of these films that the visitor has an entry for."""
+    query = (
+        select(entries, imported_rows.c.date, imports.c.imported_at)
+        .select_from(entries.outerjoin(imported_rows.join(imports)))
+        .where(entries.c.visitor_id == visitor_id)
+        .order_by(entries.c.id)
+    )
+    return {
+        entry.movie_id: _claim(entry)
+        for batch in in_batches(list(film_ids))
+        for entry in connection.execute(query.where(entries.c.movie_id.in_(batch)))
+    }
+
+
+def give_entries(connection: Connection, rows: Sequence[ImportedRow]) -> None:
+    for batch in in_batches(rows):
+        given = [
+            {
+                "visitor_id": each.visitor_id,
+                "movie_id": each.finding.film_id,
+                "kind": each.said.kind,
+                "stars": each.said.stars,
+                "given_at": each.said.date or each.imported_at,
+                "source": each.said.source,
+                "imported_row_id": each.id,
+            }
+            for each in batch
+        ]
+        connection.execute(insert(entries), given)
+
+
+def take_back_entries(connection: Connection, row_ids: Sequence[int]) -> None:
+    for batch in in_batches(row_ids):
+        connection.execute(delete(entries).where(entries.c.imported_row_id.in_(batch)))
+
+
+def _owned_by(key: str) -> ColumnElement[bool]:
+    return imports.c.visitor_id == id_of(key)
+
+
+def _is_waiting() -> ColumnElement[bool]:
+    return imported_rows.c.outcome.in_(WAITING)
+
+
+def _rows(connection: Connection, *conditions: ColumnElement[bool]) -> list[ImportedRow]:
+    return list(map(_row, connection.execute(_ROWS.where(*conditions))))
+
+
+def _row(row: Row[*tuple[Any, ...]]) -> ImportedRow:
+    said: dict[str, Any] = {name: getattr(row, name) for name in _SAID} | {"kind": Kind(row.kind)}
+    finding = Finding(Outcome(row.outcome), row.movie_id, tuple(row.candidates), row.settled)
+    return ImportedRow(
+        row.id, row.import_id, row.visitor_id, row.imported_at, PersonalRow(**said), finding
+    )
+
+
+def _columns(finding: Finding) -> dict[str, object]:
+    return {
+        "outcome": finding.outcome,
+        "movie_id": finding.film_id,
+        "candidates": finding.candidates,
+        "settled": finding.settled,
+    }
+
+
+def _claim(entry: Row[*tuple[Any, ...]]) -> Claim:
+    if entry.source == SITE:  # also when it has come back in an export of ours
+        return Claim(Kind(entry.kind), entry.stars, entry.given_at, entry.given_at, given_here=True)
+    return Claim(Kind(entry.kind), entry.stars, entry.date, entry.imported_at)

@@ -1,0 +1,40 @@
+"""The page from which a visitor takes their ratings away, or lets Radarr follow their lists."""
+
+from io import BytesIO
+
+from flask import Blueprint, flash, render_template, send_file, url_for
+from werkzeug import Response
+
+from ratefive.services.imports import exporting, feeds
+from ratefive.services.imports.exporting import Form
+from ratefive.web import forms
+from ratefive.web.context import site, visitor
+
+blueprint = Blueprint("exports", __name__)
+
+
+@blueprint.get("/export")
+def page() -> str:
+    return render_template("imports/export.html", token=feeds.token(site(), visitor()))
+
+
+@blueprint.get("/export/<form>")
+def download(form: str) -> Response:
+    file = exporting.export(site(), visitor(), forms.choice(form, "export", tuple(Form)))
+    response = send_file(BytesIO(file.data), as_attachment=True, download_name=file.name)
+    response.headers["Cache-Control"] = "no-store"
+    return response
+
+
+@blueprint.post("/export/lists/renew")
+def renew_lists() -> Response:
+    feeds.renew(site(), visitor())
+    flash("Your lists have a new address, and no other works.", "success")
+    return forms.go_to(url_for("exports.page"))
+
+
+@blueprint.post("/export/lists/switch-off")
+def switch_off_lists() -> Response:
+    feeds.switch_off(site(), visitor())
+    flash("Your lists are switched off.", "success")
+    return forms.go_to(url_for("exports.page"))

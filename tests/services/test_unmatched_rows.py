@@ -1,0 +1,85 @@
+import pytest
+
+from ratefive.errors import BadInputError, NotFoundError
+from ratefive.imports import Outcome
+from ratefive.services.catalogue import loading
+from ratefive.services.imports import importing, reviewing
+from ratefive.services.imports.rematching import match_again, wanted_films
+from ratefive.services.visitors import entries
+from tests.support.data_sets import film_id, quietly
+from tests.support.personal_files import bring, imdb, letterboxd, load_with, said
+
+ME = "me"
+ORBIT = ("tt9000031", "Orbit", "Movie", 2017)
+
+
+@pytest.fixture
+def doubt(camps_site, tmp_path):
+    """A row that could mean either of two films."""
+    load_with(camps_site, tmp_path / "remakes", "Hamlet (1948)", "Hamlet (1996)")
+    record = bring(camps_site, ME, letterboxd(("2020-01-01", "Hamlet", "", 4)))
+    (row,) = reviewing.page(camps_site, record, [Outcome.DOUBTFUL], 1).rows
+    return row
+
+
+def test_a_later_import_remembers_a_choice_but_only_ones_own(camps_site, doubt):
+    reviewing.settle(camps_site, ME, doubt.id, film_id(camps_site, 32))
+    assert said(camps_site, ME) == {"Hamlet 1996": 4}
+    later = letterboxd(("2024-01-01", "HAMLET", "", 2))
+    bring(camps_site, ME, later)
+    assert said(camps_site, ME) == {"Hamlet 1996": 2}
+    assert bring(camps_site, "someone else", later).counts == {Outcome.DOUBTFUL: 1}
+
+
+def test_a_choice_can_be_taken_back(camps_site, doubt):
+    reviewing.settle(camps_site, ME, doubt.id, film_id(camps_site, 32))
+    reviewing.reopen(camps_site, ME, doubt.id)
+    reviewing.settle(camps_site, ME, doubt.id, film_id(camps_site, 31))
+    assert said(camps_site, ME) == {"Hamlet 1948": 4}
+
+
+def test_a_film_that_was_ruled_out_is_never_matched_later(camps_site, doubt, tmp_path):
+    reviewing.settle(camps_site, ME, doubt.id, None)
+    load_with(camps_site, tmp_path / "fewer", "Hamlet (1948)")
+    assert said(camps_site, ME) == {}
+
+
+def test_only_its_owner_settles_a_row_and_only_as_offered(camps_site, doubt):
+    with pytest.raises(NotFoundError):
+        reviewing.settle(camps_site, "someone else", doubt.id, film_id(camps_site, 31))
+    with pytest.raises(BadInputError, match="offered"):
+        reviewing.settle(camps_site, ME, doubt.id, film_id(camps_site, 1))
+
+
+def test_everyones_rows_match_once_a_catalogue_has_the_film(camps_site, tmp_path):
+    mine = bring(camps_site, ME, imdb((*ORBIT, 4)))
+    later = bring(camps_site, ME, imdb((*ORBIT, 8)))
+    bring(camps_site, "you", letterboxd(("", "Orbit", 2017)), "watchlist.csv")
+    load_with(camps_site, tmp_path / "newer", "Orbit (2017)")
+    assert said(camps_site, ME) == {"Orbit 2017": 4}
+    assert said(camps_site, "you") == {"Orbit 2017": "watchlist"}
+    assert match_again(camps_site, quietly) == 0
+    importing.undo(camps_site, ME, later.id)
+    assert said(camps_site, ME) == {"Orbit 2017": 2}
+    importing.undo(camps_site, ME, mine.id)
+    assert said(camps_site, ME) == {}
+
+
+def test_a_late_match_leaves_a_newer_answer_alone(camps_site, tmp_path, monkeypatch):
+    bring(camps_site, ME, imdb((*ORBIT, 10)))
+    monkeypatch.setattr(loading, "match_again", lambda site, report: 0)
+    load_with(camps_site, tmp_path / "newer", "Orbit (2017)")
+    entries.rate(camps_site, ME, film_id(camps_site, 31), 1)
+    assert match_again(camps_site, quietly) == 1
+    assert said(camps_site, ME) == {"Orbit 2017": 1}
+
+
+def test_wanted_films_come_once_the_most_wanted_first_and_without_series(camps_site):
+    comet, series = ("tt0000050", "Comet", "Movie", 2018), ("tt0000051", "Soap", "TV Series", 2018)
+    bring(camps_site, ME, imdb((*comet, 5), (*series, 5), (*ORBIT, 5)))
+    bring(camps_site, ME, imdb((*comet, 6), ("tt9000001", "Amber", "Movie", 1981, 9)))
+    bring(camps_site, "you", imdb((*ORBIT, 5), (*series, 5)))
+    assert [(f.imdb_id, f.title, f.year, f.wanted_by) for f in wanted_films(camps_site)] == [
+        ("tt9000031", "Orbit", 2017, 2),
+        ("tt0000050", "Comet", 2018, 1),
+    ]
