@@ -1,5 +1,6 @@
 import os
 import shutil
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,7 @@ from hypothesis import settings
 
 from ratefive.services.operations.preparing import prepare
 from ratefive.services.site import open_site
+from ratefive.services.visitors import passwords
 from ratefive.settings import Settings
 from ratefive.store.files import locked
 from ratefive.web import create_app
@@ -127,3 +129,10 @@ def camps_app(camps_home):
 @pytest.fixture
 def client(camps_app):
     return camps_app.test_client()
+
+
+@pytest.fixture
+def quick_hashes(monkeypatch):
+    """Real scrypt, at a cost that lets a test try dozens of passwords."""
+    cheap = partial(passwords.generate_password_hash, method="scrypt:256:8:1")
+    monkeypatch.setattr(passwords, "generate_password_hash", cheap)

@@ -8,7 +8,7 @@ from ratefive.store.tables import attempts
 
 
 def take(connection: Connection, counter: str, limit: int, window: timedelta) -> int | None:
-    """Count one more attempt and return its id, unless there have been `limit` within the window."""
+    """Count one more attempt and return its id, unless the window holds `limit` already."""
     now = datetime.now(UTC)
     connection.execute(delete(attempts).where(attempts.c.expires_at <= now))
     made = connection.execute(select(func.count()).where(attempts.c.counter == counter))

@@ -38,11 +38,11 @@ def switch() -> ResponseReturnValue:
 
 
 def _to_guest_aside() -> Response:
-    aside = cookie.guests_aside()
-    place = forms.whole_number(request.form["guest"], "guest’s number")
-    if place >= len(aside) or aside[place][1] != request.form.get(f"label-{place}"):
-        raise NotFoundError("That guest is no longer kept in this browser.")
-    key, label = aside[place]
+    # Labels may repeat and places may shift, so the button names both. A key is never on a page.
+    aside = {f"{place} {each[1]}": each for place, each in enumerate(cookie.guests_aside())}
+    if request.form["guest"] not in aside:
+        raise NotFoundError("The list of guests has changed; go back and reload it.")
+    key, label = aside[request.form["guest"]]
     _make_way()
     cookie.become_guest(key, label)
     flash(f"Welcome back, {label}.", "success")

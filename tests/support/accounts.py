@@ -1,0 +1,39 @@
+"""Using accounts through Flask's test client."""
+
+from tests.support.forms import csrf_token_in
+from tests.support.pages import films_on
+
+PASSWORD = "popcorn at nine"
+
+
+def send(client, path, **fields):
+    """Takes its token from the sign-in page, which is open even on a closed site."""
+    return client.post(path, data={"csrf_token": token_of(client), **fields})
+
+
+def token_of(client):
+    return csrf_token_in(client.get("/sign-in").text)
+
+
+def sign_up(client, name):
+    assert send(client, "/account/sign-up", name=name, password=PASSWORD).status_code == 303
+    return client
+
+
+def sign_in(client, name, password=PASSWORD, **fields):
+    assert send(client, "/sign-in", name=name, password=password, **fields).status_code == 303
+    return client
+
+
+def is_member(client):
+    return "Change your password" in client.get("/account").text
+
+
+def rated(client):
+    return set(films_on(client.get("/ratings"), "row"))
+
+
+def with_copied_cookie(client):
+    copy = client.application.test_client()
+    copy.set_cookie("ratefive", client.get_cookie("ratefive").value)
+    return copy
