@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from ratefive.commands import data, model, site
+from ratefive.commands import data, enrich, model, recommend, site
 from ratefive.errors import explain
 from ratefive.settings import help_by_variable
 
@@ -13,9 +13,12 @@ COMMANDS = [
     site.prepare,
     site.passwd,
     data.load,
+    enrich.enrich,
+    enrich.update,
     model.train,
     model.use,
     model.predict,
+    recommend.recommend,
 ]
 
 

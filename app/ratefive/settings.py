@@ -1,6 +1,7 @@
 """Every setting, declared once with its help text. Each is an environment variable."""
 
 import os
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path
@@ -26,6 +27,12 @@ def _switch(text: str) -> bool:
 def _web_address(text: str) -> str:
     if not text.startswith(("http://", "https://")):
         raise ValueError("it must start with https:// or http://")
+    return text
+
+
+def _contact(text: str) -> str:
+    if not re.fullmatch(r"https?://[!-~]+|[!-~]+@[!-~]+", text):
+        raise ValueError("it must be an email or web address, in ASCII")
     return text
 
 
@@ -57,6 +64,18 @@ class Settings:
         default="https://files.grouplens.org/datasets/movielens",
         metadata=_about("Where MovieLens releases are downloaded from.", _web_address),
     )
+    wikidata_url: str = field(
+        default="https://query.wikidata.org/sparql",
+        metadata=_about("Wikidata's query service.", _web_address),
+    )
+    wikipedia_url: str = field(
+        default="https://en.wikipedia.org/w/api.php",
+        metadata=_about("The English Wikipedia's Action API.", _web_address),
+    )
+    contact: str | None = field(
+        default=None,
+        metadata=_about("Your email or web address, for Wikimedia: it speeds `enrich`.", _contact),
+    )
 
     @classmethod
     def from_environment(cls, environment: Mapping[str, str] = os.environ) -> Self:
@@ -76,6 +95,9 @@ class Settings:
             f"{PREFIX}HOME": str(self.home),
             f"{PREFIX}DATABASE_URL": self.database_url or "",
             f"{PREFIX}MOVIELENS_URL": self.movielens_url,
+            f"{PREFIX}WIKIDATA_URL": self.wikidata_url,
+            f"{PREFIX}WIKIPEDIA_URL": self.wikipedia_url,
+            f"{PREFIX}CONTACT": self.contact or "",
         }
 
 

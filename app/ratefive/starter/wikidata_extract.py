@@ -4,6 +4,7 @@ import re
 import sqlite3
 from contextlib import closing
 
+from ratefive import origins
 from ratefive.films import Facts
 
 # The lower ID is the older Wikidata item: the film itself rather than a later cut of it.
@@ -13,25 +14,6 @@ _BETWEEN_NAMES = re.compile(r", (?!(?:Jr|Sr|Inc|Ltd|LLC|II|III|IV)\.?(?:,|$))")
 _NOT_NAMES = {"art director", "artistic language", "multiple languages"}
 _SHORTEST_RUNTIME = 5  # minutes; the few below it are feature films entered in another unit
 _LOWEST_REVENUE = 1000  # dollars; the few below it had a thousands separator read as a point
-_LANGUAGES = {
-    "American English": "English",
-    "Australian English": "English",
-    "British English": "English",
-    "Bangla": "Bengali",
-    "Brazilian Portuguese": "Portuguese",
-    "Modern Greek": "Greek",
-    "Putonghua": "Mandarin",
-    "Standard Chinese": "Mandarin",
-    "Standard Taiwanese Mandarin": "Mandarin",
-    "Yue Chinese": "Cantonese",
-}
-_COUNTRIES = {
-    "British Hong Kong": "Hong Kong",
-    "Federal Republic of Yugoslavia": "Yugoslavia",
-    "Kingdom of the Netherlands": "Netherlands",
-    "People's Republic of China": "China",
-    "Socialist Federal Republic of Yugoslavia": "Yugoslavia",
-}
 
 
 def read_extract(database: bytes) -> dict[str, Facts]:
@@ -46,16 +28,13 @@ def read_extract(database: bytes) -> dict[str, Facts]:
 
 
 def _to_facts(row: sqlite3.Row) -> Facts:
-    languages = (name.removesuffix(" language") for name in _names(row["Language"]))
     return Facts(
         runtime=_at_least(row["Runtime"], _SHORTEST_RUNTIME),
         directors=_names(row["Director"]),
         writers=_names(row["Writer"]),
         cast=_names(row["Cast"]),
-        languages=tuple(dict.fromkeys(_LANGUAGES.get(name, name) for name in languages)),
-        countries=tuple(
-            dict.fromkeys(_COUNTRIES.get(name, name) for name in _names(row["Country"]))
-        ),
+        languages=origins.languages(_names(row["Language"])),
+        countries=origins.countries(_names(row["Country"])),
         studios=_names(row["Production"]),
         other_titles=(row["Title"],),
         oscars=row["Oscars"] or None,  # the counts are incomplete, so 0 only means "not recorded"

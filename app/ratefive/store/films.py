@@ -85,7 +85,7 @@ def add_aliases(connection: Connection, new: Sequence[tuple[OutsideId, int]]) ->
         connection.execute(insert(aliases), rows)
 
 
-def put_facts(connection: Connection, source: str, by_film: Mapping[int, Facts]) -> None:
+def put_facts(connection: Connection, source: Source, by_film: Mapping[int, Facts]) -> None:
     """Replace what this source says about these films."""
     connection.execute(delete(facts).where(facts.c.source == source, facts.c.movie_id.in_(by_film)))
     rows = [

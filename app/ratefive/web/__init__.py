@@ -3,6 +3,7 @@
 from apiflask import APIFlask
 
 from ratefive import resources
+from ratefive.services.enriching.updates import resume_if_cut_off
 from ratefive.services.operations.readiness import ensure_ready
 from ratefive.services.site import open_site
 from ratefive.settings import Settings
@@ -64,6 +65,7 @@ def create_app(settings: Settings | None = None) -> APIFlask:
     for module in BLUEPRINTS:
         app.register_blueprint(module.blueprint)
 
+    resume_if_cut_off(site)
     ensure_ready(site)
     site.database.close()  # gunicorn's --preload forks after this
     return app

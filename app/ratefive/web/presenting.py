@@ -8,14 +8,15 @@ from flask import Flask
 from ratefive.entries import HALF_STARS
 from ratefive.films import Film
 from ratefive.services.visitors.entries import RATINGS_FOR_PICKS
-from ratefive.web import covers, receipts
+from ratefive.web import covers, posters, receipts
 
 
 def install(app: Flask) -> None:
-    for each in (stars_in_words, duration, in_a_sentence, links_out):
+    for each in (stars_in_words, duration, dollars, in_a_sentence, links_out):
         app.add_template_filter(each)
     app.jinja_env.globals.update(
         design_cover=covers.design,
+        shows_posters=posters.shows_posters,
         take_receipt=receipts.take,
         HALF_STARS=HALF_STARS,
         RATINGS_FOR_PICKS=RATINGS_FOR_PICKS,
@@ -29,6 +30,13 @@ def stars_in_words(stars: float) -> str:
 def duration(minutes: int) -> str:
     hours, rest = divmod(minutes, 60)
     return " ".join(f"{count} {unit}" for count, unit in ((hours, "h"), (rest, "min")) if count)
+
+
+def dollars(amount: int) -> str:
+    for size, word in ((10**9, "billion"), (10**6, "million")):
+        if (rounded := float(f"{amount / size:.3g}")) >= 1:
+            return f"${rounded:g} {word}"
+    return f"${amount:,}"
 
 
 def in_a_sentence(names: Sequence[str], conjunction: str = "and") -> str:

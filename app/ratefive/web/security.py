@@ -7,10 +7,12 @@ from flask.sessions import SecureCookieSessionInterface, SessionMixin
 from flask_limiter import Limiter
 from flask_wtf import CSRFProtect
 
+from ratefive.films import POSTER_ORIGINS
 from ratefive.services.site import Site
 from ratefive.web import api
 from ratefive.web.context import client_address
 from ratefive.web.members import door
+from ratefive.web.posters import shows_posters
 
 # For each client and worker: several people typing into the search box at once stay far below.
 REQUEST_LIMIT = "1500/minute"
@@ -20,7 +22,6 @@ POLICY = (
     "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; "
     "frame-ancestors 'none'"
 )
-POLICY_FOR_CHARTS = f"{POLICY}; style-src 'self' 'unsafe-inline'; img-src 'self' data:"
 HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
@@ -65,9 +66,24 @@ def install(app: Flask, site: Site) -> None:
     app.after_request(_finish)
 
 
+def _policy(response: Response) -> str:
+    has_charts = "has_charts" in g
+    images = ["data:"] if has_charts else []
+    # A server error may come from the database, which then can't be asked about posters.
+    is_page = response.mimetype == "text/html" and response.status_code < 500
+    if is_page and shows_posters():
+        images += POSTER_ORIGINS
+    directives = [POLICY]
+    if has_charts:
+        directives.append("style-src 'self' 'unsafe-inline'")
+    if images:
+        directives.append(f"img-src 'self' {' '.join(images)}")
+    return "; ".join(directives)
+
+
 def _finish(response: Response) -> Response:
     response.headers.update(HEADERS)
-    response.headers["Content-Security-Policy"] = POLICY_FOR_CHARTS if "has_charts" in g else POLICY
+    response.headers["Content-Security-Policy"] = _policy(response)
     if request.endpoint != "static":
         response.headers.setdefault("Cache-Control", "no-store")
         if response.mimetype == "text/html" and session:

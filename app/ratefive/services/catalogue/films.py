@@ -1,4 +1,4 @@
-"""The catalogue: the films that the active data set lists."""
+"""The catalogue: the films that the active data set lists, and those that were added."""
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
@@ -22,6 +22,14 @@ class Catalogue:
     last_year: int | None
     audiences: dict[int, int]  # by film id
     titles: TitleIndex
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What the site recommends, and from whose ratings. The defaults are the starter's."""
+
+    noun: str = "film"
+    is_movielens: bool = True
 
 
 @dataclass(frozen=True)
@@ -54,16 +62,30 @@ def active_data_set(connection: Connection) -> DataSet:
     )
 
 
+def added_films(connection: Connection, data_set: DataSet) -> set[int]:
+    return stored_films.added(connection) if data_set.item_noun == "film" else set()
+
+
+def catalogue_audiences(connection: Connection, data_set: DataSet) -> dict[int, int]:
+    """For each film in the catalogue, how many of the data set's people rated it."""
+    added = dict.fromkeys(added_films(connection, data_set), 0)
+    return added | data_sets.audiences(connection, data_set.id)
+
+
 def catalogue(site: Site) -> Catalogue:
     with site.database.reading() as connection:
         revision = site_values.get(connection, site_values.Name.CATALOGUE_REVISION)
         return site.memo.get("catalogue", revision, lambda: _read_catalogue(connection))
 
 
-def item_noun(site: Site) -> str:
+def subject(site: Site) -> Subject:
     with site.database.reading() as connection:
         data_set = data_sets.active(connection)
-    return data_set.item_noun if data_set else "film"
+    return Subject(data_set.item_noun, data_set.is_movielens) if data_set else Subject()
+
+
+def item_noun(site: Site) -> str:
+    return subject(site).noun
 
 
 def film(site: Site, film_id: int) -> Film:
@@ -151,7 +173,7 @@ def films_having(site: Site, wanted: Collection[OutsideId]) -> dict[OutsideId, l
 
 def _read_catalogue(connection: Connection) -> Catalogue:
     data_set = active_data_set(connection)
-    audiences = data_sets.audiences(connection, data_set.id)
+    audiences = catalogue_audiences(connection, data_set)
     known = stored_films.all_without_facts(connection, data_set.item_noun)
     titles = stored_films.titles_in_facts(connection)
     listed = [each.also_called(titles.get(each.id, ())) for each in known if each.id in audiences]

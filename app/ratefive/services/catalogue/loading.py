@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from ratefive import starter
 from ratefive.entries import HALF_STARS
-from ratefive.films import Facts
+from ratefive.films import Facts, Source
 from ratefive.formats.movielens import read_data_set
 from ratefive.formats.own_tables import read_tables
 from ratefive.formats.records import DataSetFile, ListedFilm, TablePair
@@ -60,8 +60,8 @@ def _store(site: Site, file: DataSetFile, report: Report) -> DataSet:
     _drop_orphaned_snapshots(site)
     identities = _identify(site, file)
     _add_new_films(site, identities, file.item_noun)
-    _attach_facts(site, "starter", _starter_facts(file, identities))
-    _attach_facts(site, "data set", _own_facts(file, identities))
+    _attach_facts(site, Source.STARTER, _starter_facts(file, identities))
+    _attach_facts(site, Source.DATA_SET, _own_facts(file, identities))
 
     report("Storing ratings", 0.35)
     rows, rated_at = _latest_ratings(file, identities)
@@ -126,7 +126,7 @@ def _own_facts(file: DataSetFile, identities: Identities) -> list[tuple[int, Fac
     ]
 
 
-def _attach_facts(site: Site, source: str, stated: list[tuple[int, Facts]]) -> None:
+def _attach_facts(site: Site, source: Source, stated: list[tuple[int, Facts]]) -> None:
     for batch in in_batches(stated):
         with site.database.writing() as connection:
             films.put_facts(connection, source, dict(batch))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ratefive.films import Facts, Film
-from ratefive.services.catalogue.films import active_data_set
+from ratefive.services.catalogue.films import active_data_set, added_films
 from ratefive.services.catalogue.scale import Scale
 from ratefive.services.progress import Report
 from ratefive.services.site import Site
@@ -34,9 +34,10 @@ def gather(site: Site, report: Report) -> Gathered:
     with site.database.reading() as connection:
         data_set = active_data_set(connection)
         listings = {each.movie_id: each for each in data_sets.all_listings(connection, data_set.id)}
+        listed = listings.keys() | added_films(connection, data_set)
         given = visitors.all_ratings(connection, data_set.item_noun)
         # A film that the data set lacks still tells of the taste of the visitor who rated it.
-        ids = sorted(listings.keys() | {film_id for _, film_id, _ in given})
+        ids = sorted(listed | {film_id for _, film_id, _ in given})
         described = films.by_id(connection, ids)
         film_ids = np.array(ids, np.int32)
         people = data_sets.person_source_ids(connection, data_set.id)
@@ -47,7 +48,7 @@ def gather(site: Site, report: Report) -> Gathered:
             person_keys=np.array([zlib.crc32(each.encode()) for each in people], np.int64),
             film_keys=film_ids.astype(np.int64),
         )
-    return Gathered(data_set, data, film_ids, np.array([each in listings for each in ids]))
+    return Gathered(data_set, data, film_ids, np.array([each in listed for each in ids]))
 
 
 def _data_set_ratings(
@@ -88,7 +89,7 @@ def _describe(film: Film, listing: Listing | None) -> Description:
         directors=film.facts.directors,
         writers=film.facts.writers,
         cast=film.facts.cast,
-        tags=tuple(tags.elements()),
+        tags=(*tags.elements(), *film.facts.keywords),
         summary=film.facts.summary or "",
         runtime=film.facts.runtime,
         languages=_main_languages(film.facts),

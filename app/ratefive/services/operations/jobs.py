@@ -68,7 +68,7 @@ class Job:
         now = time.time()
         if stage == self.status.stage and now - self.status.updated_at < SECONDS_BETWEEN_WRITES:
             return
-        if _path(self._site, "cancel").exists():
+        if is_cancelled(self._site):
             raise CancelledError("The job was cancelled.")
         self.status = replace(self.status, stage=stage, share=share, updated_at=now)
         _write(self._site, self.status)
@@ -132,6 +132,11 @@ def status(site: Site) -> Status | None:
 def cancel(site: Site) -> None:
     """The job stops at its next report. A file reaches it on any machine; a signal would not."""
     _path(site, "cancel").touch()
+
+
+def is_cancelled(site: Site) -> bool:
+    """Whether the running job, or else the last one, was asked to stop."""
+    return _path(site, "cancel").exists()
 
 
 def log_path(site: Site) -> Path:

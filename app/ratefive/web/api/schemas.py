@@ -108,6 +108,13 @@ class SimilarIn(BaseModel):
     count: Count = 10
 
 
+class CreditOut(BaseModel):
+    text: str
+    url: str
+    licence: str | None
+    licence_url: str | None
+
+
 class FilmOut(BaseModel):
     """Whatever is unknown is null."""
 
@@ -121,9 +128,13 @@ class FilmOut(BaseModel):
     runtime: int | None = Field(description="In minutes.")
     directors: list[str] | None
     summary: str | None
+    summary_credit: CreditOut | None = Field(description="Show it wherever you show the summary.")
+    unrated: bool = Field(description="Nobody in the data set has rated it.")
+    new: bool = Field(description="It is unrated, and came out this year or in the two before.")
 
     @classmethod
     def of(cls, film: Film) -> Self:
+        credit = film.summary_credit
         return cls(
             id=film.id,
             title=film.title,
@@ -135,6 +146,9 @@ class FilmOut(BaseModel):
             runtime=film.facts.runtime,
             directors=list(film.facts.directors) or None,
             summary=film.facts.summary,
+            summary_credit=CreditOut(**credit._asdict()) if credit else None,
+            unrated=film.unrated,
+            new=film.is_new,
         )
 
 

@@ -1,0 +1,41 @@
+"""The jobs that fetch: `enrich` without a file, and `update`, which loads newer ratings first."""
+
+from contextlib import closing
+
+from ratefive.services.catalogue import loading
+from ratefive.services.enriching.adding import add_notable_films, add_wanted_films
+from ratefive.services.enriching.coverage import require_films
+from ratefive.services.enriching.describing import describe_films
+from ratefive.services.enriching.retraining import train_if_outdated, train_if_untrained
+from ratefive.services.enriching.updates import RELEASE, needs_release
+from ratefive.services.enriching.wikimedia import Wikimedia
+from ratefive.services.imports.rematching import match_again
+from ratefive.services.operations.readiness import has_data_set
+from ratefive.services.progress import Report, part
+from ratefive.services.site import Site
+
+
+def update(site: Site, report: Report) -> str:
+    """Each step looks at what is stored, so a second run does only what the first one left."""
+    if has_data_set(site):
+        require_films(site)
+    if needs_release(site):
+        loading.load(site, RELEASE.name, part(report, 0, 0.15))
+    train_if_untrained(site, part(report, 0.15, 0.3))
+    return enrich_from_wikimedia(site, part(report, 0.3, 1))
+
+
+def enrich_from_wikimedia(site: Site, report: Report) -> str:
+    """Returns what was done, in sentences."""
+    require_films(site)
+    with closing(Wikimedia(site.settings, report)) as wikimedia:
+        added = add_wanted_films(site, wikimedia, part(wikimedia.report, 0, 0.04))
+        matched = match_again(site, part(report, 0.04, 0.05))  # now, as the rest can take hours
+        added += add_notable_films(site, wikimedia, part(wikimedia.report, 0.05, 0.15))
+        summaries = describe_films(site, wikimedia, part(wikimedia.report, 0.15, 0.8))
+    matched += match_again(site, part(report, 0.8, 0.81))
+    return (
+        f"Films added: {added:,}. Summaries fetched: {summaries:,}. "
+        f"Imported rows newly matched: {matched:,}. "
+        + train_if_outdated(site, part(report, 0.81, 1))
+    ).strip()

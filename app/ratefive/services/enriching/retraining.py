@@ -1,0 +1,41 @@
+"""Remembers that the snapshots know less than the catalogue, so that a job trains only then."""
+
+from ratefive.services.catalogue.films import active_data_set
+from ratefive.services.modelling import snapshots, training
+from ratefive.services.progress import Report
+from ratefive.services.site import Site
+from ratefive.store import site_values
+from ratefive.store.database import Connection
+
+
+def outdate_snapshots(site: Site, connection: Connection) -> None:
+    """Call this in the transaction that changes the films, so that no crash comes in between."""
+    newest = max(site.snapshots.numbers(), default=0)
+    site_values.put(connection, site_values.Name.LAST_OUTDATED_SNAPSHOT, newest)
+
+
+def train_if_untrained(site: Site, report: Report) -> None:
+    """Train unless some snapshot knows the active data set."""
+    if not _has_snapshot(site, after=0):
+        training.train(site, {}, report)
+
+
+def train_if_outdated(site: Site, report: Report) -> str:
+    """Returns a sentence on the new snapshot, which is empty if none was needed."""
+    with site.database.reading() as connection:
+        outdated = site_values.get(connection, site_values.Name.LAST_OUTDATED_SNAPSHOT)
+    if _has_snapshot(site, after=outdated or 0):
+        return ""
+    snapshot = training.train(site, {}, report)
+    if reason := snapshot.record.held_back:
+        return f"Snapshot {snapshot.number} waits for your word: {reason}"
+    return f"Snapshot {snapshot.number} is in service."
+
+
+def _has_snapshot(site: Site, after: int) -> bool:
+    with site.database.reading() as connection:
+        data_set = active_data_set(connection)
+    return snapshots.usable_model(site) is not None and any(
+        each.number > after and each.record.data_set_id == data_set.id
+        for each in snapshots.history(site)
+    )

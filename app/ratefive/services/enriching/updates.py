@@ -1,0 +1,39 @@
+"""Starts the `update` job, and starts it again when it was cut off."""
+
+from contextlib import suppress
+
+from ratefive.errors import BusyError
+from ratefive.services.catalogue.releases import RELEASES
+from ratefive.services.operations import jobs
+from ratefive.services.site import Site
+from ratefive.store import data_sets, site_values
+
+RELEASE = RELEASES["ml-32m"]
+MOST_RESUMPTIONS = 5  # a job that keeps being killed, as for want of memory, needs the admin
+
+
+def needs_release(site: Site) -> bool:
+    with site.database.reading() as connection:
+        data_set = data_sets.active(connection)
+    return data_set is None or data_set.name != RELEASE.name
+
+
+def start(site: Site) -> None:
+    _start(site, resumptions=0)
+
+
+def resume_if_cut_off(site: Site) -> None:
+    last = jobs.status(site)
+    if not last or (last.name, last.state) != ("update", jobs.State.CUT_OFF):
+        return
+    with site.database.reading() as connection:
+        resumptions = site_values.get(connection, site_values.Name.UPDATE_RESUMPTIONS) or 0
+    if resumptions < MOST_RESUMPTIONS and not jobs.is_cancelled(site):
+        with suppress(BusyError):  # another worker was quicker
+            _start(site, resumptions + 1)
+
+
+def _start(site: Site, resumptions: int) -> None:
+    jobs.start(site, "update")
+    with site.database.writing() as connection:
+        site_values.put(connection, site_values.Name.UPDATE_RESUMPTIONS, resumptions)

@@ -1,0 +1,158 @@
+"""Asks Wikidata and Wikipedia as they wish: by name, one thing at a time, and not too often."""
+
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
+from http import HTTPStatus
+from importlib.metadata import version
+from typing import Any, TypeVar
+
+import requests
+from werkzeug.http import parse_date
+
+from ratefive.errors import RateFiveError
+from ratefive.formats import wikidata, wikipedia
+from ratefive.services.progress import Report
+from ratefive.settings import Settings
+
+T = TypeVar("T")
+
+# Wikimedia allows 200 requests a minute to a client that gives a contact, and 10 to any other.
+REQUESTS_A_MINUTE = 180
+REQUESTS_A_MINUTE_WITHOUT_CONTACT = 10
+SECONDS_TO_CONNECT = 10
+SECONDS_TO_ANSWER = 70  # the query service gives up after 60
+PAUSES = (1, 5, 30, 120, 300)  # seconds before each new try: together they outlast a short outage
+LONGEST_PAUSE = 3600  # asked to wait longer, we stop rather than keep other jobs out
+SECONDS_BETWEEN_REPORTS = 0.2  # while waiting, so that a cancel is heard
+MOST_CONTINUATIONS = 2 * wikipedia.MOST_TITLES
+
+_BUSY = {HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.BAD_GATEWAY, HTTPStatus.SERVICE_UNAVAILABLE}
+_GAVE_UP = {HTTPStatus.INTERNAL_SERVER_ERROR, HTTPStatus.GATEWAY_TIMEOUT}
+
+
+class UnansweredError(RateFiveError):
+    def __init__(self, address: str, cause: str) -> None:
+        super().__init__(f"{address} {cause}; try again later, and the job goes on from here.")
+
+
+class _PassingError(Exception):
+    """A failure that another try may not meet."""
+
+    def __init__(self, cause: str, *, too_slow: bool = False, retry_after: float = 0) -> None:
+        super().__init__(cause)
+        self.too_slow = too_slow
+        self.retry_after = retry_after
+
+
+class Wikimedia:
+    def __init__(self, settings: Settings, report: Report) -> None:
+        self._settings = settings
+        self._report = report
+        self._progress = ("Starting", 0.0)
+        limit = REQUESTS_A_MINUTE if settings.contact else REQUESTS_A_MINUTE_WITHOUT_CONTACT
+        self._sent_at: deque[float] = deque(maxlen=limit)
+        self._reached: set[str] = set()
+        self._session = requests.Session()
+        contact = settings.contact or "a self-hosted film recommender"
+        self._session.headers["User-Agent"] = f"RateFive/{version('ratefive')} ({contact})"
+
+    def close(self) -> None:
+        self._session.close()
+
+    def report(self, stage: str, share: float) -> None:
+        """The job's `Report`. It is said again during every wait."""
+        self._progress = (stage, share)
+        self._report(stage, share)
+
+    def select(self, query: Callable[[Sequence[T]], str], about: Sequence[T]) -> wikidata.Answer:
+        """Ask Wikidata. A query that takes too long is asked again in halves."""
+        address = self._settings.wikidata_url
+        form = {"query": query(about), "format": "json"}
+        try:
+            reply = self._ask("POST", address, "results", can_halve=len(about) > 1, data=form)
+        except _PassingError:
+            half = len(about) // 2
+            return self.select(query, about[:half]) + self.select(query, about[half:])
+        return wikidata.read_answer(reply)
+
+    def articles(self, titles: Sequence[str]) -> dict[str, wikipedia.Article]:
+        address = self._settings.wikipedia_url
+        query = wikipedia.articles_query(titles)
+        parts = []
+        continuation: dict[str, Any] = {}
+        for _ in range(MOST_CONTINUATIONS):
+            reply = self._ask("GET", address, "query", params=query | continuation)
+            parts.append(reply["query"])
+            if not (continuation := reply.get("continue", {})):
+                return wikipedia.read_articles(titles, parts)
+        raise UnansweredError(address, "never ends its answer")
+
+    def _ask(
+        self, method: str, address: str, expected: str, can_halve: bool = False, **content: Any
+    ) -> Any:
+        pauses = iter(PAUSES)
+        while True:
+            self._wait_for_turn()
+            try:
+                return self._send(method, address, expected, content)
+            except _PassingError as failure:
+                pause = next(pauses, None)
+                if pause is None or failure.retry_after > LONGEST_PAUSE:
+                    raise UnansweredError(address, str(failure)) from None
+                self._wait(max(pause, failure.retry_after))
+                if failure.too_slow and can_halve:
+                    raise
+
+    def _send(self, method: str, address: str, expected: str, content: dict[str, Any]) -> Any:
+        timeout = (SECONDS_TO_CONNECT, SECONDS_TO_ANSWER)
+        try:
+            response = self._session.request(method, address, timeout=timeout, **content)
+        except (requests.ReadTimeout, requests.exceptions.ChunkedEncodingError):
+            raise _PassingError("takes too long to answer", too_slow=True) from None
+        except requests.RequestException:
+            if address in self._reached:
+                raise _PassingError("can't be reached") from None
+            raise UnansweredError(address, "can't be reached from this machine") from None
+        self._reached.add(address)
+        return _read(response, address, expected)
+
+    def _wait_for_turn(self) -> None:
+        is_full = len(self._sent_at) == self._sent_at.maxlen
+        self._wait(self._sent_at[0] + 60 - time.monotonic() if is_full else 0)
+        self._sent_at.append(time.monotonic())
+
+    def _wait(self, seconds: float) -> None:
+        until = time.monotonic() + seconds
+        stage, share = self._progress
+        while (left := until - time.monotonic()) > 0:
+            self._report(f"{stage} (waiting for our turn)", share)
+            time.sleep(min(left, SECONDS_BETWEEN_REPORTS))
+        self._report(stage, share)
+
+
+def _read(response: requests.Response, address: str, expected: str) -> Any:
+    status, retry_after = response.status_code, _retry_after(response)
+    if status in _BUSY | _GAVE_UP:
+        cause = f"is too busy to answer (HTTP {status})"
+        raise _PassingError(cause, too_slow=status in _GAVE_UP, retry_after=retry_after)
+    if status != HTTPStatus.OK:
+        raise UnansweredError(address, f"refuses the request (HTTP {status})")
+    try:
+        reply = response.json()
+    except ValueError:
+        # When time runs out after an answer has begun, the query service just breaks it off.
+        too_slow = response.content.startswith(b"{")
+        raise _PassingError("does not answer in JSON", too_slow=too_slow) from None
+    if not isinstance(reply, dict) or expected not in reply:  # the Action API's errors are 200s
+        raise _PassingError("answers with an error", retry_after=retry_after)
+    return reply
+
+
+def _retry_after(response: requests.Response) -> float:
+    """The header holds seconds or a date."""
+    text = response.headers.get("Retry-After", "").strip()
+    if text.isdecimal():
+        return float(text)
+    moment = parse_date(text)
+    return moment.timestamp() - time.time() if moment else 0
