@@ -43,7 +43,8 @@ class Kinds:
 
     def signal(self, history: History) -> Floats:
         """How like each film is to what sets the person's ratings apart from everybody's."""
-        return self.profiles @ self._pulls(history).sum(axis=0)
+        leaning: Floats = self._pulls(history).sum(axis=0)
+        return self.profiles @ leaning
 
     def contributions(self, history: History, films: Rows) -> Floats:
         """Each rating's part in the signal, shape (films, ratings)."""
@@ -85,7 +86,7 @@ class Kinds:
 
     def _standing_out(self, films: Rows) -> tuple[Floats, Floats]:
         """Each kind's share of `films`, and how plainly that is more than chance would bring."""
-        shares = np.sum(self.profiles[films] > 0, axis=0, dtype=np.float32) / max(len(films), 1)
+        shares = np.array(np.sum(self.profiles[films] > 0, axis=0) / max(len(films), 1), np.float32)
         usual = self.usual_shares
         surprise = rel_entr(shares, usual) + rel_entr(1 - shares, 1 - usual)
         evidence = min(len(films), MOST_WITNESSES) * surprise * (shares > usual)

@@ -41,7 +41,8 @@ class Series:
         """The sequels whose first part is not among `watched`, shape (films,)."""
         known = np.zeros(len(self.labels), np.bool_)
         known[watched] = True
-        return (self.first_parts != np.arange(len(known))) & ~known[self.first_parts]
+        sequels: Mask = self.first_parts != np.arange(len(known))
+        return sequels & ~known[self.first_parts]
 
 
 @dataclass(frozen=True)

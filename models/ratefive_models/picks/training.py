@@ -65,7 +65,7 @@ def _panel(ratings: Ratings, person_keys: NDArray[np.int64]) -> csr_array:
 
 def _fit_kindred(panel: csr_array, watched: csr_array, loved: csr_array) -> Kindred:
     lengths, audience = watched.sum(axis=1), watched.sum(axis=0) + 1
-    viewer_scale, film_scale = lengths**-0.5, _damping(watched)
+    viewer_scale, film_scale = np.asarray(lengths**-0.5, np.float32), _damping(watched)
     viewers, strengths, films = _components(watched, viewer_scale, film_scale, FIT_RANK)
     return Kindred(
         stars=panel.T.tocsr(),
@@ -80,7 +80,10 @@ def _fit_kindred(panel: csr_array, watched: csr_array, loved: csr_array) -> Kind
 
 
 def _fit_habits(watched: csr_array, loved: csr_array) -> Habits:
-    viewer_scale, film_scale = watched.sum(axis=1) ** -0.25, _damping(watched)
+    viewer_scale, film_scale = (
+        np.asarray(watched.sum(axis=1) ** -0.25, np.float32),
+        _damping(watched),
+    )
     viewers, strengths, films = _components(watched + loved, viewer_scale, film_scale, HABIT_RANK)
     broad, fine = (
         strengths / (strengths**2 + strengths[: place + 1].min() ** 2)
