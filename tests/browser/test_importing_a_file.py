@@ -15,7 +15,7 @@ def test_a_file_is_imported_settled_exported_and_undone(visit, tmp_path):
     (tmp_path / "large.csv").write_bytes(bytes(MOST_BYTES + 1))
     chooser.set_input_files(tmp_path / "large.csv")
     assert "larger than 20 MB" in chooser.evaluate("input => input.validationMessage")
-    chooser.set_input_files({"name": "films.csv", "mimeType": "text/csv", "buffer": WATCHED})
+    chooser.set_input_files({"name": "mine.csv", "mimeType": "text/csv", "buffer": WATCHED})
     page.get_by_role("button", name="Import").click()
 
     page.locator('[type="radio"][value="seen"]').check()
@@ -43,4 +43,4 @@ def test_a_file_is_imported_settled_exported_and_undone(visit, tmp_path):
 
     page.goto(report)
     page.get_by_role("button", name="Undo this import").click()
-    expect(page.locator(".notice")).to_have_text("The import of films.csv is undone.")
+    expect(page.locator(".notice")).to_have_text("The import of mine.csv is undone.")

@@ -79,7 +79,7 @@ def test_only_its_owner_sees_or_undoes_an_import(client, camps_app):
 
 @pytest.mark.parametrize("kind", ["seen", "watchlist"])
 def test_an_ambiguous_file_is_asked_about_and_not_chosen_again(client, kind):
-    question = upload(client, WATCHED_OR_WANTED, "films.csv")
+    question = upload(client, WATCHED_OR_WANTED, "mine.csv")
     assert "Your imports" not in client.get("/import").text
     assert answer(client, question, kind).location == "/picks"
     assert films_on(client.get(f"/ratings?list={kind}"), "row") == [film(client, 1)]
@@ -88,7 +88,7 @@ def test_an_ambiguous_file_is_asked_about_and_not_chosen_again(client, kind):
 def test_the_largest_file_gets_through_with_its_question(client):
     line = b"\n" + b" " * 99_999
     padded = (WATCHED_OR_WANTED + line * (MOST_BYTES // len(line)))[:MOST_BYTES]
-    assert answer(client, upload(client, padded, "films.csv"), "seen").location == "/picks"
+    assert answer(client, upload(client, padded, "mine.csv"), "seen").location == "/picks"
     assert post(client, "/ratings/start-over", file=(BytesIO(padded), "x")).status_code == 413
 
 
