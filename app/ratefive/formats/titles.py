@@ -32,12 +32,16 @@ class Title:
 
 def parse_title(listed: str) -> Title:
     """Take apart a title such as "Postman, The (Postino, Il) (1994)"."""
-    text = _CHARACTER_REFERENCE.sub(lambda found: html.unescape(found[0]), listed)
-    text, year = _split_year(" ".join(text.split()))
+    text, year = _split_year(" ".join(unescape(listed).split()))
     text, brackets = _split_brackets(text)
     names = [text, *(name for bracket in brackets for name in _ALSO_KNOWN_AS.split(bracket))]
     title, *others = dict.fromkeys(restore_article(name.strip()) for name in names)
     return Title(title, year, tuple(filter(None, others)))
+
+
+def unescape(title: str) -> str:
+    """Turn "&amp;" into "&", but leave "Cut&copy" alone, which `html.unescape` would not."""
+    return _CHARACTER_REFERENCE.sub(lambda found: html.unescape(found[0]), title)
 
 
 def parse_genres(listed: str) -> tuple[str, ...]:

@@ -11,7 +11,7 @@ from ratefive.formats.cells import parse_imdb_id, parse_whole_number
 from ratefive.formats.personal.dates import Dates, parse_date
 from ratefive.formats.personal.drafts import Draft
 from ratefive.formats.personal.scales import Rating, parse_rating
-from ratefive.formats.titles import Title, parse_title
+from ratefive.formats.titles import Title, parse_title, unescape
 from ratefive.personal import PersonalRow, UnreadableRow
 
 _LONGEST_TITLE = 500
@@ -90,4 +90,5 @@ def _parse_imdb_id_or_link(text: str) -> str | None:
 
 
 def _clean(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", _CONTROLS.sub("", text)).split())
+    text = _CONTROLS.sub("", unescape(text))
+    return " ".join(unicodedata.normalize("NFC", text).split())

@@ -6,7 +6,6 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from ratefive.errors import BadInputError
 from ratefive.formats.personal.drafts import Draft
 from ratefive.formats.tables import Layout, Row, make_row, refuse_repeated_columns
 from ratefive.personal import MOST_BYTES, UnreadableRow
@@ -14,6 +13,8 @@ from ratefive.personal import MOST_BYTES, UnreadableRow
 _LONGEST_MENDED_LINE = 2_000  # mending takes time that grows with the square of this
 _SHOWN_CHARACTERS = 80
 _OPEN_QUOTE = "A quotation mark is not closed, or the file was cut off."
+_TOO_MANY_CELLS = "It has more cells than the header; put quotes around a title with a comma in it."
+_CODE_FENCE = "```"  # left by copying from a chat
 
 
 @dataclass(frozen=True)
@@ -27,22 +28,16 @@ class Table:
         refuse_repeated_columns(self.layout, [found])
         return found
 
-    def drafts(self, draft: Callable[[Row], Draft]) -> Iterator[Draft | UnreadableRow]:
+    def drafts(
+        self, draft: Callable[[Row], Draft | UnreadableRow]
+    ) -> Iterator[Draft | UnreadableRow]:
         for line, text, cells in self._records():
-            try:
-                if cells is None:
-                    yield UnreadableRow(line, _shown(text), _OPEN_QUOTE)
-                    continue
-                row = make_row(self.layout, line, cells)
-            except BadInputError:
-                reason = (
-                    "It has more cells than the header has columns; "
-                    f"put quotes around a value that holds {self.layout.separator!r}."
-                )
-                yield UnreadableRow(line, _shown(text), reason)
-            else:
-                if row:
-                    yield draft(row)
+            if cells is None:
+                yield UnreadableRow(line, _shown(text), _OPEN_QUOTE)
+            elif "".join(cells[len(self.layout.columns) :]).replace("\0", "").strip():
+                yield UnreadableRow(line, _shown(text), _TOO_MANY_CELLS)
+            elif text.strip() != _CODE_FENCE and (row := make_row(self.layout, line, cells)):
+                yield draft(row)
 
     def _records(self) -> Iterator[tuple[int, str, list[str] | None]]:
         """Each record's line number, first line and cells; no cells if it is past mending."""

@@ -10,7 +10,7 @@ from ratefive.formats.personal.kinds import is_film_type, kind_named_by
 from ratefive.formats.personal.loose_rows import Table
 from ratefive.formats.personal.scales import TOPS
 from ratefive.formats.tables import Layout, Row
-from ratefive.personal import Hints, Question
+from ratefive.personal import Hints, Question, UnreadableRow
 
 # Each list has the likeliest name first.
 _TITLE = (
@@ -27,6 +27,7 @@ _DATE = (
     *("Date rated", "Rated at", "Date", "Datum", "Timestamp", "Watched"),
 )
 _TYPE = ("Title type", "Media type", "Type")
+_STATUS = ("Status", "Watched", "Seen")
 _PERSON = ("User id", "User")
 # Against the simplified name, so "Rating (1-10)" is "rating110".
 _RATING = re.compile(
@@ -34,6 +35,8 @@ _RATING = re.compile(
     r"(?:rating|score|stars|starrating|grade|bewertung|nota|voto|puntuación)s?"
     r"(?:(?:outof|of|[01](?:to)?|05)??(?P<top>5|10|20|100))?"
 )
+_NOT_YET = re.compile(r"no?|not .*|false|0|un.*|watch ?list|.*to (?:watch|see)", re.IGNORECASE)
+_SUMMARY = re.compile(r"(?:(?:grand )?totals?|sum|average):?", re.IGNORECASE)
 _IMDB_ID_WITHIN = re.compile(r"\btt\d{7,9}\b")
 _YEAR_WITHIN = re.compile(r"\b\d{4}\b")
 
@@ -52,14 +55,16 @@ def read(table: Table, hints: Hints) -> Reading:
     title, year, imdb_id, tmdb_id, date, title_type, person = (
         table.column(*names) for names in (_TITLE, _YEAR, _IMDB_ID, _TMDB_ID, _DATE, _TYPE, _PERSON)
     )
-    released = table.column(*_RELEASE_DATE)
+    released, status = table.column(*_RELEASE_DATE), table.column(*_STATUS)
     links = [column for column in _MAY_HOLD_IMDB_ID if layout.has(column)]
     # Beside titles, "movieId" may be anyone's numbering.
     movielens_id = table.column("MovieLens id", *([] if layout.has(title) else ["Movie id"]))
     rating = table.column(_chosen_rating_column(layout, hints))
     people: set[str] = set()
 
-    def draft(row: Row) -> Draft:
+    def draft(row: Row) -> Draft | UnreadableRow:
+        if _SUMMARY.fullmatch(row.text(title)):
+            return UnreadableRow(row.line, row.text(title), "It sums up the rows above it.")
         if row.text(person):
             people.add(parse_id(row.text(person)))
         if len(people) > 1:
@@ -77,12 +82,13 @@ def read(table: Table, hints: Hints) -> Reading:
             movielens_id="" if row.text(movielens_id) == linked else row.text(movielens_id),
             rating=row.text(rating) or _out_of_ten(row),
             date=row.text(date),
+            kind=Kind.WATCHLIST if _NOT_YET.fullmatch(row.text(status)) else None,
             is_film=is_film_type(row.text(title_type)),
         )
 
     named = _RATING.fullmatch(rating)
     tops = (int(named["top"]),) if named and named["top"] else TOPS
-    unrated = kind_named_by(layout.file_name) or (Kind.SEEN if layout.has(rating) else None)
+    unrated = kind_named_by(layout.file_name)
     drafts = table.drafts(draft)
     return Reading("a table", drafts, tops, unrated, zero_is_a_rating=None, has_listed_titles=True)
 

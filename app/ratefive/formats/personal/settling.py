@@ -43,19 +43,19 @@ def _rows_of(reading: Reading, hints: Hints) -> Iterable[_Said | UnreadableRow]:
             yield outcome
         else:
             parsed.append(outcome)
-    scale = find_scale(reading, [each.rating for each in parsed if each.rating], hints)
+    ratings = [each.rating for each in parsed if each.rating]
+    scale = find_scale(reading, ratings, hints)
+    unrated = reading.unrated or (Kind.SEEN if ratings else None)
     for each in parsed:
         try:
             stars = scale.stars(each.rating) if each.rating else None
         except ValueError as error:
             yield UnreadableRow(each.film.position, each.film.label, str(error))
         else:
-            kind = Kind.RATED if stars else each.kind or _unrated(reading, hints)
+            kind = (
+                Kind.RATED if stars else each.kind or unrated or Kind(KIND_QUESTION.answer(hints))
+            )
             yield _Said(replace(each.film, kind=kind, stars=stars), each.dates, reading.is_current)
-
-
-def _unrated(reading: Reading, hints: Hints) -> Kind:
-    return reading.unrated or Kind(KIND_QUESTION.answer(hints))
 
 
 def _dated_and_once(said: Sequence[_Said], hints: Hints) -> list[PersonalRow]:

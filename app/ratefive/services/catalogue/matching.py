@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 from typing import NamedTuple
 
-from ratefive.films import Film, OutsideId, outside_ids
+from ratefive.films import OutsideId, outside_ids
 from ratefive.personal import PersonalRow
 from ratefive.services.catalogue.films import active_data_set
 from ratefive.services.catalogue.name_index import Fit, NameIndex
@@ -14,6 +15,7 @@ from ratefive.services.site import Site
 from ratefive.store import data_sets, site_values
 from ratefive.store import films as stored_films
 from ratefive.store.database import Connection
+from ratefive.store.film_names import NamedFilm, all_named
 
 MOST_CANDIDATES = 5
 # Sites date a film by its festival or by its release, so they often differ by one. Up to this
@@ -39,14 +41,17 @@ class Match:
 class _Known:
     """Every film in the store, also those that the present data set doesn't list."""
 
-    films: dict[int, Film]
-    names: NameIndex
+    films: dict[int, NamedFilm]
     audiences: dict[int, int]  # of the listed films
     last_year: int | None
 
+    @cached_property
+    def names(self) -> NameIndex:
+        return NameIndex(self.films.values())
+
 
 class _Candidate(NamedTuple):
-    film: Film
+    film: NamedFilm
     fit: Fit
     years_apart: int | None
 
@@ -63,13 +68,9 @@ def match(site: Site, rows: Sequence[PersonalRow]) -> list[Match]:
 def _read_known(connection: Connection) -> _Known:
     data_set = active_data_set(connection)
     audiences = data_sets.audiences(connection, data_set.id)
-    titles = stored_films.titles_in_facts(connection)
-    films = {
-        film.id: film.also_called(titles[film.id]) if titles.get(film.id) else film
-        for film in stored_films.all_without_facts(connection, data_set.item_noun)
-    }
+    films = {film.id: film for film in all_named(connection, data_set.item_noun)}
     years = (film.year for film in films.values() if film.year and film.id in audiences)
-    return _Known(films, NameIndex(films.values()), audiences, max(years, default=None))
+    return _Known(films, audiences, max(years, default=None))
 
 
 def _by_id(row: PersonalRow, having: Mapping[OutsideId, list[int]], known: _Known) -> Match | None:
@@ -107,7 +108,7 @@ def _by_name(row: PersonalRow, known: _Known) -> Match:
 
 
 def _candidates(
-    row: PersonalRow, fits: Iterable[tuple[Film, Fit]], known: _Known
+    row: PersonalRow, fits: Iterable[tuple[NamedFilm, Fit]], known: _Known
 ) -> list[_Candidate]:
     """Each film that the row's year and ids allow, with its best fit, the likeliest first."""
     best: dict[int, _Candidate] = {}
@@ -127,7 +128,7 @@ def _doubt(candidate: _Candidate) -> tuple[bool, int, Fit]:
     return candidate.fit > Fit.RESPELT, apart, candidate.fit
 
 
-def _sure_film(row: PersonalRow, candidates: Sequence[_Candidate]) -> Film | None:
+def _sure_film(row: PersonalRow, candidates: Sequence[_Candidate]) -> NamedFilm | None:
     """The first candidate, if at most one thing about it is off and it has no equal."""
     if not candidates:
         return None
@@ -144,12 +145,12 @@ def _sure_film(row: PersonalRow, candidates: Sequence[_Candidate]) -> Film | Non
     return None if rivals and _doubt(rivals[0]) == _doubt(best) else best.film
 
 
-def _has_another_id(film: Film, row: PersonalRow) -> bool:
+def _has_another_id(film: NamedFilm, row: PersonalRow) -> bool:
     if row.imdb_id and film.imdb_id:
         return row.imdb_id != film.imdb_id
     return bool(row.tmdb_id and film.tmdb_id and row.tmdb_id != film.tmdb_id)
 
 
-def _doubtful(films: Iterable[Film]) -> Match:
+def _doubtful(films: Iterable[NamedFilm]) -> Match:
     film_ids = tuple(film.id for film in films)
     return Match(candidates=film_ids[:MOST_CANDIDATES], reason=Reason.DOUBTFUL)

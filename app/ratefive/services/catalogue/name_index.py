@@ -5,22 +5,26 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from functools import lru_cache
+from itertools import islice
 
 from rapidfuzz import fuzz, process
 
-from ratefive.films import Film
 from ratefive.formats.titles import restore_article
-from ratefive.services.catalogue.names import name_key, with_digits, words
+from ratefive.services.catalogue.names import in_digits, name_key, words
+from ratefive.store.film_names import NamedFilm
 
 # Out of 100. The first allows one slip in a dozen letters; the second only makes suggestions.
 LIKENESS_OF_A_SLIP = 92
 LEAST_LIKENESS = 80
 # A misspelt name is compared only with those that start or end as it does, in this many letters.
 AFFIX = 4
-# "The Empire Strikes Back" can stand for its film; "The Movie" and "Part 2" can't.
-LEAST_WORDS_OF_A_SUBTITLE = 3
+# "The Empire Strikes Back" can stand for a longer title; "The Return" and "Part 2" can't.
+LEAST_TELLING_WORDS = 3
+MOST_SUBTITLES = 3
 
 _BREAK = re.compile(r":\s|\s[-–—]\s|,? or,? (?=[A-Z(])| or:|\s\(")
+_EMPTY_SUBTITLE = re.compile(r"(?:the )?(?:movie|film|motion picture)", re.IGNORECASE)
+_NUMBER = re.compile(r"\d+|\bi\b")  # also the "I" of "Part I"
 
 
 class Fit(IntEnum):
@@ -29,19 +33,19 @@ class Fit(IntEnum):
     TITLE = 0
     OTHER_TITLE = 1
     RESPELT = 2  # but for an article, or numbers in words
-    SHORTENED = 3  # the film's title has a subtitle or a series' name too
+    SHORTENED = 3  # one of the two has a subtitle or a series' name too
     MISSPELT = 4
     RESEMBLING = 5
 
 
 class NameIndex:
-    def __init__(self, films: Iterable[Film]) -> None:
-        self._by_name: defaultdict[str, list[tuple[Film, str]]] = defaultdict(list)
-        self._by_part: defaultdict[str, list[Film]] = defaultdict(list)
+    def __init__(self, films: Iterable[NamedFilm]) -> None:
+        self._by_name: defaultdict[str, list[tuple[NamedFilm, str]]] = defaultdict(list)
+        self._by_part: defaultdict[str, list[NamedFilm]] = defaultdict(list)
         self._by_start: defaultdict[str, list[str]] = defaultdict(list)
         self._by_end: defaultdict[str, list[str]] = defaultdict(list)
         for film in films:
-            for title in (film.title, *film.other_titles):
+            for title in dict.fromkeys((film.title, *film.other_titles)):
                 self._by_name[_loose_key(title)].append((film, title))
                 for part in _parts(title):
                     self._by_part[_loose_key(part)].append(film)
@@ -49,7 +53,7 @@ class NameIndex:
             self._by_start[key[:AFFIX]].append(key)
             self._by_end[key[-AFFIX:]].append(key)
 
-    def named(self, title: str) -> Iterator[tuple[Film, Fit]]:
+    def named(self, title: str) -> Iterator[tuple[NamedFilm, Fit]]:
         """The films that go by this name."""
         title = restore_article(title)
         key, exact_key = _loose_key(title), _exact_key(title)
@@ -61,7 +65,7 @@ class NameIndex:
         for film in self._by_part.get(key, ()):
             yield film, Fit.SHORTENED
 
-    def resembling(self, title: str) -> Iterator[tuple[Film, Fit]]:
+    def resembling(self, title: str) -> Iterator[tuple[NamedFilm, Fit]]:
         """The films with a name that is nearly this one, or is a part of it."""
         key = _loose_key(title)
         for rivals in (self._by_start.get(key[:AFFIX], ()), self._by_end.get(key[-AFFIX:], ())):
@@ -72,12 +76,13 @@ class NameIndex:
                     is_slip = likeness >= LIKENESS_OF_A_SLIP and _numbers(name) == _numbers(title)
                     yield film, Fit.MISSPELT if is_slip else Fit.RESEMBLING
         for part in _parts(title):
+            fit = Fit.SHORTENED if _stands_for(part, title) else Fit.RESEMBLING
             for film, _name in self._by_name.get(_loose_key(part), ()):
-                yield film, Fit.RESEMBLING
+                yield film, fit
 
 
 def _loose_key(title: str) -> str:
-    return name_key(with_digits(title))
+    return "".join(in_digits(words(title))) or title.strip()
 
 
 @lru_cache(maxsize=10_000)  # a common name is looked at again for each row that has it
@@ -86,12 +91,21 @@ def _exact_key(title: str) -> str:
 
 
 def _parts(title: str) -> list[str]:
-    head, *rest = _BREAK.split(title)
-    if not rest:
+    """The title without its subtitles, and the last subtitle if it is telling."""
+    breaks = list(islice(_BREAK.finditer(title), MOST_SUBTITLES))
+    if not breaks:
         return []
-    return [head, rest[-1]] if len(rest[-1].split()) >= LEAST_WORDS_OF_A_SUBTITLE else [head]
+    heads, last = [title[: each.start()] for each in breaks], title[breaks[-1].end() :]
+    return [*heads, last] if len(last.split()) >= LEAST_TELLING_WORDS else heads
+
+
+def _stands_for(part: str, title: str) -> bool:
+    """A short name with a subtitle is often another film: "Inception: The Cobol Job"."""
+    if _EMPTY_SUBTITLE.fullmatch(title.removeprefix(part).strip(": -")):
+        return True
+    return len(words(part)) >= LEAST_TELLING_WORDS and _numbers(part) == _numbers(title)
 
 
 def _numbers(title: str) -> list[str]:
-    """What tells the parts of a series apart: "2", or the "I" of "Part I"."""
-    return [word for word in words(with_digits(title)) if word.isdigit() or word == "i"]
+    """What tells the films of a series apart."""
+    return _NUMBER.findall(" ".join(in_digits(words(title))))

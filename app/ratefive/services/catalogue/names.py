@@ -27,6 +27,11 @@ def with_digits(title: str) -> str:
     return _NUMBER_WORD.sub(lambda word: _DIGITS[word[0].lower()], title)
 
 
+def in_digits(title_words: list[str]) -> list[str]:
+    """The same, for what `words` returns."""
+    return [_DIGITS.get(word, word) for word in title_words]
+
+
 def words(title: str, *, keep_article: bool = False) -> list[str]:
     """Without letter case, accents, punctuation or the opening article."""
     text = title.casefold()
