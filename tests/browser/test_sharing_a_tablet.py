@@ -1,7 +1,15 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.visiting import PHONE, assert_usable, expect_toast, give
 from tests.support.accounts import PASSWORD
+from tests.support.processes import serving
+
+
+@pytest.fixture
+def server(camps_home):
+    with serving(camps_home) as running:
+        yield running
 
 
 def rate_one(page, place, total):
