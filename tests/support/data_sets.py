@@ -1,6 +1,8 @@
 """Small invented data sets, written in MovieLens's CSV layout."""
 
 import csv
+import shutil
+from pathlib import Path
 
 from ratefive.films import OutsideId
 from ratefive.services.catalogue.films import ids_for
@@ -57,3 +59,9 @@ def load_and_train(site, folder):
 def film_id(site, movielens_id):
     (found,) = ids_for(site, [[OutsideId("movielens_id", str(movielens_id))]])
     return found
+
+
+def zipped_camps(tmp_path, name):
+    """The bytes of a release whose folder has this name."""
+    write_data_set(tmp_path / name, plain_films(20), two_camps())
+    return Path(shutil.make_archive(tmp_path / name, "zip", tmp_path, name)).read_bytes()

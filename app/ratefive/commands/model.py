@@ -28,15 +28,7 @@ def train(**texts: str | None) -> None:
 def train_and_tell(site: Site, options: Mapping[str, Any], report: Report) -> str:
     from ratefive.services.modelling import training
 
-    snapshot = training.train(site, options, report)
-    if snapshot.record.held_back:
-        return (
-            f"Snapshot {snapshot.number} waits for your word: {snapshot.record.held_back} "
-            f"Put it in service on the admin page, or with `ratefive use {snapshot.number}`."
-        )
-    rmse = snapshot.record.scores.get("rmse")
-    scored = f", with a held-out RMSE of {rmse:.3f}" if rmse is not None else ""
-    return f"Snapshot {snapshot.number} is in service{scored}."
+    return training.train(site, options, report).outcome
 
 
 @click.command()

@@ -10,7 +10,7 @@ import pandas as pd
 
 from ratefive.errors import BadInputError
 from ratefive.formats.bundles import Member, open_bundle
-from ratefive.formats.cells import parse_whole_number
+from ratefive.formats.cells import parse_imdb_id, parse_whole_number
 from ratefive.formats.demographics import parse_person
 from ratefive.formats.movielens_layouts import FLAGGED_GENRES, LAYOUTS, ReleaseLayout
 from ratefive.formats.ratings_table import RatingsForm, RatingsTable, read_ratings
@@ -113,16 +113,10 @@ def _with_links(films: dict[int, ListedFilm], rows: Iterable[Row]) -> dict[int, 
         if movie_id in films:
             linked[movie_id] = replace(
                 films[movie_id],
-                imdb_id=row.optional("imdbId", _parse_imdb_id),
+                imdb_id=row.optional("imdbId", parse_imdb_id),
                 tmdb_id=row.optional("tmdbId", parse_whole_number) or None,
             )
     return linked
-
-
-def _parse_imdb_id(text: str) -> str | None:
-    """MovieLens leaves out the "tt", and a spreadsheet then drops the leading zeros."""
-    number = parse_whole_number(text.lower().removeprefix("tt"))
-    return f"tt{number:07}" if number else None
 
 
 def _with_tags(films: dict[int, ListedFilm], rows: Iterable[Row]) -> dict[int, ListedFilm]:

@@ -64,6 +64,12 @@ def all_ratings(connection: Connection, item_noun: str) -> list[tuple[int, int, 
     return [(row.visitor_id, row.movie_id, row.stars) for row in connection.execute(query)]
 
 
+def rated_films(connection: Connection, key: str, item_noun: str) -> list[int]:
+    query = select(entries.c.movie_id).join(movies).order_by(entries.c.id)
+    rated = query.where(_owned_by(key), is_current_rating(), movies.c.item_noun == item_noun)
+    return list(connection.scalars(rated))
+
+
 def count_raters_and_ratings(connection: Connection) -> tuple[int, int]:
     query = select(func.count(entries.c.visitor_id.distinct()), func.count())
     raters, ratings = connection.execute(query.where(is_current_rating())).one()

@@ -44,7 +44,9 @@ def ratings() -> str:
         lists={each: worded(label).capitalize() for each, label in LISTS.items()},
         kind=kind,
         orders={
-            each: worded(ORDERS[each]) for each in ORDERS if kind is Kind.RATED or each not in BY_STARS
+            each: worded(ORDERS[each])
+            for each in ORDERS
+            if kind is Kind.RATED or each not in BY_STARS
         },
         order=order,
         text=text,

@@ -16,6 +16,7 @@ from ratefive.services.visitors import entries, names
 from ratefive.services.visitors.entries import RATINGS_FOR_PICKS
 from ratefive.web import forms, steering
 from ratefive.web.context import site, visitor
+from ratefive.web.nouns import worded
 
 blueprint = Blueprint("nights", __name__, url_prefix="/nights")
 
@@ -82,7 +83,7 @@ def join(token: str) -> ResponseReturnValue:
         return _invitation_page(token, str(error)), HTTPStatus.UNPROCESSABLE_ENTITY
     if not _ratings_to_go():
         return forms.go_to(_address(token))
-    flash("You’re in. Your fifth rating takes you back to the movie night.", "success")
+    flash(worded("You’re in. Your fifth rating takes you back to the {night}."), "success")
     return forms.go_to(url_for("rate.page"))
 
 
@@ -95,7 +96,7 @@ def steer(token: str) -> Response:
 @blueprint.post("/<token>/leave")
 def leave(token: str) -> Response:
     seating.leave(site(), visitor(), token)
-    flash("You have left the movie night.", "success")
+    flash(worded("You have left the {night}."), "success")
     return forms.go_to(url_for("nights.lobby"))
 
 
@@ -109,7 +110,7 @@ def remove(token: str, seat_id: str) -> Response:
 @blueprint.post("/<token>/close")
 def close(token: str) -> Response:
     seating.close(site(), visitor(), token)
-    flash("The movie night is closed, and its link shows nothing now.", "success")
+    flash(worded("The {night} is closed, and its link shows nothing now."), "success")
     return forms.go_to(url_for("nights.lobby"))
 
 
@@ -123,7 +124,7 @@ def _invitation_page(token: str, problem: str | None = None) -> str:
 
 
 def _ratings_to_go() -> int:
-    return max(RATINGS_FOR_PICKS - entries.rating_count(entries.current(site(), visitor())), 0)
+    return max(RATINGS_FOR_PICKS - len(entries.rated_for_picks(site(), visitor())), 0)
 
 
 def _address(token: str) -> str:

@@ -40,7 +40,7 @@ def page() -> str:
         held_back=held_back_by(site(), answers, steering) if few_left else {},
         rows=similar.more_like_favourites(site(), answers, FILMS_IN_A_ROW, without=picked),
         answers=answers,
-        rating_count=entries.rating_count(answers),
+        rating_count=len(entries.rated_for_picks(site(), visitor())),
         watchlist_count=sum(answer.kind is Kind.WATCHLIST for answer in answers.values()),
         steering=steering,
         choices=choices(site()),

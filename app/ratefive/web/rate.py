@@ -10,6 +10,7 @@ from ratefive.services.visitors import entries
 from ratefive.services.visitors.entries import RATINGS_FOR_PICKS
 from ratefive.web import forms, nights, places, receipts
 from ratefive.web.context import site, visitor
+from ratefive.web.nouns import worded
 from ratefive.web.presenting import stars_in_words
 
 blueprint = Blueprint("rate", __name__)
@@ -17,9 +18,9 @@ blueprint = Blueprint("rate", __name__)
 CARDS = 12  # fills rows of three, four and six
 
 MARKS = {
-    Kind.UNSEEN: "You haven’t seen {title}.",
+    Kind.UNSEEN: "You haven’t {seen} {title}.",
     Kind.DISMISSED: "{title} won’t be picked again.",
-    Kind.WATCHLIST: "{title} is on your watchlist.",
+    Kind.WATCHLIST: "{title} is on your {watchlist}.",
 }
 
 
@@ -27,12 +28,12 @@ MARKS = {
 def page() -> str:
     answers = entries.current(site(), visitor())
     cards = picks.cards(site(), answers, CARDS, keeping=places.showing(CARDS))
-    rated = sorted((entry.id, film_id) for film_id, entry in answers.items() if entry.stars)
+    rated = entries.rated_for_picks(site(), visitor())
     return render_template(
         "rate.html",
         cards=cards,
         rating_count=len(rated),
-        latest=films.films_in_order(site(), [film_id for _, film_id in rated[-RATINGS_FOR_PICKS:]]),
+        latest=films.films_in_order(site(), rated[-RATINGS_FOR_PICKS:]),
         here=places.address("rate.page", (film.id for film in cards)),
     )
 
@@ -59,7 +60,7 @@ def mark(film_id: str) -> Response:
     kind = forms.choice(request.form.get("kind", ""), "kind", tuple(MARKS))
     back = forms.next_address()
     entry_id = entries.mark(site(), visitor(), film.id, kind)
-    _offer_undo(MARKS[kind].format(title=film.title), entry_id, back)
+    _offer_undo(worded(MARKS[kind], title=film.title), entry_id, back)
     return forms.go_to(back)
 
 
@@ -75,7 +76,7 @@ def remove(film_id: str) -> Response:
         receipts.leave(message, rate_again, stars=str(removed.stars), next=back)
     elif removed and removed.kind is Kind.WATCHLIST:
         add_again = url_for("rate.mark", film_id=film.id)
-        message = f"{film.title} is off your watchlist."
+        message = worded("{title} is off your {watchlist}.", title=film.title)
         receipts.leave(message, add_again, kind=removed.kind, next=back)
     else:
         receipts.leave(f"{film.title} can be picked again.")
@@ -91,7 +92,7 @@ def undo(entry_id: str) -> Response:
 
 
 def _rating_count() -> int:
-    return entries.rating_count(entries.current(site(), visitor()))
+    return len(entries.rated_for_picks(site(), visitor()))
 
 
 def _offer_undo(message: str, entry_id: int, back: str) -> None:

@@ -12,6 +12,7 @@ from werkzeug.datastructures import MultiDict
 from ratefive.errors import BadInputError
 from ratefive.services.recommending.steering import Filter, Steering
 from ratefive.web import forms
+from ratefive.web.nouns import worded
 from ratefive.web.presenting import duration, in_a_sentence
 
 
@@ -63,7 +64,7 @@ def in_use(steering: Steering) -> Iterator[Control]:
         return Control(label, replace(steering, passed_over=(), **cleared), filter_)
 
     if steering.from_watchlist:
-        yield control("From my watchlist", Filter.WATCHLIST, from_watchlist=False)
+        yield control(worded("From my {watchlist}"), Filter.WATCHLIST, from_watchlist=False)
     if steering.genres:
         yield control(in_a_sentence(steering.genres, "or"), Filter.GENRES, genres=())
     if steering.without_genres:

@@ -61,6 +61,13 @@ def rating_count(answers: Answers) -> int:
     return sum(answer.kind is Kind.RATED for answer in answers.values())
 
 
+def rated_for_picks(site: Site, visitor: str) -> list[int]:
+    """Oldest first. Films stay rated when a site turns to books, but tell its picks nothing."""
+    noun = films.item_noun(site)
+    with site.database.reading() as connection:
+        return visitors.rated_films(connection, visitor, noun)
+
+
 def rate(site: Site, visitor: str, film_id: int, stars: float) -> int:
     """Returns the entry's id, for `undo`. The rating is on disk by then."""
     return _give(site, visitor, film_id, Answer(Kind.RATED, stars))

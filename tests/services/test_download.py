@@ -1,0 +1,83 @@
+import hashlib
+from dataclasses import replace
+
+import pytest
+
+from ratefive.errors import RateFiveError
+from ratefive.services.catalogue import downloads
+from ratefive.services.catalogue.loading import load
+from ratefive.services.catalogue.releases import RELEASES
+from ratefive.services.operations.jobs import CancelledError
+from tests.support.data_sets import quietly, zipped_camps
+from tests.support.mirror import mirroring
+
+
+@pytest.fixture
+def mirror(tmp_path, monkeypatch):
+    archive = zipped_camps(tmp_path, "ml-32m")
+    known = replace(RELEASES["ml-32m"], sha256=hashlib.sha256(archive).hexdigest())
+    monkeypatch.setitem(RELEASES, "ml-32m", known)
+    with mirroring() as mirror:
+        mirror.files = {"/ml-32m.zip": archive, "/ml-1m.zip": archive, "/ml-latest.zip": b"<html>"}
+        yield mirror
+
+
+@pytest.fixture
+def site(site_at, tmp_path, mirror):
+    return site_at(tmp_path / "home", movielens_url=mirror.url)
+
+
+def kept(site):
+    return [path.name for path in site.settings.home.glob("downloads/*")]
+
+
+def test_a_release_is_downloaded_once_with_progress_and_loaded(site, mirror):
+    reports = []
+    loaded = load(site, "ml-32m", lambda *report: reports.append(report))
+    assert (loaded.name, loaded.rating_count) == ("ml-32m", 400)
+    assert ("Downloading ml-32m", 0.3) in reports
+    assert reports == sorted(reports, key=lambda report: report[1])
+
+    downloads.fetch(site, RELEASES["ml-32m"], quietly)
+    assert mirror.asked == ["/ml-32m.zip"]
+
+
+def test_a_kept_download_that_was_damaged_is_fetched_again(site, mirror):
+    downloads.fetch(site, RELEASES["ml-32m"], quietly).write_bytes(b"PK")
+    archive = downloads.fetch(site, RELEASES["ml-32m"], quietly)
+    assert archive.read_bytes() == mirror.files["/ml-32m.zip"]
+
+
+@pytest.mark.parametrize(
+    ("name", "withheld", "cause"),
+    [
+        ("ml-1m", 0, "fails its checksum"),
+        ("ml-latest", 0, "is no zip file"),
+        ("ml-20m", 0, "Not Found"),
+        ("ml-32m", 10, "was cut off"),
+        ("ml-33m", 0, "try one of ml-32m"),
+    ],
+)
+def test_a_failed_download_says_why_and_leaves_nothing(site, mirror, name, withheld, cause):
+    mirror.withheld = withheld
+    with pytest.raises(RateFiveError, match=cause):
+        load(site, name, quietly)
+    assert kept(site) == []
+
+
+def test_a_server_that_goes_silent_is_given_up(site, mirror, monkeypatch):
+    monkeypatch.setattr(downloads, "SECONDS_OF_SILENCE", 0.2)
+    mirror.withheld = 10
+    mirror.may_hang_up.clear()
+    with pytest.raises(RateFiveError, match="timed out"):
+        load(site, "ml-32m", quietly)
+
+
+def test_a_download_can_be_cancelled_under_way(site):
+    def cancel(stage, share):
+        if share:
+            raise CancelledError
+
+    with pytest.raises(CancelledError):
+        load(site, "ml-32m", cancel)
+    assert kept(site) == []
