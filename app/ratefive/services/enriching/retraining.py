@@ -26,10 +26,7 @@ def train_if_outdated(site: Site, report: Report) -> str:
         outdated = site_values.get(connection, site_values.Name.LAST_OUTDATED_SNAPSHOT)
     if _has_snapshot(site, after=outdated or 0):
         return ""
-    snapshot = training.train(site, {}, report)
-    if reason := snapshot.record.held_back:
-        return f"Snapshot {snapshot.number} waits for your word: {reason}"
-    return f"Snapshot {snapshot.number} is in service."
+    return training.train(site, {}, report).outcome
 
 
 def _has_snapshot(site: Site, after: int) -> bool:

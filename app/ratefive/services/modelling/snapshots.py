@@ -95,6 +95,18 @@ class Snapshot:
     def trained_at(self) -> datetime:
         return datetime.fromisoformat(self.record.trained_at)
 
+    @property
+    def outcome(self) -> str:
+        """What to say when it has just been trained."""
+        if self.record.held_back:
+            return (
+                f"Snapshot {self.number} waits for your word: {self.record.held_back} "
+                f"Put it in service on the admin page, or with `ratefive use {self.number}`."
+            )
+        rmse = self.record.scores.get("rmse")
+        scored = f", with a held-out RMSE of {rmse:.3f}" if rmse is not None else ""
+        return f"Snapshot {self.number} is in service{scored}."
+
 
 def usable_model(site: Site) -> Model | None:
     """The model in service, unless it is missing, damaged or of another format."""
