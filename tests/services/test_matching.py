@@ -10,7 +10,7 @@ from ratefive.services.catalogue.matching import match
 from ratefive.services.site import open_site
 from ratefive.settings import Settings
 from tests.support.data_sets import quietly, write_data_set
-from tests.support.personal_files import read
+from tests.support.reading import read
 
 TITLES = [
     "Quiet Pier, The (Quai tranquille, Le) (1999)",

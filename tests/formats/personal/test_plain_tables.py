@@ -4,7 +4,7 @@ import pytest
 
 from ratefive.errors import BadInputError
 from ratefive.personal import AmbiguousFileError
-from tests.support.personal_files import read, said
+from tests.support.reading import read, said
 
 
 def stars_for(cells, header="Rating", **hints):

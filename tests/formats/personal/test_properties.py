@@ -11,7 +11,7 @@ from ratefive.entries import HALF_STARS, Kind
 from ratefive.errors import BadInputError
 from ratefive.formats.personal.own_export import write_export
 from ratefive.personal import PersonalRow
-from tests.support.personal_files import read, said, zipped
+from tests.support.reading import read, said, zipped
 
 TITLES = st.text("abé'\",;|\\: 7", max_size=12).map(lambda text: " ".join(f"A{text}".split()))
 STARS = st.sampled_from(HALF_STARS)

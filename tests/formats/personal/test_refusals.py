@@ -5,7 +5,7 @@ import pytest
 
 from ratefive.errors import BadInputError
 from ratefive.personal import MOST_BYTES, MOST_ROWS, MOST_UNPACKED_BYTES
-from tests.support.personal_files import read, zipped
+from tests.support.reading import read, zipped
 
 TABLE = "Title,Rating\nPier,4\n"
 

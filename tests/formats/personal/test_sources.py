@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 import pytest
 
 from ratefive.personal import AmbiguousFileError
-from tests.support.personal_files import read, said, zipped
+from tests.support.reading import read, said, zipped
 
 LISTED = "Date,Name,Year,Letterboxd URI\n"
 RATINGS = "Date,Name,Year,Letterboxd URI,Rating\n"

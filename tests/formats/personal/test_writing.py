@@ -4,7 +4,7 @@ import io
 from ratefive.entries import Kind
 from ratefive.formats.personal.letterboxd_import import write_for_letterboxd, zip_parts
 from ratefive.personal import PersonalRow
-from tests.support.personal_files import read, said
+from tests.support.reading import read, said
 
 
 def test_letterboxd_gets_watched_films_with_a_backslash_before_quotes():
