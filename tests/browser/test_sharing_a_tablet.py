@@ -22,7 +22,7 @@ def press(page, role, name):
         page.get_by_role(role, name=name).first.click()
 
 
-def test_a_member_and_a_guest_take_turns_at_one_device(visit, console_errors):
+def test_a_member_and_a_guest_take_turns_at_one_device(visit):
     page = visit(**PHONE)
     rate_one(page, 0, total=1)
     press(page, "link", "Account")
@@ -38,8 +38,7 @@ def test_a_member_and_a_guest_take_turns_at_one_device(visit, console_errors):
     press(page, "link", "Someone else")
     press(page, "button", "Someone new")
     give(left_open.locator(".card").nth(3), 1)
-    expect_toast(left_open, "Not saved")
-    assert "400" in console_errors.pop()
+    expect_toast(left_open, "Not saved. This page was opened before someone")
     page.bring_to_front()
     page.reload()
     rate_one(page, 1, total=1)

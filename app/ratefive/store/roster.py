@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
 
 from sqlalchemy import Connection, Select, String, cast, func, literal, select
 
@@ -42,7 +41,7 @@ def one(connection: Connection, visitor_id: int) -> Listed | None:
     return Listed(*row) if row else None
 
 
-def _matching(folded_text: str) -> Select[Any]:
+def _matching(folded_text: str) -> Select[int, str | None, datetime, int]:
     ratings = select(func.count()).where(entries.c.visitor_id == visitors.c.id, is_current_rating())
     label = func.coalesce(members.c.folded_name, literal("guest ") + cast(visitors.c.id, String))
     return (
