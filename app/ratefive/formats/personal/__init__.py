@@ -98,12 +98,16 @@ def _is_json(data: bytes, name: str) -> bool:
 def _read_table(data: bytes, name: str, hints: Hints) -> Reading:
     if not data.strip():
         raise BadInputError(f"{name} is empty; export it again.")
-    if max(data.count(b"\n"), data.count(b"\r")) > MOST_ROWS * _MOST_LINES_A_ROW:
+    line_count = max(data.count(b"\n"), data.count(b"\r"))
+    if line_count > MOST_ROWS * _MOST_LINES_A_ROW:
         raise _too_many_rows(name)
     layouts = list(possible_layouts(data, name))
     for recognises, read in _TABLE_SOURCES:
         if layout := next(filter(recognises, layouts), None):
-            return read(Table(data, layout), hints)
+            table = Table(data, layout)
+            if line_count > MOST_ROWS and table.has_more_rows_than(MOST_ROWS):
+                raise _too_many_rows(name)
+            return read(table, hints)
     raise BadInputError(
         f"{name} has no header line that names a column of films; "
         "add one such as Title,Year,Rating, or give the file with your ratings."

@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from ratefive.formats.personal.drafts import Draft
 from ratefive.formats.tables import Layout, Row, make_row, refuse_repeated_columns
@@ -27,6 +28,11 @@ class Table:
         found = next(filter(self.layout.has, names), names[0])
         refuse_repeated_columns(self.layout, [found])
         return found
+
+    def has_more_rows_than(self, count: int) -> bool:
+        """Far quicker than reading them."""
+        filled = (line for line, _, cells in self._records() if cells is None or any(cells))
+        return any(islice(filled, count, None))
 
     def drafts(
         self, draft: Callable[[Row], Draft | UnreadableRow]

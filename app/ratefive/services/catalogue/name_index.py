@@ -24,6 +24,7 @@ MOST_SUBTITLES = 3
 
 _BREAK = re.compile(r":\s|\s[-–—]\s|,? or,? (?=[A-Z(])| or:|\s\(")
 _EMPTY_SUBTITLE = re.compile(r"(?:the )?(?:movie|film|motion picture)", re.IGNORECASE)
+_TRAILING_ARTICLE = re.compile(r", (?:the|an?)$", re.IGNORECASE)
 _NUMBER = re.compile(r"\d+|\bi\b")  # also the "I" of "Part I"
 
 
@@ -55,7 +56,7 @@ class NameIndex:
 
     def named(self, title: str) -> Iterator[tuple[NamedFilm, Fit]]:
         """The films that go by this name."""
-        title = restore_article(title)
+        title = restore_article(_TRAILING_ARTICLE.sub(lambda found: found[0].title(), title))
         key, exact_key = _loose_key(title), _exact_key(title)
         for film, name in self._by_name.get(key, ()):
             if _exact_key(name) != exact_key:
