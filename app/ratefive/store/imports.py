@@ -39,12 +39,13 @@ def add(
     connection: Connection,
     key: str,
     file: PersonalFile,
+    findings: Sequence[Finding],
     *,
     file_name: str,
     fingerprint: str,
     item_noun: str,
 ) -> list[ImportedRow]:
-    """Store a file, none of whose rows is matched yet. They come back in the file's order."""
+    """Store a file with a finding for each row. That gives no entries yet."""
     visitor_id, now = find_or_create(connection, key), datetime.now(UTC)
     added = insert(imports).values(
         visitor_id=visitor_id,
@@ -56,14 +57,14 @@ def add(
         unreadable_count=len(file.unreadable),
     )
     import_id = connection.execute(added.returning(imports.c.id)).scalar_one()
-    unmatched = Finding(Outcome.NOT_IN_CATALOGUE)
-    shared = {"import_id": import_id, **_columns(unmatched)}
-    for batch in in_batches(file.rows):
-        connection.execute(insert(imported_rows), [vars(row) | shared for row in batch])
+    found = list(zip(file.rows, findings, strict=True))
+    for batch in in_batches(found):
+        values = [vars(row) | _columns(finding) for row, finding in batch]
+        connection.execute(insert(imported_rows).values(import_id=import_id), values)
     ids = select(imported_rows.c.id).filter_by(import_id=import_id).order_by(imported_rows.c.id)
     return [
-        ImportedRow(row_id, import_id, visitor_id, now, row, unmatched)
-        for row_id, row in zip(connection.scalars(ids), file.rows, strict=True)
+        ImportedRow(row_id, import_id, visitor_id, now, row, finding)
+        for row_id, (row, finding) in zip(connection.scalars(ids), found, strict=True)
     ]
 
 

@@ -6,10 +6,10 @@ from datetime import UTC, datetime
 
 from ratefive.errors import BadInputError, NotFoundError
 from ratefive.formats.personal import read_personal_file
-from ratefive.imports import Import, Outcome
+from ratefive.imports import Finding, Import, Outcome
 from ratefive.personal import Hints, PersonalFile
 from ratefive.services.catalogue.films import item_noun
-from ratefive.services.catalogue.matching import match
+from ratefive.services.catalogue.matching import Match, match
 from ratefive.services.imports.applying import apply, finding_from
 from ratefive.services.imports.precedence import subject
 from ratefive.services.site import Site
@@ -41,22 +41,16 @@ def import_file(site: Site, visitor: str, data: bytes, file_name: str, hints: Hi
         if earlier := imports.with_fingerprint(connection, visitor, fingerprint):
             return Imported(own_import(connection, visitor, earlier), is_repeat=True)
         _check_room(connection, visitor, len(file.rows))
-        choices = {
-            subject(row.said): row.finding for row in imports.settled_rows(connection, visitor)
-        }
         rows = imports.add(
             connection,
             visitor,
             file,
+            _findings(connection, visitor, file, matches),
             file_name=file_name[-LONGEST_TEXT:],
             fingerprint=fingerprint,
             item_noun=noun,
         )
-        findings = (
-            finding_from(found, choices.get(subject(row)) if choices else None)
-            for row, found in zip(file.rows, matches, strict=True)
-        )
-        apply(connection, zip(rows, findings, strict=True))
+        apply(connection, ((row, row.finding) for row in rows if row.finding.film_id))
         return Imported(own_import(connection, visitor, rows[0].import_id), is_repeat=False)
 
 
@@ -88,6 +82,16 @@ def own_import(connection: Connection, visitor: str, import_id: int) -> Import:
     if found := imports.of_visitor(connection, visitor).get(import_id):
         return found
     raise NotFoundError("You have no such import; it may have been undone.")
+
+
+def _findings(
+    connection: Connection, visitor: str, file: PersonalFile, matches: list[Match]
+) -> list[Finding]:
+    choices = {subject(row.said): row.finding for row in imports.settled_rows(connection, visitor)}
+    return [
+        finding_from(found, choices.get(subject(row)) if choices else None)
+        for row, found in zip(file.rows, matches, strict=True)
+    ]
 
 
 def _fingerprint(file: PersonalFile) -> str:
