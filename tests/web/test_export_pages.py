@@ -1,6 +1,7 @@
 import re
 from io import BytesIO
 
+from ratefive.services.visitors.admission import Admission, set_admission
 from tests.support.forms import post
 from tests.support.pages import film, films_on, follow, rate
 from tests.support.personal_files import letterboxd
@@ -58,3 +59,11 @@ def test_an_address_works_until_its_owner_replaces_it_or_switches_it_off(client,
     assert [other.get(each).status_code for each in (first, second)] == [404, 200]
     post(client, "/export/lists/switch-off")
     assert other.get(second).status_code == 404
+
+
+def test_a_list_works_on_a_site_that_is_closed_to_strangers(client, camps_app):
+    address = new_addresses(client)["picks/tmdb.json"]
+    set_admission(camps_app.extensions["site"], Admission.MEMBERS_ONLY)
+    radarr = camps_app.test_client()
+    assert radarr.get("/export").status_code == 303
+    assert len(radarr.get(address).json) == 5
