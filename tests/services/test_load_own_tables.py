@@ -14,7 +14,7 @@ ITEMS = (
     'NA,Selected Poems,1990-05-01,"Marsh, Ida",,\n'
     "007,The Long Way (Roads #1),-720,,,\n"
 )
-RATINGS = "user_id,item_id,rating\nann,b-1,10\nann,NA,1\nbo,7,4\nann,b-1,6\n"
+RATINGS = "user_id,item_id,rating\nann,b-1,10\nann,NA,1\nbo,7,4\nann\0 ,b-1,6\n"
 OPTIONS = {"noun": "book", "scale": "1-10", "year_column": "year", "creator_column": "by"}
 
 

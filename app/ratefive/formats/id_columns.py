@@ -54,7 +54,7 @@ class TextIds:
 
     def _number_or_nan(self, cell: str) -> float:
         try:
-            return self.parse(text) if (text := cell.strip()) else np.nan
+            return self.parse(text) if (text := cell.replace("\0", "").strip()) else np.nan
         except ValueError:
             return np.nan
 
