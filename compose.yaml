@@ -6,8 +6,9 @@ services:
     ports:
       - "8000:8000"
     environment:
-      # With no value here, it is passed on only when it is set in your shell or in .env.
+      # With no value here, each is passed on only when it is set in your shell or in .env.
       - RATEFIVE_ADMIN_PASSWORD
+      - RATEFIVE_CONTACT
     volumes:
       - data:/data
 

@@ -3,13 +3,16 @@ from datetime import UTC, datetime
 
 import pytest
 
+from ratefive.errors import BadInputError
+from ratefive.formats.records import TablePair
 from ratefive.services.catalogue import films
+from ratefive.services.catalogue.loading import load_tables
 from ratefive.services.enriching import adding
-from ratefive.services.enriching.from_wikimedia import enrich_from_wikimedia
+from ratefive.services.enriching.from_wikimedia import enrich_from_wikimedia, update
 from ratefive.services.enriching.wikimedia import Wikimedia
 from ratefive.services.imports.rematching import match_again
 from tests.support.data_sets import film_id, quietly
-from tests.support.forms import post
+from tests.support.forms import post, sign_in_as_admin
 from tests.support.pages import words_of
 from tests.support.personal_files import bring, imdb, letterboxd, load_with, said
 from tests.support.wikimedia import SERIES, WDT
@@ -100,3 +103,17 @@ def test_an_added_film_outlasts_a_load_and_merges_when_one_lists_it(orbit, site,
     load_with(site, tmp_path / "with", f"Orbit, The ({THIS_YEAR - 1})")
     assert film_id(site, 31) == orbit.id
     assert len(films.catalogue(site).audiences) == 31
+
+
+def test_a_site_of_books_gets_no_films(orbit, site, stand_in, client, tmp_path):
+    (tmp_path / "books.csv").write_text("id,title\n1,Salt\n2,Iron\n")
+    (tmp_path / "stars.csv").write_text("reader,book,stars\n1,1,5\n1,2,3\n")
+    pair = TablePair(
+        tmp_path / "books.csv", "book", (1, 5), "reader", "book", "stars", "id", "title"
+    )
+    load_tables(site, tmp_path / "stars.csv", pair, quietly)
+    assert orbit.id not in films.catalogue(site).audiences
+    with pytest.raises(BadInputError, match="only for films"):
+        update(site, quietly)
+    assert stand_in.asked("ml-32m") == []
+    assert "Get newer films" not in sign_in_as_admin(client).get("/admin/").text

@@ -112,7 +112,9 @@ def test_rows_join_by_imdb_id_then_tmdb_id_and_never_by_movielens_id(site, tmp_p
 
 
 def test_a_later_file_erases_nothing_and_zero_is_unknown(site, tmp_path):
-    first = write(tmp_path / "a.csv", METADATA, (700_001, "", "A heist.", "81.0", 5000, 0, "Amber"))
+    first = write(
+        tmp_path / "a.csv", METADATA, (700_001, "", "A heist.", "81.0", "$5000", 0, "Amber")
+    )
     enrich(site, first)
     later = write(tmp_path / "b.csv", METADATA, (700_001, "", "", "0.0", 0, 0, "Amber"))
     keywords = write(tmp_path / "c.csv", ("id", "keywords"), (700_001, "[{'name': 'vault'}]"))

@@ -29,6 +29,9 @@ def test_a_film_has_its_public_fields(client):
         "runtime": None,
         "directors": None,
         "summary": None,
+        "summary_credit": None,
+        "unrated": False,
+        "new": False,
     }
 
 

@@ -106,8 +106,8 @@ def _film(row: Row, id_column: str) -> DescribedFilm:
     facts = Facts(
         summary=_overview(row.text("overview")),
         runtime=row.optional("runtime", _minutes) or None,
-        budget=row.optional("budget", parse_whole_number) or None,
-        revenue=row.optional("revenue", parse_whole_number) or None,
+        budget=row.optional("budget", _dollars) or None,
+        revenue=row.optional("revenue", _dollars) or None,
         directors=_names(_doing(crew, {"Director"})),
         writers=_names(_doing(crew, _WRITING_JOBS)),
         cast=_names(cast)[:MOST_CAST],
@@ -119,6 +119,10 @@ def _film(row: Row, id_column: str) -> DescribedFilm:
 def _overview(text: str) -> str | None:
     is_placeholder = text.casefold().rstrip(".") in ("", "no overview", "no overview found")
     return None if is_placeholder else " ".join(text.split())
+
+
+def _dollars(text: str) -> int:
+    return parse_whole_number(text.removeprefix("$"))  # as a spreadsheet's currency format saves it
 
 
 def _minutes(text: str) -> int:
