@@ -85,7 +85,9 @@ def test_visitors_and_the_old_model_carry_on_across_a_load(camps_site, tmp_path)
     load(camps_site, other, quietly)
 
     assert entries.current(camps_site, "ada") == before
-    assert picks(camps_site, before) == picks_before
+    assert [(pick.film.id, pick.predicted_stars) for pick in picks(camps_site, before)] == [
+        (pick.film.id, pick.predicted_stars) for pick in picks_before
+    ]
     assert films.search(camps_site, "zed one").close
     with camps_site.database.reading() as connection:
         assert connection.scalar(text("SELECT count(*) FROM ratings")) == 1

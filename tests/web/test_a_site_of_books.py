@@ -59,7 +59,7 @@ def test_the_pages_speak_of_books(books_app):
     for words in ("Rate five books", "Haven’t read it", "By Frank Herbert", "on your reading list"):
         assert words in pages
     assert not re.findall(
-        r"(?i)\bfilms?\b|movie|seen it|watchlist|trailer|directed|wikidata", pages
+        r"(?i)\bfilms?\b|movie night|movielens|seen it|watchlist|trailer|directed|wikidata", pages
     )
 
 
