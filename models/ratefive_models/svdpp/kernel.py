@@ -92,7 +92,7 @@ def descend(
     )
 
 
-def _compiled(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+def compiled(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     dispatcher = numba.njit(nogil=True, fastmath=FAST_MATH, error_model="numpy")(function)
     # On a read-only install numba has nowhere to keep its cache, and each process compiles anew.
     with suppress(RuntimeError):
@@ -100,7 +100,7 @@ def _compiled(function: Callable[Arguments, Result]) -> Callable[Arguments, Resu
     return cast("Callable[Arguments, Result]", dispatcher)
 
 
-@_compiled
+@compiled
 def _descend(  # noqa: C901 (one body, as calls between compiled functions count array references)
     parameters: Parameters,
     starts: NDArray[np.int64],
@@ -182,6 +182,6 @@ def _descend(  # noqa: C901 (one body, as calls between compiled functions count
     return squared_error
 
 
-@_compiled
+@compiled
 def _moved(value: np.float32, gradient: np.float32, step: Step) -> np.float32:
     return step.keep * value + step.rate * gradient

@@ -20,13 +20,16 @@ def in_whole_lines(rows: Floats) -> Floats:
 
     A factor that is zero in every vector stays zero, so padding changes no result.
     """
-    count, width = rows.shape
-    padded_width = width + -width % LINE_FLOATS
-    room = np.zeros(count * padded_width + LINE_FLOATS, np.float32)
+    return on_a_line(np.pad(rows, ((0, 0), (0, -rows.shape[1] % LINE_FLOATS))))
+
+
+def on_a_line(values: Floats) -> Floats:
+    """A copy that starts where a cache line does."""
+    room = np.empty(values.size + LINE_FLOATS, np.float32)
     first = -room.ctypes.data % LINE_BYTES // room.itemsize
-    padded = room[first : first + count * padded_width].reshape(count, padded_width)
-    padded[:, :width] = rows
-    return padded
+    aligned = room[first : first + values.size].reshape(values.shape)
+    aligned[...] = values
+    return aligned
 
 
 def _define_prefetch(_typing: Any, table: Any, row: Any, column: Any) -> Any:

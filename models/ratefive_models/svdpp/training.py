@@ -4,11 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from joblib import cpu_count
 from scipy.sparse import csr_array
 
 from ratefive_models.data import HIGHEST_STARS, Description, Floats, OnProgress, Ratings
 from ratefive_models.errors import DivergedError
-from ratefive_models.svdpp.kernel import Parameters, Step, Steps, Traits, descend
+from ratefive_models.svdpp.crew import crew
+from ratefive_models.svdpp.kernel import Parameters, Step, Steps, Traits
+from ratefive_models.svdpp.memory import on_a_line
 from ratefive_models.svdpp.model import StarModel
 from ratefive_models.svdpp.traits import given_columns, trait_matrix
 
@@ -26,8 +29,10 @@ TASTE_PENALTY = 7.0
 TASTE_PENALTY_PER_RATING = 0.07
 GENEROSITY_PENALTY = 2.5
 
-# Progress, and with it a chance to cancel, comes at least about this often.
-RATINGS_BETWEEN_REPORTS = 1_000_000
+# For each thread, between merges and reports of progress. Fewer spends more time on merging.
+RATINGS_IN_A_ROUND = 1_000_000
+# Below this, a thread saves less than its merges cost. Each also holds a copy of the film side.
+FEWEST_RATINGS_FOR_A_THREAD, MOST_THREADS = 200_000, 16
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,7 @@ class SvdppSettings:
     learning_rate: float = 0.007
     regularisation: float = 0.03
     seed: int = 0
+    threads: int = 0  # 0 takes as many cores as the data can keep busy
 
 
 def fit_stars(
@@ -79,38 +85,43 @@ def _learn(
     random = np.random.default_rng(settings.seed)
     parameters = _initial_parameters(ratings, trait_table.shape[1], settings.factors, random)
     traits = Traits(trait_table.indptr.astype(np.int64), trait_table.indices.astype(np.int32))
-    batches = 1 + len(ratings.stars) // RATINGS_BETWEEN_REPORTS
-    for epoch in range(settings.epochs):
-        steps = _steps(settings, epoch)
-        everyone = random.permutation(ratings.person_count).astype(np.int32)
-        squared_error = 0.0
-        for batch, people in enumerate(np.array_split(everyone, batches), start=1):
-            squared_error += descend(
-                parameters, ratings, people, mean=mean, traits=traits, steps=steps
-            )
-            on_progress((epoch + batch / batches) / settings.epochs)
-        if not _is_sound(parameters, squared_error / len(ratings.stars)):
-            raise DivergedError(
-                f"Training diverged in epoch {epoch + 1}: its errors grew instead of shrinking. "
-                "Try a lower learning rate."
-            )
+    threads = settings.threads or _threads_for(ratings)
+    rounds = 1 + len(ratings.stars) // (threads * RATINGS_IN_A_ROUND)
+    with crew(parameters, ratings, mean=mean, traits=traits, threads=threads) as descend:
+        for epoch in range(settings.epochs):
+            steps = _steps(settings, epoch)
+            everyone = random.permutation(ratings.person_count).astype(np.int32)
+            squared_error = 0.0
+            for done, people in enumerate(np.array_split(everyone, rounds), start=1):
+                squared_error += descend(people, steps)
+                on_progress((epoch + done / rounds) / settings.epochs)
+            if not _is_sound(parameters, squared_error / len(ratings.stars)):
+                raise DivergedError(
+                    f"Training diverged in epoch {epoch + 1}: its errors grew instead of "
+                    "shrinking. Try a lower learning rate."
+                )
     return parameters
+
+
+def _threads_for(ratings: Ratings) -> int:
+    worthwhile = len(ratings.stars) // FEWEST_RATINGS_FOR_A_THREAD
+    return max(min(cpu_count(), worthwhile, MOST_THREADS), 1)
 
 
 def _initial_parameters(
     ratings: Ratings, trait_count: int, factors: int, random: np.random.Generator
 ) -> Parameters:
     def drawn(rows: int) -> Floats:
-        return INITIAL_DEVIATION * random.standard_normal((rows, factors), np.float32)
+        return on_a_line(INITIAL_DEVIATION * random.standard_normal((rows, factors), np.float32))
 
     return Parameters(
         person_biases=np.zeros(ratings.person_count, np.float32),
         person_vectors=drawn(ratings.person_count),
         film_biases=np.zeros(ratings.film_count, np.float32),
         film_vectors=drawn(ratings.film_count),
-        implicit=np.zeros((ratings.film_count, factors), np.float32),
+        implicit=on_a_line(np.zeros((ratings.film_count, factors), np.float32)),
         trait_biases=np.zeros(trait_count, np.float32),
-        trait_vectors=np.zeros((trait_count, factors), np.float32),
+        trait_vectors=on_a_line(np.zeros((trait_count, factors), np.float32)),
     )
 
 
