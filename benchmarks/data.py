@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
+import surprise
 
 from ratefive import starter as starter_data
 from ratefive.films import Facts
 from ratefive.formats.movielens import read_data_set
 from ratefive.formats.records import ListedFilm
-from ratefive_models.data import Description, Mask, Ratings
+from ratefive_models.data import HIGHEST_STARS, LOWEST_STARS, Description, Mask, Ratings
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,19 @@ def latest_small() -> DataSet:
 def one_million() -> DataSet:
     """ML-1M has no IMDb ids, so its films have only titles, years and genres."""
     return _release("ML-1M", data_folder() / "ml-1m-no-timestamps.zip")
+
+
+def one_in_five(ratings: Ratings, seed: int = 0) -> Mask:
+    """The ratings that an 80/20 split at random holds out."""
+    return np.random.default_rng(seed).random(len(ratings.stars)) < 0.2
+
+
+def surprise_trainset(ratings: Ratings) -> surprise.Trainset:
+    table = pd.DataFrame(
+        {"person": ratings.people(), "film": ratings.films, "stars": ratings.stars}
+    )
+    reader = surprise.Reader(rating_scale=(LOWEST_STARS, HIGHEST_STARS))
+    return surprise.Dataset.load_from_df(table, reader).build_full_trainset()
 
 
 def reference_split(ratings: Ratings) -> Mask:

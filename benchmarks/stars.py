@@ -11,12 +11,18 @@ from typing import Any
 
 import myfm
 import numpy as np
-import pandas as pd
 import surprise
 from scipy.sparse import csr_array, csr_matrix, eye_array, hstack
 from sklearn.preprocessing import normalize
 
-from benchmarks.data import DataSet, latest_small, one_million, reference_split
+from benchmarks.data import (
+    DataSet,
+    latest_small,
+    one_in_five,
+    one_million,
+    reference_split,
+    surprise_trainset,
+)
 from ratefive_models.data import HIGHEST_STARS, LOWEST_STARS, Description, Floats, Mask, Ratings
 from ratefive_models.surprise_compat import SVDpp
 from ratefive_models.svdpp.training import SvdppSettings, fit_stars
@@ -51,10 +57,7 @@ def served(task: Task, seed: int) -> tuple[Floats, float]:
 
 
 def through_surprise(kind: type[surprise.AlgoBase], task: Task, seed: int) -> tuple[Floats, float]:
-    known, algorithm = task.known, kind(random_state=seed)
-    table = pd.DataFrame({"person": known.people(), "film": known.films, "stars": known.stars})
-    reader = surprise.Reader(rating_scale=(LOWEST_STARS, HIGHEST_STARS))
-    trainset = surprise.Dataset.load_from_df(table, reader).build_full_trainset()
+    trainset, algorithm = surprise_trainset(task.known), kind(random_state=seed)
     start = time.process_time()
     algorithm.fit(trainset)
     seconds = time.process_time() - start
@@ -114,8 +117,7 @@ def report(data: DataSet, split: str, held_out: Mask) -> None:
 def main() -> None:
     small, large = latest_small(), one_million()
     report(small, "the reference split", reference_split(small.ratings))
-    one_in_five = np.random.default_rng(0).random(len(large.ratings.stars)) < 0.2
-    report(large, "80/20 at random", one_in_five)
+    report(large, "80/20 at random", one_in_five(large.ratings))
 
 
 if __name__ == "__main__":

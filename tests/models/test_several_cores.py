@@ -40,7 +40,7 @@ def test_the_same_seed_and_threads_give_the_same_model(split):
     assert np.array_equal(first.baselines, second.baselines)
 
 
-@pytest.mark.parametrize("threads", [2, 16])
+@pytest.mark.parametrize("threads", [2, 4, 8])
 def test_more_threads_learn_as_well_as_one(split, threads):
     alone = rmse(fit(split[0], 1), *split)
     assert alone < 0.6 * split[1].stars.std()

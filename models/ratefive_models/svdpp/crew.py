@@ -20,8 +20,8 @@ from ratefive_models.svdpp.kernel import Parameters, Step, Steps, Traits, compil
 from ratefive_models.svdpp.memory import on_a_line
 
 # How much of a row's distance from its best value one step at a rate of 1 covers. It is exact for
-# a bias. For a vector, too low overshoots and too high learns slowly.
-BIAS_PULL, VECTOR_PULL = 1.0, 0.15
+# a bias. For a vector, too high learns slowly, and too low overshoots: the more threads, the worse.
+BIAS_PULL, VECTOR_PULL_PER_THREAD = 1.0, 0.075
 
 FILM_SIDE = ("film_biases", "film_vectors", "implicit", "trait_biases", "trait_vectors")
 
@@ -62,7 +62,7 @@ def crew(
         total = int(lengths[people].sum())
         shifts = np.split(people, np.searchsorted(work, total * np.arange(1, threads) / threads))
         errors = list(pool.map(partial(alone, steps=steps), copies, shifts))
-        progress = visits.progress(steps, total / threads / len(ratings.stars))
+        progress = visits.progress(steps, total / len(ratings.stars), threads)
         list(pool.map(partial(merge, progress=progress), range(threads)))
         return sum(errors)
 
@@ -84,19 +84,20 @@ class _Visits:
         held = np.repeat(films, np.diff(traits.starts))
         return cls(films, implicit, np.bincount(traits.rows, held, trait_count).astype(np.float32))
 
-    def progress(self, steps: Steps, share_of_epoch: float) -> dict[str, Floats]:
+    def progress(self, steps: Steps, share_of_epoch: float, threads: int) -> dict[str, Floats]:
         """The log of how much nearer to its best value one thread brings each row."""
 
         def pulled(step: Step, pull: float, visits: Floats, decays: Floats) -> Floats:
             whole = step.rate * pull * visits + (1 - step.keep) * decays
-            return np.asarray(share_of_epoch * whole, np.float32)
+            return np.asarray(share_of_epoch / threads * whole, np.float32)
 
+        pull = VECTOR_PULL_PER_THREAD * threads
         return {
             "film_biases": pulled(steps.film_bias, BIAS_PULL, self.films, self.films),
-            "film_vectors": pulled(steps.film_vector, VECTOR_PULL, self.films, self.films),
-            "implicit": pulled(steps.implicit, VECTOR_PULL, self.films, self.implicit),
+            "film_vectors": pulled(steps.film_vector, pull, self.films, self.films),
+            "implicit": pulled(steps.implicit, pull, self.films, self.implicit),
             "trait_biases": pulled(steps.trait, BIAS_PULL, self.traits, self.traits),
-            "trait_vectors": pulled(steps.trait, VECTOR_PULL, self.traits, self.traits),
+            "trait_vectors": pulled(steps.trait, pull, self.traits, self.traits),
         }
 
 

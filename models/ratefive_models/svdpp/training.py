@@ -32,7 +32,7 @@ GENEROSITY_PENALTY = 2.5
 # For each thread, between merges and reports of progress. Fewer spends more time on merging.
 RATINGS_IN_A_ROUND = 1_000_000
 # Below this, a thread saves less than its merges cost. Each also holds a copy of the film side.
-FEWEST_RATINGS_FOR_A_THREAD, MOST_THREADS = 200_000, 16
+FEWEST_RATINGS_FOR_A_THREAD, MOST_THREADS = 200_000, 8
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,8 @@ def _learn(
     parameters = _initial_parameters(ratings, trait_table.shape[1], settings.factors, random)
     traits = Traits(trait_table.indptr.astype(np.int64), trait_table.indices.astype(np.int32))
     threads = settings.threads or _threads_for(ratings)
-    rounds = 1 + len(ratings.stars) // (threads * RATINGS_IN_A_ROUND)
+    # The more threads, the further their copies drift apart between merges.
+    rounds = max(1 + len(ratings.stars) // (threads * RATINGS_IN_A_ROUND), threads * threads // 4)
     with crew(parameters, ratings, mean=mean, traits=traits, threads=threads) as descend:
         for epoch in range(settings.epochs):
             steps = _steps(settings, epoch)
