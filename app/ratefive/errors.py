@@ -1,5 +1,7 @@
 """Failures that are told to people. Each message names the cause and the way out."""
 
+from typing import Self
+
 
 class RateFiveError(Exception):
     """A failure that a person can understand and mend."""
@@ -28,9 +30,17 @@ class NotReadyError(RateFiveError):
 class StorageError(RateFiveError):
     """The database can't be reached, read or written."""
 
+    @classmethod
+    def caused_by(cls, error: BaseException) -> Self:
+        cause = str(error).partition("\n")[0]  # further lines can quote people's data
+        return cls(
+            f"The database can't be used ({cause}); "
+            "check its disk or its server, and RATEFIVE_DATABASE_URL."
+        )
+
 
 class TooManyAttemptsError(RateFiveError):
-    """Sign-in is paused for this client."""
+    """This client has tried or stored too much, and must wait."""
 
 
 def explain(error: Exception) -> str | None:

@@ -24,6 +24,12 @@ def _switch(text: str) -> bool:
     return text.lower() == "on"
 
 
+def _count(text: str) -> int:
+    if not re.fullmatch(r"[0-9]", text):
+        raise ValueError("it must be a number from 0 to 9")
+    return int(text)
+
+
 def _web_address(text: str) -> str:
     if not text.startswith(("http://", "https://")):
         raise ValueError("it must start with https:// or http://")
@@ -49,7 +55,9 @@ class Settings:
     database_url: str | None = field(
         default=None,
         repr=False,
-        metadata=_about("A SQLAlchemy URL. Default: SQLite, in the data folder."),
+        metadata=_about(
+            "A `postgresql://` or `sqlite:///` URL. Default: SQLite, in the data folder."
+        ),
     )
     admin_password: str | None = field(
         default=None,
@@ -59,6 +67,10 @@ class Settings:
     rate_limits: bool = field(
         default=True,
         metadata=_about("`off` lifts the limits on requests, for benchmarks.", _switch),
+    )
+    proxies: int = field(
+        default=0,
+        metadata=_about("How many proxies stand in front. With 0, no header is trusted.", _count),
     )
     movielens_url: str = field(
         default="https://files.grouplens.org/datasets/movielens",

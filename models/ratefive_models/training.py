@@ -31,7 +31,9 @@ from ratefive_models.picks.training import fit_signals
 from ratefive_models.recommender import Recommender
 from ratefive_models.similar.model import SimilarTitles
 from ratefive_models.similar.training import fit_similar
+from ratefive_models.svdpp.model import StarModel
 from ratefive_models.svdpp.training import SvdppSettings, fit_stars
+from ratefive_models.visitors import heard
 
 # For each of the blend's lengths of history. More steadies the blend, and takes longer.
 TRIALS = (1000, 240, 160, 60)
@@ -42,6 +44,8 @@ TESTED_PEOPLE = 800
 
 Step = TypeVar("Step")
 OnStage = Callable[[str, float], None]
+# Takes everyone's ratings, and how many people come before the visitors, whose ratings are private.
+FitStars = Callable[[Ratings, int, Sequence[Description], OnProgress], StarModel]
 
 
 @dataclass(frozen=True)
@@ -56,6 +60,7 @@ class TrainingData:
 @dataclass(frozen=True)
 class TrainingSettings:
     stars: SvdppSettings = field(default_factory=SvdppSettings)
+    engine: FitStars | None = None  # fits the star model in place of SVD++
 
 
 @dataclass(frozen=True)
@@ -129,8 +134,11 @@ class _Run:
         )
 
     def fit(self, ratings: Ratings, on_progress: OnProgress) -> Signals:
-        everyone = _joined(ratings, self.data.visitor_ratings)
-        stars = fit_stars(everyone, self.data.films, self.settings.stars, on_progress)
+        everyone = _joined(ratings, heard(self.data.visitor_ratings, self.audience))
+        if engine := self.settings.engine:
+            stars = engine(everyone, ratings.person_count, self.data.films, on_progress)
+        else:
+            stars = fit_stars(everyone, self.data.films, self.settings.stars, on_progress)
         stars = self.stand_ins.in_stars(stars, everyone)
         return fit_signals(ratings, self.data.person_keys, stars, self.kinds, self.stand_ins)
 

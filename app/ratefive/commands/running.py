@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import click
 
+from ratefive import logs
 from ratefive.commands.terminal import progress_display
 from ratefive.services.operations import jobs
 from ratefive.services.progress import Report
@@ -12,7 +13,9 @@ from ratefive.settings import Settings
 
 
 def this_site() -> Site:
-    return open_site(Settings.from_environment())
+    settings = Settings.from_environment()
+    logs.install(settings)
+    return open_site(settings)
 
 
 def run_job(name: str, work: Callable[[Site, Report], str]) -> None:

@@ -81,6 +81,11 @@ def find(connection: Connection, key: str) -> int | None:
     return found
 
 
+def created_at(connection: Connection, key: str) -> datetime | None:
+    found: datetime | None = connection.scalar(select(visitors.c.created_at).filter_by(key=key))
+    return found
+
+
 def change_key(connection: Connection, visitor_id: int, key: str) -> None:
     connection.execute(update(visitors).filter_by(id=visitor_id).values(key=key))
 

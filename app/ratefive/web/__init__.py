@@ -1,8 +1,9 @@
 """The web application: HTTP only. What the product does is in `ratefive.services`."""
 
 from apiflask import APIFlask
+from threadpoolctl import threadpool_limits
 
-from ratefive import resources
+from ratefive import logs, resources
 from ratefive.services.enriching.updates import resume_if_cut_off
 from ratefive.services.operations.readiness import ensure_ready
 from ratefive.services.site import open_site
@@ -26,6 +27,7 @@ from ratefive.web import (
     rate,
     security,
 )
+from ratefive.web.request_log import LoggedApp
 
 BLUEPRINTS = (
     rate,
@@ -45,8 +47,11 @@ BLUEPRINTS = (
 
 
 def create_app(settings: Settings | None = None) -> APIFlask:
-    site = open_site(settings or Settings.from_environment())
-    app = APIFlask(
+    settings = settings or Settings.from_environment()
+    logs.install(settings)
+    site = open_site(settings)
+    threadpool_limits(1)  # the workers already fill the cores, and BLAS's idle threads spin
+    app = LoggedApp(
         "ratefive",
         title="Rate Five",
         version="1",

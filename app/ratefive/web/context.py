@@ -1,10 +1,14 @@
 """The site and the visitor of the request in hand."""
 
+from ipaddress import IPv6Address, IPv6Network, ip_address
+
 from flask import current_app, g, request, session
 
 from ratefive.services.site import Site
 from ratefive.services.visitors.accounts import Member
 from ratefive.services.visitors.entries import new_visitor_key
+
+HOUSEHOLD_PREFIX = 64  # with IPv6, one household can use any address in its network
 
 
 def site() -> Site:
@@ -28,7 +32,15 @@ def visitor() -> str:
 
 
 def client_address() -> str:
-    return request.remote_addr or "unknown"
+    """What limits are counted by."""
+    try:
+        address = ip_address(request.remote_addr or "")
+    except ValueError:
+        return "unknown"
+    if isinstance(address, IPv6Address):
+        network = IPv6Network((int(address), HOUSEHOLD_PREFIX), strict=False)
+        return str(address.ipv4_mapped or network)
+    return str(address)
 
 
 def wants_json() -> bool:

@@ -1,5 +1,6 @@
 """Turns every failure into a page, or into JSON, that names the cause."""
 
+import logging
 from collections.abc import Iterator
 from http import HTTPStatus
 from typing import Any
@@ -33,6 +34,8 @@ MESSAGES = {
 }
 MOST_CAUSES = 3
 
+log = logging.getLogger(__name__)
+
 
 class _Request(Request):
     def on_json_loading_failed(self, e: ValueError | None) -> Any:
@@ -63,7 +66,10 @@ def _answer(status: int, message: str) -> Response:
 
 
 def _our_error(error: errors.RateFiveError) -> Response:
-    return _answer(status_for(error), str(error))
+    status = status_for(error)
+    if status >= HTTPStatus.INTERNAL_SERVER_ERROR:
+        log.error("%s", error)
+    return _answer(status, str(error))
 
 
 def _getting_ready(_error: errors.NotReadyError) -> Response:
@@ -76,7 +82,13 @@ def _getting_ready(_error: errors.NotReadyError) -> Response:
     return make_response(response, HTTPStatus.SERVICE_UNAVAILABLE, {"Retry-After": "2"})
 
 
-def _stale_form(_error: CSRFError) -> Response:
+def _stale_form(error: CSRFError) -> Response:
+    if "referrer" in error.description:  # Flask-WTF checks it over HTTPS
+        return _answer(
+            HTTPStatus.BAD_REQUEST,
+            "This form didn’t say that it came from this site. Let your browser send the referrer, "
+            "or ask the admin whether their proxy passes the Host header on.",
+        )
     return _answer(
         HTTPStatus.BAD_REQUEST,
         "This page was opened before someone signed in, signed out or took over, or without this "

@@ -18,7 +18,7 @@ from ratefive.personal import MOST_BYTES, AmbiguousFileError
 from ratefive.services.catalogue import films
 from ratefive.services.imports import importing, reviewing
 from ratefive.web import forms, receipts
-from ratefive.web.context import site, visitor
+from ratefive.web.context import client_address, site, visitor
 
 blueprint = Blueprint("imports", __name__)
 
@@ -144,7 +144,9 @@ def _import(data: bytes, file_name: str) -> ResponseReturnValue:
     answers = {name: value for name, value in request.form.items() if name.startswith(HINT)}
     hints = {name.removeprefix(HINT): value for name, value in answers.items()}
     try:
-        imported = importing.import_file(site(), visitor(), data, file_name, hints)
+        imported = importing.import_file(
+            site(), visitor(), data, file_name, hints, client_address()
+        )
     except AmbiguousFileError as doubt:
         carried = {**answers, "file_name": file_name, "file": base64.b64encode(data).decode()}
         field = HINT + doubt.question.name

@@ -2,21 +2,24 @@
 
 from datetime import timedelta
 
-from flask import Flask, Response, g, request, session
+from flask import Flask, Response, after_this_request, g, request, session
 from flask.sessions import SecureCookieSessionInterface, SessionMixin
 from flask_limiter import Limiter
 from flask_wtf import CSRFProtect
 
 from ratefive.films import POSTER_ORIGINS
 from ratefive.services.site import Site
-from ratefive.web import api
-from ratefive.web.context import client_address
+from ratefive.services.visitors import newcomers
+from ratefive.web import api, context, proxies
+from ratefive.web.context import client_address, visitor
 from ratefive.web.members import door
 from ratefive.web.posters import shows_posters
 
 # For each client and worker: several people typing into the search box at once stay far below.
 REQUEST_LIMIT = "1500/minute"
 LARGEST_BODY = 8_000_000  # room for the most ratings that the API takes, however they are spaced
+# These store no guest, or count their own attempts. Any other form may store one.
+STORING_NO_GUEST = {"admin", "api", "members"}
 
 POLICY = (
     "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; "
@@ -42,6 +45,7 @@ class _Cookies(SecureCookieSessionInterface):
 
 
 def install(app: Flask, site: Site) -> None:
+    app.wsgi_app = proxies.behind(site.settings.proxies, app.wsgi_app)  # type: ignore[method-assign,assignment]
     app.secret_key = site.secret_key
     app.session_interface = _Cookies()
     app.config.update(
@@ -63,7 +67,20 @@ def install(app: Flask, site: Site) -> None:
         )
     app.before_request(door.admit)  # first, so that a form from an ended session is refused
     CSRFProtect(app).exempt(api.blueprint)  # it stores nothing
+    app.before_request(_count_new_guest)
     app.after_request(_finish)
+
+
+def _count_new_guest() -> None:
+    if request.method != "POST" or not request.url_rule or STORING_NO_GUEST & {*request.blueprints}:
+        return
+    site, guest = context.site(), visitor()
+    if place := newcomers.hold_place(site, guest, client_address()):
+
+        @after_this_request
+        def release(response: Response) -> Response:
+            newcomers.release_if_unused(site, guest, place)
+            return response
 
 
 def _policy(response: Response) -> str:

@@ -13,6 +13,7 @@ from ratefive.services.catalogue.matching import Match, match
 from ratefive.services.imports.applying import apply, finding_from
 from ratefive.services.imports.precedence import subject
 from ratefive.services.site import Site
+from ratefive.services.visitors import newcomers
 from ratefive.store import imports
 from ratefive.store.database import Connection
 
@@ -28,7 +29,9 @@ class Imported:
     is_repeat: bool  # the same file was imported before, so nothing has changed
 
 
-def import_file(site: Site, visitor: str, data: bytes, file_name: str, hints: Hints) -> Imported:
+def import_file(
+    site: Site, visitor: str, data: bytes, file_name: str, hints: Hints, client: str = "local"
+) -> Imported:
     """Raises `AmbiguousFileError`, having stored nothing, until `hints` answers its questions."""
     file = read_personal_file(data, file_name, hints)
     if not file.rows:
@@ -41,6 +44,8 @@ def import_file(site: Site, visitor: str, data: bytes, file_name: str, hints: Hi
         if earlier := imports.with_fingerprint(connection, visitor, fingerprint):
             return Imported(own_import(connection, visitor, earlier), is_repeat=True)
         _check_room(connection, visitor, len(file.rows))
+        if site.settings.rate_limits:
+            newcomers.count_import(connection, visitor, client, len(file.rows))
         rows = imports.add(
             connection,
             visitor,

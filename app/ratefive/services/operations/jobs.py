@@ -5,6 +5,7 @@ A job is running exactly while its process holds the lock, so no crash can leave
 
 import fcntl
 import json
+import logging
 import os
 import subprocess
 import sys
@@ -18,6 +19,7 @@ from pathlib import Path
 from typing import IO
 
 from ratefive.errors import BusyError, RateFiveError, explain
+from ratefive.services.progress import time_left
 from ratefive.services.site import Site
 from ratefive.store.files import replace_text
 
@@ -25,6 +27,10 @@ from ratefive.store.files import replace_text
 INHERITED_LOCK = "RATEFIVE_INHERITED_JOB_LOCK"
 SECONDS_BETWEEN_WRITES = 0.25
 SECONDS_TO_WAIT_FOR_LOCK = 0.3  # asking whether a job runs takes the lock for an instant
+# Visitors come first. Much nicer, and they would wait for a starved job that holds the write lock.
+NICENESS = 5
+
+logger = logging.getLogger(__name__)
 
 
 class State(StrEnum):
@@ -52,6 +58,10 @@ class Status:
     @property
     def running(self) -> bool:
         return self.state is State.RUNNING
+
+    @property
+    def time_left(self) -> str:
+        return time_left(self.updated_at - self.started_at, self.share)
 
     @property
     def error(self) -> str | None:
@@ -109,14 +119,29 @@ def start(site: Site, name: str, *arguments: str, attached: bool = False) -> Non
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,
-            start_new_session=not attached,
+            # Not a session of its own, to which Linux may give an equal share however nice it is.
+            process_group=None if attached else 0,
         )
-    threading.Thread(target=child.wait, daemon=True).start()
+        if not attached:
+            niceness = os.getpriority(os.PRIO_PROCESS, 0) + NICENESS
+            os.setpriority(os.PRIO_PROCESS, child.pid, niceness)
+    logger.info("Job %s started.", name)
+    threading.Thread(target=_log_end, args=(site, name, child), daemon=True).start()
+
+
+def _log_end(site: Site, name: str, child: subprocess.Popen[bytes]) -> None:
+    started = time.monotonic()
+    outcome = f"exit status {child.wait()}."
+    with suppress(OSError):
+        last = status(site)
+        if last and last.name == name and not last.running:  # or the next has begun already
+            outcome = f"{last.state}. {last.message}"
+    logger.info("Job %s ended after %.0f s: %s", name, time.monotonic() - started, outcome)
 
 
 def status(site: Site) -> Status | None:
     """The running job, or else the last one."""
-    with _path(site, "lock").open("a") as lock:
+    with _path(site, "lock").open("a+") as lock:  # NFS shares a lock only among readers
         # Read while holding the lock, so that no job can start or end in between.
         idle = _try_lock(lock, fcntl.LOCK_SH)
         try:
