@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from ratefive.commands import data, enrich, model, recommend, site
+from ratefive.commands import data, enrich, model, move, recommend, site
 from ratefive.errors import explain
 from ratefive.settings import help_by_variable
 
@@ -12,6 +12,7 @@ COMMANDS = [
     site.serve,
     site.prepare,
     site.passwd,
+    move.move,
     data.load,
     enrich.enrich,
     enrich.update,

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import Connection, delete, insert, select
 
-from ratefive.store import site_values
+from ratefive.store import postgresql, postgresql_ratings, site_values
 from ratefive.store.database import Database, in_batches
 from ratefive.store.tables import data_sets, listings, ratings, users
 
@@ -68,7 +68,7 @@ def add_listings(connection: Connection, data_set_id: int, new: Iterable[Listing
 
 
 def all_listings(connection: Connection, data_set_id: int) -> list[Listing]:
-    query = select(listings).where(listings.c.data_set_id == data_set_id)
+    query = select(listings).filter_by(data_set_id=data_set_id).order_by(listings.c.movie_id)
     return [Listing(*row[1:]) for row in connection.execute(query)]
 
 
@@ -82,7 +82,8 @@ def listing(connection: Connection, data_set_id: int, film_id: int) -> Listing |
 def audiences(connection: Connection, data_set_id: int) -> dict[int, int]:
     """How many of the data set's people rated each film that it lists."""
     query = select(listings.c.movie_id, listings.c.audience).filter_by(data_set_id=data_set_id)
-    return {row.movie_id: row.audience for row in connection.execute(query)}
+    rows = connection.execute(query.order_by(listings.c.movie_id))
+    return {row.movie_id: row.audience for row in rows}
 
 
 def add_people(connection: Connection, data_set_id: int, people: Sequence[dict[str, Any]]) -> None:
@@ -99,6 +100,9 @@ def add_ratings(
 ) -> None:
     """Store `RATING_ROW`s."""
     columns = (rows["person"], rows["film_id"], rows["rating"], rated_at)
+    if postgresql.serves(connection):
+        postgresql_ratings.write(connection, data_set_id, *columns)
+        return
     connection.exec_driver_sql(
         "INSERT INTO ratings VALUES (?, ?, ?, ?, ?)",
         list(zip(repeat(data_set_id), *(column.tolist() for column in columns), strict=False)),
@@ -110,6 +114,9 @@ def read_ratings(
 ) -> Iterator[NDArray[np.void]]:
     """The ratings of these people as arrays of `RATING_ROW`, by person and then by film."""
     for batch in in_batches(people):
+        if postgresql.serves(connection):
+            yield postgresql_ratings.read(connection, data_set_id, batch).astype(RATING_ROW)
+            continue
         query = (
             select(ratings.c.user_id, ratings.c.movie_id, ratings.c.rating)
             .where(ratings.c.data_set_id == data_set_id, ratings.c.user_id.in_(batch))

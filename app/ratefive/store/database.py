@@ -1,103 +1,70 @@
-"""Connections, and the two kinds of transaction."""
+"""The two kinds of transaction, which promise the same on SQLite and on PostgreSQL."""
 
-import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TypeVar
 
-from sqlalchemy import URL, Connection, ExceptionContext, create_engine, event
-from sqlalchemy.exc import ArgumentError, DatabaseError, OperationalError
+from sqlalchemy import URL, Connection, make_url
+from sqlalchemy.exc import ArgumentError
 
-from ratefive.errors import BadInputError, StorageError
-from ratefive.store.files import locked
+from ratefive.errors import BadInputError
+from ratefive.store import postgresql
+from ratefive.store.postgresql import Postgresql
+from ratefive.store.sqlite import Sqlite
 
 __all__ = ["Connection", "Database", "in_batches"]
 
 T = TypeVar("T")
 
-BUSY_TIMEOUT_MS = 30_000
-# Outlasts any page's reading. Waiting for a job's would hold up every writer.
-SCRUB_TIMEOUT_MS = 2_000
 # Far below every database's limit on values in one statement, and a few milliseconds to write.
 BATCH_SIZE = 2_000
 
 
 class Database:
     def __init__(self, home: Path, url: str | None) -> None:
-        self._write_lock = home / "write.lock"
-        try:
-            self.engine = create_engine(
-                url or URL.create("sqlite", database=str(home / "ratefive.db")),
-                hide_parameters=True,  # errors are logged, and parameters are people's data
-            )
-        except (ArgumentError, ImportError) as error:
-            raise BadInputError(f"RATEFIVE_DATABASE_URL can't be used: {error}.") from error
-        if self.engine.name != "sqlite" or self.engine.url.database in (None, "", ":memory:"):
-            raise BadInputError("RATEFIVE_DATABASE_URL must name a SQLite file: sqlite:///PATH.")
-        event.listen(self.engine, "connect", _configure_sqlite)
-        event.listen(self.engine, "handle_error", _explain_failure)
+        self.backend = _backend(home, url)
+        self.engine = self.backend.engine
 
-    @contextmanager
-    def reading(self) -> Iterator[Connection]:
+    def reading(self) -> AbstractContextManager[Connection]:
         """One consistent view, which neither waits for writers nor holds them up."""
-        with self.engine.connect() as connection:
-            connection.exec_driver_sql("BEGIN")
-            yield connection
+        return self.backend.reading()
 
-    @contextmanager
-    def writing(self) -> Iterator[Connection]:
+    def writing(self) -> AbstractContextManager[Connection]:
         """A transaction that is on disk when the block ends. Keep it short: writers take turns."""
-        with self._turn_to_write(), self.engine.begin() as connection:
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
-            yield connection
+        return self.backend.writing()
 
-    @contextmanager
-    def changing_schema(self) -> Iterator[Connection]:
-        with self._turn_to_write(), self.engine.connect() as connection:
-            connection.exec_driver_sql("PRAGMA journal_mode = WAL")
-            # Alembic alters a table by copying and dropping it, and the drop would cascade.
-            connection.exec_driver_sql("PRAGMA foreign_keys = OFF")
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
-            try:
-                yield connection
-                connection.commit()
-            finally:
-                connection.invalidate()  # nobody else may get it with foreign keys off
+    def changing_schema(self) -> AbstractContextManager[Connection]:
+        return self.backend.changing_schema()
 
     def scrub(self) -> None:
-        """Empty the write-ahead log, in which deleted rows would linger."""
-        with self._turn_to_write(), self.engine.connect() as connection:
-            connection.exec_driver_sql(f"PRAGMA busy_timeout = {SCRUB_TIMEOUT_MS}")
-            try:
-                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").close()
-            finally:
-                connection.exec_driver_sql(f"PRAGMA busy_timeout = {BUSY_TIMEOUT_MS}")
+        """Leave no trace of deleted rows. Only a PostgreSQL server's admin can do that there."""
+        if isinstance(self.backend, Sqlite):
+            self.backend.scrub()
 
     def close(self) -> None:
         self.engine.dispose()
 
-    def _turn_to_write(self) -> AbstractContextManager[None]:
-        # SQLite's own waiting is polling, in which a bulk load starves visitors. A file lock
-        # wakes the next writer at once.
-        return locked(self._write_lock)
+
+def _backend(home: Path, text: str | None) -> Sqlite | Postgresql:
+    """No message quotes the URL, or an error about it: it may hold a password."""
+    try:
+        url = make_url(text) if text else URL.create("sqlite", database=str(home / "ratefive.db"))
+    except (ArgumentError, ValueError):
+        raise _unusable() from None
+    if url.drivername == "sqlite" and url.database not in (None, "", ":memory:") and not url.host:
+        return Sqlite(url, write_lock=home / "write.lock")
+    # After a second @, part of the password would be taken for the host, and be quoted as such.
+    if url.drivername in postgresql.SCHEMES and str(text).count("@") <= 1:
+        return Postgresql(url)
+    raise _unusable()
 
 
-def _explain_failure(context: ExceptionContext) -> None:
-    """A full disk or a damaged file is for the admin to mend; a broken constraint is our fault."""
-    if type(context.sqlalchemy_exception) in (OperationalError, DatabaseError):
-        cause = str(context.original_exception).splitlines()[0]
-        raise StorageError(
-            f"The database can't be used ({cause}); check its disk and RATEFIVE_DATABASE_URL."
-        )
-
-
-def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:
-    connection.isolation_level = None  # we say BEGIN ourselves
-    connection.execute(f"PRAGMA busy_timeout = {BUSY_TIMEOUT_MS}")
-    connection.execute("PRAGMA synchronous = FULL")
-    connection.execute("PRAGMA foreign_keys = ON")
-    connection.execute("PRAGMA secure_delete = ON")  # what a visitor erases is overwritten
+def _unusable() -> BadInputError:
+    return BadInputError(
+        "A database's URL, as in RATEFIVE_DATABASE_URL, must be sqlite:///PATH or "
+        "postgresql://USER:PASSWORD@HOST/NAME, with any other @ written as %40."
+    )
 
 
 def in_batches(values: Sequence[T], size: int = BATCH_SIZE) -> Iterator[Sequence[T]]:

@@ -40,7 +40,8 @@ def all_without_facts(connection: Connection, item_noun: str) -> list[Film]:
 
 def titles_in_facts(connection: Connection) -> dict[int, list[str]]:
     titles: defaultdict[int, list[str]] = defaultdict(list)
-    for film_id, own in connection.execute(select(facts.c.movie_id, facts.c.facts["other_titles"])):
+    query = select(facts.c.movie_id, facts.c.facts["other_titles"]).order_by(*facts.primary_key)
+    for film_id, own in connection.execute(query):
         titles[film_id] += own or ()
     return dict(titles)
 
@@ -64,7 +65,7 @@ def rewrite(connection: Connection, films: Sequence[Film]) -> None:
 
 
 def all_aliases(connection: Connection) -> list[tuple[OutsideId, int]]:
-    rows = connection.execute(select(aliases))
+    rows = connection.execute(select(aliases).order_by(*aliases.primary_key))
     return [(OutsideId(kind, value), film_id) for kind, value, film_id in rows]
 
 
@@ -74,7 +75,7 @@ def by_alias(connection: Connection, wanted: Collection[OutsideId]) -> dict[Outs
     for kind in {outside_id.kind for outside_id in wanted}:
         for batch in in_batches([each.value for each in wanted if each.kind == kind]):
             query = select(aliases).where(aliases.c.kind == kind, aliases.c.value.in_(batch))
-            for _, value, film_id in connection.execute(query):
+            for _, value, film_id in connection.execute(query.order_by(*aliases.primary_key)):
                 found[OutsideId(kind, value)].append(film_id)
     return dict(found)
 

@@ -1,41 +1,23 @@
 """The schema. A change here needs a migration; a test holds the two together."""
 
-from datetime import UTC, datetime
-
 from sqlalchemy import (
     JSON,
     BigInteger,
     Boolean,
     CheckConstraint,
     Column,
-    DateTime,
-    Dialect,
     Float,
     ForeignKey,
     Index,
     Integer,
     MetaData,
     Table,
-    Text,
-    TypeDecorator,
     UniqueConstraint,
 )
 
+from ratefive.store.column_types import Text, UtcDateTime
+
 LARGEST_ID = 2**31 - 1
-
-
-class UtcDateTime(TypeDecorator[datetime]):
-    """SQLite forgets time zones, so every database is given plain UTC."""
-
-    impl = DateTime
-    cache_ok = True
-
-    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
-        return value and value.astimezone(UTC).replace(tzinfo=None)
-
-    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
-        return value and value.replace(tzinfo=UTC)
-
 
 # Alembic's table copies on SQLite lose constraints that have no name.
 metadata = MetaData(
