@@ -87,7 +87,7 @@ def _learn(
     traits = Traits(trait_table.indptr.astype(np.int64), trait_table.indices.astype(np.int32))
     threads = settings.threads or _threads_for(ratings)
     # The more threads, the further their copies drift apart between merges.
-    rounds = max(1 + len(ratings.stars) // (threads * RATINGS_IN_A_ROUND), threads * threads // 4)
+    rounds = max(1 + len(ratings.stars) // (threads * RATINGS_IN_A_ROUND), 4 * (threads - 2))
     with crew(parameters, ratings, mean=mean, traits=traits, threads=threads) as descend:
         for epoch in range(settings.epochs):
             steps = _steps(settings, epoch)
