@@ -15,6 +15,8 @@ from ratefive.web import create_app
 from tests.support import data_sets
 from tests.support.processes import ADMIN_PASSWORD
 
+pytest_plugins = ["tests.postgres.fixtures"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -88,10 +90,11 @@ def camps_home(camps_original, tmp_path):
 
 
 @pytest.fixture
-def site_at():
+def site_at(database_for):
     opened = []
 
     def open_at(home, **settings):
+        settings = {"database_url": database_for(home)} | settings
         opened.append(open_site(Settings(home=home, **settings)))
         return opened[-1]
 
@@ -120,8 +123,9 @@ def starter_site(starter_original, tmp_path_factory):
 
 
 @pytest.fixture
-def camps_app(camps_home):
-    app = create_app(Settings(home=camps_home, admin_password=ADMIN_PASSWORD))
+def camps_app(camps_home, database_for):
+    url = database_for(camps_home)
+    app = create_app(Settings(home=camps_home, database_url=url, admin_password=ADMIN_PASSWORD))
     yield app
     app.extensions["site"].database.close()
 

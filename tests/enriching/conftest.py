@@ -21,7 +21,8 @@ def site(site_at, camps_home, stand_in):
 
 
 @pytest.fixture
-def client(camps_home, stand_in):
-    app = create_app(Settings(home=camps_home, admin_password=ADMIN_PASSWORD, **stand_in.settings))
+def client(camps_home, stand_in, database_for):
+    settings = {"database_url": database_for(camps_home), **stand_in.settings}
+    app = create_app(Settings(home=camps_home, admin_password=ADMIN_PASSWORD, **settings))
     yield app.test_client()
     app.extensions["site"].database.close()

@@ -40,13 +40,20 @@ def test_the_image_serves_picks_as_a_user_who_can_write_only_to_the_volume(image
     assert list(image.volumes[0].rglob("*.nbi")), "numba's cache should outlast the container"
 
 
-def compose_service(**variables: str) -> dict:
+def compose_command(file: str) -> tuple[str, ...]:
     program = shutil.which("docker-compose")
     if not program:
         pytest.skip("This needs docker-compose: micromamba install -c conda-forge docker-compose")
-    command = (program, "--env-file", os.devnull, "config", "--format", "json")
-    config = run(*command, cwd=ROOT, env=clean_environment() | variables)
-    return json.loads(config)["services"]["ratefive"]
+    return (program, "--file", file, "--env-file", os.devnull, "config", "--format", "json")
+
+
+def compose_services(file: str, **variables: str) -> dict:
+    config = run(*compose_command(file), cwd=ROOT, env=clean_environment() | variables)
+    return json.loads(config)["services"]
+
+
+def compose_service(**variables: str) -> dict:
+    return compose_services("compose.yaml", **variables)["ratefive"]
 
 
 def test_compose_keeps_the_data_and_restarts_the_site():
@@ -60,3 +67,23 @@ def test_compose_passes_the_admin_password_on_only_when_it_is_set():
     name = "RATEFIVE_ADMIN_PASSWORD"
     assert compose_service(**{name: "from the shell"})["environment"][name] == "from the shell"
     assert compose_service()["environment"].get(name) is None
+
+
+def test_compose_starts_the_site_once_its_private_postgresql_is_healthy():
+    services = compose_services("compose.postgres.yaml", POSTGRES_PASSWORD="p@ss/word")
+    site, database = services["ratefive"], services["postgres"]
+    assert site["environment"]["RATEFIVE_DATABASE_URL"].endswith("@postgres/ratefive")
+    assert site["environment"]["PGPASSWORD"] == "p@ss/word"
+    assert database["environment"]["POSTGRES_PASSWORD"] == "p@ss/word"
+    assert site["volumes"] == compose_service()["volumes"]
+    assert site["depends_on"]["postgres"]["condition"] == "service_healthy"
+    assert "pg_isready" in database["healthcheck"]["test"]
+    assert "ports" not in database
+
+
+def test_compose_has_no_default_password_for_postgresql():
+    command = compose_command("compose.postgres.yaml")
+    unset = clean_environment() | {"POSTGRES_PASSWORD": ""}
+    refused = subprocess.run(command, cwd=ROOT, env=unset, capture_output=True, text=True)
+    assert refused.returncode != 0
+    assert "POSTGRES_PASSWORD" in refused.stderr

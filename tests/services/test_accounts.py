@@ -52,6 +52,7 @@ def test_a_password_is_the_same_in_any_unicode_form(site):
     assert accounts.sign_in(site, "Ann", "cafe\u0301 au lait", HOME)
 
 
+@pytest.mark.sqlite
 def test_no_password_or_token_is_stored(camps_site):
     token = accounts.sign_up(camps_site, "guest", "Ann", PASSWORD, HOME)
     guess(camps_site, PASSWORD)  # typed into the wrong box
@@ -107,6 +108,7 @@ def test_refused_sign_ups_count_towards_the_limit(site, monkeypatch):
         join(site, "Bob")
 
 
+@pytest.mark.sqlite
 def test_a_deleted_account_leaves_nothing_in_the_files_and_others_untouched(site):
     leaver, other = join(site, "Quillfeather"), join(site, "Bob")
     for member in (leaver, other):

@@ -48,6 +48,7 @@ def install(app: APIFlask) -> None:
     app.request_class = _Request
     app.register_error_handler(errors.RateFiveError, _our_error)
     app.register_error_handler(errors.NotReadyError, _getting_ready)
+    app.register_error_handler(errors.StorageError, _outage)
     app.register_error_handler(CSRFError, _stale_form)
     app.register_error_handler(HTTPError, _invalid_request)
     app.register_error_handler(HTTPException, _http_error)
@@ -70,6 +71,20 @@ def _our_error(error: errors.RateFiveError) -> Response:
     if status >= HTTPStatus.INTERNAL_SERVER_ERROR:
         log.error("%s", error)
     return _answer(status, str(error))
+
+
+def _outage(error: errors.StorageError) -> Response:
+    log.error("%s", error)  # it names hosts and paths, which are not for visitors
+    message = (
+        "The site can’t use its database just now, so what you did may not have been saved. "
+        "Try again in a moment; the server’s log has the cause."
+    )
+    body = (
+        jsonify(message=message)
+        if wants_json()
+        else render_template("outage.html", message=message)
+    )
+    return make_response(body, HTTPStatus.SERVICE_UNAVAILABLE, {"Retry-After": "5"})
 
 
 def _getting_ready(_error: errors.NotReadyError) -> Response:
