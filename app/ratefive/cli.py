@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from ratefive.commands import data, enrich, model, move, recommend, site
+from ratefive.commands import backups, data, enrich, model, move, recommend, site
 from ratefive.errors import explain
 from ratefive.settings import help_by_variable
 
@@ -13,6 +13,8 @@ COMMANDS = [
     site.prepare,
     site.passwd,
     move.move,
+    backups.backup,
+    backups.restore,
     data.load,
     enrich.enrich,
     enrich.update,

@@ -39,6 +39,11 @@ class StorageError(RateFiveError):
         )
 
 
+class NewerVersionError(RateFiveError):
+    def __init__(self, what: str) -> None:
+        super().__init__(f"{what} was written by a newer version of Rate Five; upgrade to open it.")
+
+
 class TooManyAttemptsError(RateFiveError):
     """This client has tried or stored too much, and must wait."""
 

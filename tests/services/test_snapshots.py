@@ -1,5 +1,6 @@
 import json
 import shutil
+from dataclasses import replace
 
 import pytest
 
@@ -88,3 +89,13 @@ def test_old_snapshots_lose_their_arrays_but_stay_in_the_history(camps_site, mon
     assert [each.can_serve for each in snapshots.history(camps_site)] == [True, True, False]
     with pytest.raises(BadInputError, match="pruned"):
         snapshots.put_in_service(camps_site, 1)
+
+
+def test_the_snapshot_in_service_is_never_pruned(camps_site, monkeypatch):
+    monkeypatch.setattr(snapshots, "KEPT_FOR_ROLL_BACK", 2)
+    model, (first,) = snapshots.model_in_service(camps_site), snapshots.history(camps_site)
+    for _ in range(3):
+        snapshots.publish(camps_site, model, replace(first.record, held_back="it is worse."))
+    assert [each.can_serve for each in snapshots.history(camps_site)] == [True, True, False, True]
+    assert serving(camps_site) == [1]
+    assert is_ready(camps_site)

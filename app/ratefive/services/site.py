@@ -4,10 +4,12 @@ import secrets
 import threading
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, TypeVar, cast
 
-from ratefive.errors import RateFiveError
+from ratefive.errors import NotFoundError, RateFiveError
 from ratefive.settings import Settings
+from ratefive.store.backups import make_before_migration
 from ratefive.store.database import Database
 from ratefive.store.files import locked, replace_text
 from ratefive.store.schema import migrate
@@ -28,6 +30,15 @@ class Memo:
             if name not in self._kept or self._kept[name][0] != version:
                 self._kept[name] = (version, build())
             return cast(T, self._kept[name][1])
+
+    def get_or_previous(self, name: str, version: Hashable, build: Callable[[], T]) -> T:
+        """The version before answers, if there is one, while another thread builds this one."""
+        if name not in self._kept:
+            return self.get(name, version, build)
+        kept_version, kept = self._kept[name]
+        if kept_version != version and not self._locks[name].locked():
+            threading.Thread(target=self.get, args=(name, version, build), daemon=True).start()
+        return cast(T, kept)
 
 
 @dataclass(frozen=True)
@@ -51,8 +62,14 @@ def open_site(settings: Settings) -> Site:
             "set RATEFIVE_HOME to a folder that you can write to."
         ) from error
     database = Database(home, settings.database_url)
-    migrate(database)
+    migrate(database, back_up=partial(make_before_migration, home, database))
     return Site(settings, database, SnapshotFolder(home / "snapshots"), secret_key)
+
+
+def open_existing_site(settings: Settings) -> Site:
+    if not (settings.home / "secret-key").exists():
+        raise NotFoundError(f"There is no site in {settings.home}; check RATEFIVE_HOME.")
+    return open_site(settings)
 
 
 def _secret_key(settings: Settings) -> str:

@@ -72,7 +72,7 @@ def _copy_tables(
     for table, count in counts.items():
         copy_rows = _copy_ratings if table is ratings and postgresql.serves(target) else _copy_rows
         copy_rows(source, target, table, advance)
-        _continue_ids(source, target, table)
+        continue_ids(source, target, table)
         if (arrived := _count(target, table)) != count:
             raise StorageError(f"The table {table.name} has {count:,} rows, its copy {arrived:,}.")
     return total
@@ -104,7 +104,7 @@ def _copy_ratings(
             advance(len(rows))
 
 
-def _continue_ids(source: Connection, target: Connection, table: Table) -> None:
+def continue_ids(source: Connection, target: Connection, table: Table) -> None:
     """An id is never given twice: stale buttons and snapshots still name deleted rows."""
     if table.autoincrement_column is not None:
         old, new = (postgresql if postgresql.serves(each) else sqlite for each in (source, target))

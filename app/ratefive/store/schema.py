@@ -1,13 +1,15 @@
 """Brings a database to the schema that this version expects."""
 
+from collections.abc import Callable
+
 from alembic import command
 from alembic.config import Config
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 
-from ratefive.errors import RateFiveError
+from ratefive.errors import NewerVersionError
 from ratefive.resources import MIGRATIONS
-from ratefive.store.database import Database
+from ratefive.store.database import Connection, Database
 
 
 def alembic_config() -> Config:
@@ -16,18 +18,32 @@ def alembic_config() -> Config:
     return config
 
 
-def migrate(database: Database) -> None:
-    """Apply the missing migrations, all or none. Any number of processes may ask at once."""
+def revision_of(connection: Connection) -> str | None:
+    """None for a database without tables."""
+    return MigrationContext.configure(connection).get_current_revision()
+
+
+def upgrade(connection: Connection, revision: str) -> None:
     config = alembic_config()
-    scripts = ScriptDirectory.from_config(config)
+    config.attributes["connection"] = connection
+    command.upgrade(config, revision)
+
+
+def migrate(database: Database, back_up: Callable[[], object] | None = None) -> None:
+    """Apply the missing migrations, all or none. Any number of processes may ask at once."""
     with database.reading() as connection:
-        revision = MigrationContext.configure(connection).get_current_revision()
-    if revision == scripts.get_current_head():
-        return
-    if revision and revision not in {script.revision for script in scripts.walk_revisions()}:
-        raise RateFiveError(
-            "The database was written by a newer version of Rate Five; upgrade to open it."
-        )
+        if not _is_behind(connection):
+            return
     with database.changing_schema() as connection:
-        config.attributes["connection"] = connection
-        command.upgrade(config, "head")
+        if _is_behind(connection):  # or another process was quicker
+            if back_up and revision_of(connection):
+                back_up()  # writers are waiting, so it misses nothing
+            upgrade(connection, "head")
+
+
+def _is_behind(connection: Connection) -> bool:
+    scripts = ScriptDirectory.from_config(alembic_config())
+    revision = revision_of(connection)
+    if revision and revision not in {script.revision for script in scripts.walk_revisions()}:
+        raise NewerVersionError("The database")
+    return revision != scripts.get_current_head()

@@ -10,6 +10,7 @@ from ratefive.store.tables import site_values
 
 class Name(StrEnum):
     ACTIVE_DATA_SET = "active_data_set"
+    FETCHABLE_DATA_SET = "fetchable_data_set"  # the starter's or a release's name, if it is one
     CATALOGUE_REVISION = "catalogue_revision"  # tells workers that their search index is stale
     ADMIN_PASSWORD_HASH = "admin_password_hash"
     ADMISSION = "admission"

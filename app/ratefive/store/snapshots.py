@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import shutil
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ratefive.errors import StorageError
 from ratefive.store.files import replace_text, sync
 
 Arrays = Mapping[str, NDArray[Any]]
@@ -37,16 +39,14 @@ class SnapshotFolder:
         """Only the job that holds the lock may call this."""
         draft = self.path / "draft"
         shutil.rmtree(draft, ignore_errors=True)
-        model = draft / MODEL
-        model.mkdir(parents=True)
-        for name, array in arrays.items():
-            np.save(model / f"{name}.npy", array, allow_pickle=False)
-        replace_text(model / VALUES, json.dumps(values))
-        checksums = {file.name: _checksum(file) for file in model.iterdir()}
-        replace_text(model / CHECKSUMS, json.dumps(checksums))
-        replace_text(draft / RECORD, json.dumps(record, indent=2))
-        for path in (*model.iterdir(), model, draft):
-            sync(path)
+        try:
+            _write(draft, record, arrays, values)
+        except OSError as error:
+            shutil.rmtree(draft, ignore_errors=True)  # visitors' ratings need the room
+            cause = error.strerror or "it was cut short"  # NumPy's errors name no cause
+            raise StorageError(
+                f"The snapshot can't be written ({cause}); see that its disk has room."
+            ) from error
         number = max(self.numbers(), default=0) + 1
         draft.rename(self._folder(number))
         sync(self.path)
@@ -72,11 +72,28 @@ class SnapshotFolder:
             raise DamagedSnapshotError(number) from error
 
     def model_stamp(self, number: int) -> int | None:
-        """Changes when the model is written anew. None when there is no model."""
+        """Changes with any file of the model, as its mapped arrays do. None if there is none."""
         try:
-            return (self._folder(number) / MODEL).stat().st_mtime_ns
-        except FileNotFoundError:
+            with os.scandir(self._folder(number) / MODEL) as files:
+                return sum(file.stat().st_mtime_ns for file in files)
+        except (FileNotFoundError, NotADirectoryError):
             return None
+
+    def files_in_service(self, scratch: Path) -> dict[str, Path]:
+        """What a copy of this folder needs to serve alike, by name. Nothing if it is damaged."""
+        if (number := self.in_service()) is None:
+            return {}
+        try:
+            self.record(number)
+            arrays, _ = self.read_model(number)
+        except DamagedSnapshotError:
+            return {}
+        folder = self._folder(number)
+        names = (VALUES, CHECKSUMS, *(f"{name}.npy" for name in arrays))
+        files = (folder / RECORD, *(folder / MODEL / name for name in names))
+        SnapshotFolder(scratch).put_in_service(number)  # our own note may change meanwhile
+        named = {str(file.relative_to(self.path)): file for file in files}
+        return named | {"in-service": scratch / "in-service"}
 
     def drop_model(self, number: int) -> None:
         shutil.rmtree(self._folder(number) / MODEL, ignore_errors=True)
@@ -93,6 +110,21 @@ class SnapshotFolder:
 
     def _folder(self, number: int) -> Path:
         return self.path / f"{number:06}"
+
+
+def _write(
+    folder: Path, record: Mapping[str, Any], arrays: Arrays, values: Mapping[str, Any]
+) -> None:
+    model = folder / MODEL
+    model.mkdir(parents=True)
+    for name, array in arrays.items():
+        np.save(model / f"{name}.npy", array, allow_pickle=False)
+    replace_text(model / VALUES, json.dumps(values))
+    checksums = {file.name: _checksum(file) for file in model.iterdir()}
+    replace_text(model / CHECKSUMS, json.dumps(checksums))
+    replace_text(folder / RECORD, json.dumps(record, indent=2))
+    for path in (*model.iterdir(), model, folder):
+        sync(path)
 
 
 def _checksum(path: Path) -> str:

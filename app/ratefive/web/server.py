@@ -7,6 +7,7 @@ from flask import Flask
 from gunicorn.app.base import BaseApplication
 
 from ratefive.errors import BadInputError
+from ratefive.services.operations.backups import back_up_daily
 from ratefive.settings import Settings
 from ratefive.web import create_app
 
@@ -37,7 +38,9 @@ class Server(BaseApplication):  # type: ignore[misc]  # gunicorn has no type hin
             self.cfg.set(name, value)
 
     def load(self) -> Flask:
-        return create_app(self._settings)
+        app = create_app(self._settings)
+        back_up_daily(self._settings)
+        return app
 
 
 def _check_address(host: str, port: int) -> None:

@@ -24,19 +24,23 @@ from ratefive.services.catalogue.scale import Scale
 from ratefive.services.imports.rematching import match_again
 from ratefive.services.progress import Report, part
 from ratefive.services.site import Site
-from ratefive.store import data_sets, films
+from ratefive.store import data_sets, films, site_values
 from ratefive.store.data_sets import RATING_ROW, RATINGS_PER_TRANSACTION, DataSet, Listing
 from ratefive.store.database import in_batches
 
 MOST_TAGS = 60  # for each film; the rest are one person's notes
+# How much of a large load's time has passed after each step.
+READ, RECOGNISED, LISTED, STORED = 0.33, 0.47, 0.57, 0.97
 
 
 def load(site: Site, source: str | Path, report: Report) -> DataSet:
     """`source` is the name of a MovieLens release, or the path of one."""
+    fetchable = None
     if isinstance(source, str):
-        source = downloads.fetch(site, release_named(source), part(report, 0, 0.3))
+        release = release_named(source)
+        source, fetchable = downloads.fetch(site, release, part(report, 0, 0.3)), release.name
         report = part(report, 0.3, 1)
-    return _store(site, read_data_set(source, _start_reading(report)), report)
+    return _store(site, read_data_set(source, _start_reading(report)), report, fetchable)
 
 
 def load_tables(site: Site, source: Path, pair: TablePair, report: Report) -> DataSet:
@@ -45,17 +49,24 @@ def load_tables(site: Site, source: Path, pair: TablePair, report: Report) -> Da
 
 def load_starter(site: Site, report: Report) -> DataSet:
     file = read_data_set(starter.RATINGS_ARCHIVE, _start_reading(report))
-    return _store(site, replace(file, name=starter.NAME), report)
+    return _store(site, replace(file, name=starter.NAME), report, starter.NAME)
+
+
+def load_missing(site: Site, report: Report) -> DataSet:
+    """The starter or, after a restore, the release that the backup left out."""
+    with site.database.reading() as connection:
+        name = site_values.get(connection, site_values.Name.FETCHABLE_DATA_SET)
+    return load_starter(site, report) if name in (None, starter.NAME) else load(site, name, report)
 
 
 def _start_reading(report: Report) -> Callable[[float], None]:
     stage = "Reading the data set"
     report(stage, 0)
-    return partial(part(report, 0, 0.25), stage)
+    return partial(part(report, 0, READ), stage)
 
 
-def _store(site: Site, file: DataSetFile, report: Report) -> DataSet:
-    report("Recognising films", 0.25)
+def _store(site: Site, file: DataSetFile, report: Report, fetchable: str | None = None) -> DataSet:
+    report("Recognising films", READ)
     data_sets.remove_inactive(site.database)
     _drop_orphaned_snapshots(site)
     identities = _identify(site, file)
@@ -63,12 +74,12 @@ def _store(site: Site, file: DataSetFile, report: Report) -> DataSet:
     _attach_facts(site, Source.STARTER, _starter_facts(file, identities))
     _attach_facts(site, Source.DATA_SET, _own_facts(file, identities))
 
-    report("Storing ratings", 0.35)
+    report("Storing ratings", RECOGNISED)
     rows, rated_at = _latest_ratings(file, identities)
     listings = _listings(file, identities, rows)
     data_set_id = _add_data_set(site, file, listings, len(rows))
     for start in range(0, len(rows), RATINGS_PER_TRANSACTION):
-        report("Storing ratings", 0.4 + 0.6 * start / len(rows))
+        report("Storing ratings", LISTED + (STORED - LISTED) * start / len(rows))
         batch = slice(start, start + RATINGS_PER_TRANSACTION)
         with site.database.writing() as connection:
             data_sets.add_ratings(connection, data_set_id, rows[batch], rated_at[batch])
@@ -78,6 +89,7 @@ def _store(site: Site, file: DataSetFile, report: Report) -> DataSet:
         films.rewrite(connection, identities.changed_films)
         films.add_aliases(connection, [a for a in identities.new_aliases if a[1] not in new_ids])
         data_sets.activate(connection, data_set_id)
+        site_values.put(connection, site_values.Name.FETCHABLE_DATA_SET, fetchable)
         loaded = active_data_set(connection)
     data_sets.remove_inactive(site.database)
     match_again(site, part(report, 1, 1))
@@ -136,15 +148,26 @@ def _latest_ratings(
     file: DataSetFile, identities: Identities
 ) -> tuple[NDArray[np.void], NDArray[np.int64]]:
     """Sorted by person and film. Of one person's ratings for one film, the latest stays."""
-    film_ids = np.array(identities.film_ids, np.int32)[file.film_rows]
-    order = np.lexsort((file.rated_at, film_ids, file.person_rows))
-    people, film_ids = file.person_rows[order], film_ids[order]
-    is_last = np.append((people[1:] != people[:-1]) | (film_ids[1:] != film_ids[:-1]), True)
-    order = order[is_last]
-    rows = np.empty(len(order), RATING_ROW)
-    rows["person"], rows["film_id"] = people[is_last], film_ids[is_last]
-    rows["rating"] = file.values[order]
-    return rows, file.rated_at[order]
+    film_ids = np.array(identities.film_ids, np.int32)
+    kept = _latest_of_each_pair(file, film_ids)
+    rows = np.empty(len(kept), RATING_ROW)
+    rows["person"] = file.person_rows[kept]
+    rows["film_id"] = film_ids[file.film_rows[kept]]
+    rows["rating"] = file.values[kept]
+    return rows, file.rated_at[kept]
+
+
+def _latest_of_each_pair(file: DataSetFile, film_ids: NDArray[np.int32]) -> NDArray[np.intp]:
+    """Files come nearly in order, which sorting by time would undo, so only repeats are."""
+    pairs = file.person_rows.astype(np.int64) << 32
+    pairs |= film_ids[file.film_rows]
+    order = np.argsort(pairs, kind="stable")
+    pairs.sort(kind="stable")
+    is_last = np.append(pairs[1:] != pairs[:-1], True)
+    repeats = np.flatnonzero(~(is_last & np.roll(is_last, 1)))
+    by_time = np.lexsort((file.rated_at[order[repeats]], pairs[repeats]))
+    order[repeats] = order[repeats[by_time]]
+    return order[is_last]
 
 
 def _listings(file: DataSetFile, identities: Identities, rows: NDArray[np.void]) -> list[Listing]:

@@ -1,6 +1,6 @@
 """The first start: whichever of loading and training is still missing."""
 
-from ratefive.services.catalogue.loading import load_starter
+from ratefive.services.catalogue.loading import load_missing
 from ratefive.services.modelling.snapshots import usable_model
 from ratefive.services.modelling.training import train
 from ratefive.services.operations.readiness import has_data_set
@@ -10,7 +10,7 @@ from ratefive.services.site import Site
 
 def prepare(site: Site, report: Report) -> None:
     if not has_data_set(site):
-        load_starter(site, part(report, 0, 0.2))
+        load_missing(site, part(report, 0, 0.2))
         report = part(report, 0.2, 1)
     if usable_model(site) is None:
         train(site, {}, report)

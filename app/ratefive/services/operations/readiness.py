@@ -28,7 +28,7 @@ def ensure_ready(site: Site) -> bool:
         return True
     last = jobs.status(site)
     if last is None or not (last.running or _has_just_failed(last)):
-        with suppress(BusyError):
+        with suppress(BusyError, OSError):  # on a full disk, a later request tries again
             jobs.start(site, "prepare", attached=True)
     return False
 

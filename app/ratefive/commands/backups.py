@@ -1,0 +1,35 @@
+"""Backing up, and restoring."""
+
+from pathlib import Path
+
+import click
+
+from ratefive.errors import BadInputError
+from ratefive.services.operations import backups, restoring
+from ratefive.services.site import open_existing_site
+from ratefive.settings import Settings
+
+
+@click.command()
+@click.argument("file", required=False, type=click.Path(path_type=Path))
+@click.option("--daily", is_flag=True, help="Make the daily backup if it is due, as `serve` does.")
+def backup(file: Path | None, daily: bool) -> None:
+    """Write the whole site to one zip file, while it is in use, and print the file's path.
+
+    Without FILE, it goes to backups/ in the data folder.
+    """
+    if daily and file:
+        raise BadInputError("Daily backups stay in the data folder; give FILE or --daily.")
+    site = open_existing_site(Settings.from_environment())
+    if path := backups.back_up_if_due(site) if daily else backups.back_up(site, file):
+        click.echo(path)
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path))
+def restore(file: Path) -> None:
+    """Make a site of a backup, in a data folder that holds none."""
+    settings = Settings.from_environment()
+    has_data_set = restoring.restore(settings, file)
+    then = "" if has_data_set else ", which fetches the data set again and trains"
+    click.echo(f"Restored to {settings.home}. Next, run `ratefive serve`{then}.", err=True)

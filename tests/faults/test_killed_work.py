@@ -1,0 +1,123 @@
+"""kill -9 at many moments leaves the state before or the state after. Both must turn up."""
+
+from ratefive.services.catalogue.films import catalogue
+from ratefive.services.catalogue.loading import load
+from ratefive.services.modelling import snapshots
+from ratefive.services.modelling.training import train
+from ratefive.services.operations import backups, jobs
+from ratefive.services.operations.restoring import restore
+from ratefive.services.visitors import entries
+from ratefive.settings import Settings
+from ratefive.store import schema
+from tests.support import data_sets
+from tests.support.faults import contents, picks_for, query, with_second_migration
+from tests.support.killing import command, importing, killed_copies, migrating
+from tests.support.personal_files import bring, imdb
+
+ACTIVE = "(SELECT value + 0 FROM site_values WHERE name = 'active_data_set')"
+
+
+def test_a_killed_load_leaves_the_old_data_set_or_the_new(home, site_at, tmp_path):
+    ratings = [*data_sets.two_camps(), *((21, film, 3) for film in range(25, 32))]
+    films = [*data_sets.plain_films(30), (31, "Newcomer (2020)", "Drama")]
+    newer = data_sets.write_data_set(tmp_path / "newer", films, ratings)
+    given, picks = contents(home)["entries"], picks_for(site_at(home))
+    outcomes, half_written = set(), []
+
+    for killed in killed_copies(home, command, "load", newer, moments=9):
+        site = site_at(killed)
+        [(rating_count,)] = query(
+            killed, f"SELECT count(*) FROM ratings WHERE data_set_id={ACTIVE}"
+        )
+        outcomes.add((rating_count, len(catalogue(site).audiences)))
+        assert contents(killed)["entries"] == given
+        assert picks_for(site) == picks
+        if len(contents(killed)["data_sets"]) == 2:
+            half_written.append(site)
+
+    assert outcomes == {(400, 30), (407, 31)}
+    site = half_written[0]
+    assert jobs.status(site).state is jobs.State.CUT_OFF
+    load(site, newer, data_sets.quietly)
+    after = contents(site.settings.home)
+    assert [len(after[table]) for table in ("data_sets", "ratings", "movies")] == [1, 407, 31]
+
+
+def test_a_killed_training_leaves_the_old_snapshot_or_the_new(home, site_at):
+    before, serving, with_draft = contents(home), set(), []
+
+    for killed in killed_copies(home, command, "train", moments=4):
+        site = site_at(killed)
+        assert contents(killed) == before
+        assert len(picks_for(site)) == 5
+        assert all(each.can_serve for each in snapshots.history(site))
+        serving.add(site.snapshots.in_service())
+        if (site.snapshots.path / "draft").exists():
+            with_draft.append(site)
+
+    assert serving == {1, 2}
+    with jobs.running(with_draft[-1], "train"):
+        assert train(with_draft[-1], {}, data_sets.quietly).number == 2
+    assert with_draft[-1].snapshots.in_service() == 2
+
+
+def test_a_killed_import_stores_all_of_the_file_or_none(home, site_at):
+    file = imdb(*((f"tt{9_000_000 + n}", "", "Movie", 1980 + n, 2) for n in range(1, 21)))
+    outcomes = set()
+
+    for killed in killed_copies(home, importing, file, moments=8):
+        site, rows = site_at(killed), contents(killed)
+        outcomes.add(tuple(len(rows[table]) for table in ("imports", "imported_rows")))
+        assert len(entries.current(site, "ann")) == (20 if rows["imports"] else 5)
+        bring(site, "ann", file)
+        assert (len(entries.current(site, "ann")), len(contents(killed)["imports"])) == (20, 1)
+
+    assert outcomes == {(0, 0), (1, 20)}
+
+
+def test_a_killed_migration_is_undone_and_then_done_again(home, site_at, tmp_path, monkeypatch):
+    migrations = with_second_migration(tmp_path / "migrations")
+    before, picks = contents(home), picks_for(site_at(home))
+    monkeypatch.setattr(schema, "MIGRATIONS", migrations)
+    untouched = []
+
+    for killed in killed_copies(home, migrating, migrations, moments=16):
+        untouched.append(contents(killed) == before)
+        site = site_at(killed)
+        assert query(killed, "SELECT key, greeting FROM visitors") == [("ann", "hello")]
+        assert contents(killed)["entries"] == before["entries"]
+        assert picks_for(site) == picks
+        assert {path.suffix for path in (killed / "backups").iterdir()} == {".zip"}
+
+    assert untouched == [True] * (len(untouched) - 1) + [False]
+
+
+def test_a_killed_backup_leaves_a_whole_file_or_none(home, site_at):
+    counts = set()
+
+    for killed in killed_copies(home, command, "backup", moments=8):
+        site, copy = site_at(killed), killed.with_name(f"{killed.name}-restored")
+        counts.add(len(backups.kept(site)))
+        for backup in backups.kept(site):
+            restore(Settings(home=copy), backup.path)
+            assert contents(copy) == contents(home)
+        backups.back_up(site, None)
+        assert {path.suffix for path in (killed / "backups").iterdir()} == {".zip"}
+
+    assert counts == {0, 1}
+
+
+def test_a_killed_restore_is_whole_or_can_be_done_again(home, site_at, tmp_path):
+    backup = backups.back_up(site_at(home), tmp_path)
+    (empty := tmp_path / "empty").mkdir()
+    were_whole = set()
+
+    for killed in killed_copies(empty, command, "restore", backup, moments=8):
+        were_whole.add(is_whole := (killed / "ratefive.db").exists())
+        if not is_whole:
+            restore(Settings(home=killed), backup)
+        assert contents(killed) == contents(home)
+        assert picks_for(site_at(killed)) == picks_for(site_at(home))
+        assert site_at(killed).secret_key == site_at(home).secret_key
+
+    assert were_whole == {False, True}
