@@ -33,6 +33,7 @@ class History:
     seen: Rows = field(default_factory=no_rows)  # watched, but not rated
     dismissed: Rows = field(default_factory=no_rows)  # "not for me"
     unseen: Rows = field(default_factory=no_rows)  # "haven't seen it"
+    watchlist: Rows = field(default_factory=no_rows)
 
 
 @dataclass(frozen=True)

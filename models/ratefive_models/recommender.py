@@ -10,19 +10,21 @@ from ratefive_models.data import Floats, History, Mask, Rows, no_rows
 from ratefive_models.picks.blend import Blend, score
 from ratefive_models.picks.cards import choose_cards
 from ratefive_models.picks.deck import Deck
-from ratefive_models.picks.kinds import LIKED_STARS
-from ratefive_models.picks.ranking import SEQUEL_DROP, best, rank
+from ratefive_models.picks.kinds import LIKED_STARS, Leanings
+from ratefive_models.picks.ranking import best, rank, sequel_drops
 from ratefive_models.picks.series import Series
-from ratefive_models.picks.signals import Signal, Signals
+from ratefive_models.picks.signals import Reading, Signal, Signals
 from ratefive_models.picks.steering import away_from, towards_gems
 from ratefive_models.similar.model import SimilarTitles
 
 # Names the layout of a Recommender's parts. Raise it whenever a field of any part changes.
-FORMAT = 5
+FORMAT = 7
 
 MOST_REASONS = 3
 # A film that did less than this share of what the first reason did is not worth naming.
 WEAKEST_REASON = 0.3
+# A film of quite other genres reads as no reason, unless it did this share of all that was done.
+UNLIKE_REASON = 0.6
 # A group is offered no film that one of them is predicted fewer stars for, or whose kind one of
 # them dislikes this plainly. Stricter leaves a group with a hard-to-please friend fewer films.
 BEARABLE_STARS, PLAIN_DISLIKE = 2.75, 0.5
@@ -70,14 +72,15 @@ class Recommender:
         -1, for crowd-pleasers, to 1, for hidden gems.
         """
         history = _in_order(history)
-        signals = self.signals.of(history)
-        scores = self._scores(history, signals) + towards_gems(signals, gems)
-        films = self._rank(scores, history, count, allowed, keeping)
+        reading, kinds = self.signals.read(history), self.signals.kinds
+        scores = self._scores(reading, gems) - sequel_drops(history, self.series)
+        films = self._rank(scores, history, count, allowed, keeping, kinds.leanings(history))
         weights = self.blend.weights_for(len(history.films))
-        contributions = self.signals.contributions(history, films, signals, weights)
+        contributions = self.signals.contributions(reading, films, weights)
+        unlike = kinds.unlike(films, history.films)
         return [
-            Pick(int(film), float(signals[Signal.STARS, film]), _reasons(history, own))
-            for film, own in zip(films, contributions, strict=True)
+            Pick(int(film), float(reading.table[Signal.STARS, film]), _reasons(history, *own))
+            for film, *own in zip(films, contributions, unlike, strict=True)
         ]
 
     def group_picks(
@@ -92,24 +95,21 @@ class Recommender:
         if not histories:
             return []
         scores = np.zeros(len(allowed), np.float32)
+        leanings = self.signals.kinds.leanings(*histories)
+        allowed = allowed & (leanings.shunned < PLAIN_DISLIKE)
         stars, answered = [], []
         for history in map(_in_order, histories):
-            signals = self.signals.of(history)
-            watched = np.concatenate((history.films, history.seen))
+            reading = self.signals.read(history)
             # A mean of log odds: a film that one person is cool about loses more than it gains.
-            scores += self._scores(history, signals) / len(histories)
-            scores += towards_gems(signals, gems) / len(histories)
-            scores -= SEQUEL_DROP * self.series.too_early(watched)
-            shunned = self.signals.kinds.leanings(history).shunned
-            allowed = (
-                allowed & (signals[Signal.STARS] >= BEARABLE_STARS) & (shunned < PLAIN_DISLIKE)
-            )
-            stars.append(signals[Signal.STARS].copy())
-            answered += [watched, history.dismissed]
+            scores += self._scores(reading, gems) / len(histories)
+            scores -= sequel_drops(history, self.series) / len(histories)
+            stars.append(reading.table[Signal.STARS].copy())
+            allowed &= stars[-1] >= BEARABLE_STARS
+            answered += [history.films, history.seen, history.dismissed]
         group = History(_NONE, np.empty(0, np.float32), seen=np.concatenate(answered))
         return [
             GroupPick(int(film), tuple(float(own[film]) for own in stars))
-            for film in self._rank(scores, group, count, allowed, keeping)
+            for film in self._rank(scores, group, count, allowed, keeping, leanings)
         ]
 
     def cards(self, history: History, count: int, allowed: Mask, showing: Rows) -> Rows:
@@ -124,15 +124,21 @@ class Recommender:
             series=self.series,
         )
 
-    def _scores(self, history: History, signals: Floats) -> Floats:
-        blended = score(signals, self.blend.weights_for(len(history.films)))
-        blended = self.signals.stand_ins.in_scores(blended)
+    def _scores(self, reading: Reading, gems: float) -> Floats:
+        history = reading.history
+        blended = score(reading.table, self.blend.weights_for(len(history.films)))
+        blended = self.signals.stand_ins.in_scores(blended) + towards_gems(reading.table, gems)
         return blended + away_from(history.dismissed, self.signals.kinds, self.series)
 
     def _rank(
-        self, scores: Floats, history: History, count: int, allowed: Mask, keeping: Rows
+        self,
+        scores: Floats,
+        history: History,
+        count: int,
+        allowed: Mask,
+        keeping: Rows,
+        leanings: Leanings,
     ) -> Rows:
-        leanings = self.signals.kinds.leanings(history)
         return rank(
             scores, history, count, allowed, keeping=keeping, leanings=leanings, series=self.series
         )
@@ -144,8 +150,8 @@ def _in_order(history: History) -> History:
     return replace(history, films=history.films[order], stars=history.stars[order])
 
 
-def _reasons(history: History, contributions: Floats) -> tuple[int, ...]:
-    helpers = np.flatnonzero((history.stars >= LIKED_STARS) & (contributions > 0))
-    strongest = best(contributions, helpers.astype(np.int32), MOST_REASONS)
-    enough = WEAKEST_REASON * contributions[strongest].max(initial=0)
-    return tuple(history.films[strongest[contributions[strongest] >= enough]].tolist())
+def _reasons(history: History, contributions: Floats, unlike: Mask) -> tuple[int, ...]:
+    helped = contributions.clip(0) * (history.stars >= LIKED_STARS)
+    enough = np.where(unlike, UNLIKE_REASON * helped.sum(), WEAKEST_REASON * helped.max(initial=0))
+    helpers = np.flatnonzero(helped > enough).astype(np.int32)
+    return tuple(history.films[best(helped, helpers, MOST_REASONS)].tolist())

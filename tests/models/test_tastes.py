@@ -33,10 +33,71 @@ def test_a_plain_taste_shows_and_opposite_stars_turn_it_round(
     assert of_that_taste(1) == 0
 
 
-def test_two_tastes_both_show(starter, recommender, best_known):
-    loved = best_known(genre("Western"), 3) + best_known(genre("Animation"), 2)
-    films = picked(recommender, rated(dict.fromkeys(loved, 5)))
-    assert {"Western", "Animation"} <= {name for f in films for name in starter.films[f].genres}
+@pytest.fixture
+def loving(best_known):
+    def history(titles):
+        films = [best_known(lambda f, t=title: f.title == t)[0] for title in titles.split("; ")]
+        return rated(dict.fromkeys(films, 5))
+
+    return history
+
+
+TWO_TASTES = [
+    ("Notting Hill; Pretty Woman; Love Actually; Saw; The Descent", "Romance", "Horror"),
+    (
+        "Notting Hill; Pretty Woman; Sleepless in Seattle; Halloween; The Exorcist",
+        "Romance",
+        "Horror",
+    ),
+    ("Die Hard; Speed; The Rock; Crumb; Hoop Dreams", "Action", "Documentary"),
+    ("Cars; Madagascar; Matilda; Crumb; Man on Wire", "Children", "Documentary"),
+    ("Tombstone; Unforgiven; Shane; Grease; Chicago", "Western", "Musical"),
+    ("Platoon; Patton; Glory; Scream; The Ring", "War", "Horror"),
+]
+
+
+@pytest.mark.parametrize(("titles", "first", "second"), TWO_TASTES)
+def test_two_tastes_both_show(starter, recommender, loving, titles, first, second):
+    films = picked(recommender, loving(titles))
+    assert {first, second} <= {name for f in films for name in starter.films[f].genres}
+
+
+@pytest.mark.parametrize(("titles", "_first", "_second"), TWO_TASTES)
+def test_a_film_of_the_other_taste_is_not_given_as_a_lesser_reason(
+    starter, recommender, loving, titles, _first, _second
+):
+    picks = recommender.picks(loving(titles), 10, everything(recommender))
+    assert sum(bool(pick.because) for pick in picks) >= 8
+    for pick in picks:
+        genres = set(starter.films[pick.film].genres)
+        assert all(genres & set(starter.films[own].genres) for own in pick.because[1:])
+
+
+def test_a_taste_that_a_whole_group_shares_shows(starter, recommender, loving):
+    group = [
+        loving("Rio Bravo; The Searchers; Shane; Tombstone; True Grit"),
+        loving("Unforgiven; High Noon; Stagecoach; The Wild Bunch; The Magnificent Seven"),
+    ]
+    picks = recommender.group_picks(group, 5, everything(recommender))
+    assert sum("Western" in starter.films[pick.film].genres for pick in picks) >= 4
+
+
+def test_one_company_does_not_fill_a_list_whatever_its_titles(starter, recommender, loving):
+    films = picked(recommender, loving("Goldfinger; Dr. No; Thunderball; GoldenEye; Moonraker"))
+    bonds = {"Sean Connery", "Roger Moore", "Desmond Llewelyn"}
+    assert 1 <= sum(bool(bonds & set(starter.films[film].cast)) for film in films) <= 3
+
+
+def test_the_next_part_of_a_series_comes_before_later_ones(starter, recommender, loving):
+    films = picked(recommender, loving("Harry Potter and the Sorcerer's Stone; Stardust"), 100)
+    titles = (starter.films[film].title for film in films)
+    assert "Chamber of Secrets" in next(title for title in titles if "Harry Potter" in title)
+
+
+def test_half_a_turn_of_the_dial_leaves_the_best_known_films_behind(recommender, loving):
+    history = loving("Pulp Fiction; Forrest Gump; The Matrix; Toy Story; Titanic")
+    films = [p.film for p in recommender.picks(history, 5, everything(recommender), gems=0.5)]
+    assert recommender.audience[films].max() < recommender.audience.max() / 2
 
 
 @pytest.mark.parametrize("stars", [1, 3, 5])

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ratefive_models.data import Floats, History, Mask, Rows
-from ratefive_models.picks.kinds import Kinds
+from ratefive_models.picks.kinds import Kinds, strongest
 from ratefive_models.picks.ranking import SHORTLIST, best, films_left
 from ratefive_models.picks.series import Series
 
@@ -38,7 +38,7 @@ def choose_cards(
     leanings = kinds.leanings(history)
     merits = merits - TASTE_LIFT * leanings.shunned - SEQUEL_DROP * series.too_early(history.films)
     merits -= ASKED_SERIES_DROP * np.isin(series.labels, series.labels[asked])
-    lifted = merits + _taste_lifts(leanings.plainness, leanings.members)
+    lifted = merits + TASTE_LIFT * strongest(leanings.plainness, leanings.members)
     films = best(lifted, films_left(allowed, asked), count + SHORTLIST)
 
     merits, profiles, labels = merits[films], kinds.profiles[films], series.labels[films]
@@ -47,15 +47,10 @@ def choose_cards(
     chosen = []
     for _ in range(min(count, len(films))):
         needs = leanings.plainness * (1 - to_taste / TASTE_CARDS)
-        choice = int(np.argmax(merits + _taste_lifts(needs, members)))
+        choice = int(np.argmax(merits + TASTE_LIFT * strongest(needs, members)))
         chosen.append(choice)
         to_taste += members[:, choice]
         merits -= LIKENESS_DROP * np.square(profiles @ profiles[choice])
         merits[labels == labels[choice]] -= ASKED_SERIES_DROP
         merits[choice] = -np.inf
     return films[chosen]
-
-
-def _taste_lifts(needs: Floats, members: Mask) -> Floats:
-    lifts: Floats = TASTE_LIFT * np.max(needs[:, None] * members, axis=0, initial=0)
-    return lifts

@@ -21,22 +21,28 @@ COMPRESSION = 8
 @dataclass(frozen=True)
 class Habits:
     causes: Floats  # (films, rank) what watching a film says
-    effects: Floats  # (films, rank) what leads to loving it
+    loved: Rows  # (loved films,) ascending; no habit leads to a film that none of the panel loved
+    effects: Floats  # (rank, loved films) what leads to loving it; twice as quick this way round
     broad: Floats  # (rank,) shrinks all but the commonest habits
     fine: Floats  # (rank,) keeps the rare ones too
 
-    def signals(self, history: History) -> tuple[Floats, Floats]:
-        """By broad habits, and by fine ones."""
+    def signals(self, history: History) -> Floats:
+        """By broad habits, and by fine ones, shape (2, films)."""
         habits = self._pulls(history).sum(axis=0)
-        broad, fine = self.effects @ (habits * self.broad), self.effects @ (habits * self.fine)
-        return np.arcsinh(COMPRESSION * broad / _scale(broad)), fine / _scale(fine)
+        broad, fine = (_scaled((habits * own) @ self.effects) for own in (self.broad, self.fine))
+        signals = np.zeros((2, len(self.causes)), np.float32)
+        signals[0, self.loved], signals[1, self.loved] = np.arcsinh(COMPRESSION * broad), fine
+        return signals
 
     def contributions(self, history: History, films: Rows, signals: Floats) -> Floats:
         """Shares `signals` (signals, films) out among the ratings: (signals, films, ratings)."""
         pulls = self._pulls(history)
+        effects = np.zeros((len(films), len(self.broad)), np.float32)
+        is_loved = np.isin(films, self.loved)
+        effects[is_loved] = self.effects.T[np.searchsorted(self.loved, films[is_loved])]
         parts = []
         for signal, shrinkage in zip(signals, (self.broad, self.fine), strict=True):
-            terms = (self.effects[films] * shrinkage) @ pulls.T
+            terms = (effects * shrinkage) @ pulls.T
             totals = terms.sum(axis=1)
             slopes = np.divide(signal, totals, out=np.zeros_like(totals), where=totals != 0)
             parts.append(terms * slopes[:, None])
@@ -48,7 +54,6 @@ class Habits:
         return pulls
 
 
-def _scale(scores: Floats) -> float:
-    count = min(LEADING_FILMS, len(scores))
-    leading = np.partition(scores, -count)[-count:]
-    return float(np.sqrt(np.mean(np.square(leading)))) or 1.0
+def _scaled(scores: Floats) -> Floats:
+    leading = np.sort(scores)[-LEADING_FILMS:]
+    return scores / (float(np.sqrt(np.square(leading).sum() / max(len(leading), 1))) or 1.0)

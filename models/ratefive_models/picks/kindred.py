@@ -31,6 +31,16 @@ PRIOR_VIEWERS = 0.3
 
 
 @dataclass(frozen=True)
+class Evidence:
+    """What one person's answers say about the panel."""
+
+    sample: NDArray[np.intp]  # (sampled answers,) their places in the history
+    logs: Floats  # (sampled answers, viewers) the log chance of the answer from the viewer
+    wide: Floats  # (viewers,) their weights in the wide circle
+    close: Floats  # (viewers,)
+
+
+@dataclass(frozen=True)
 class Kindred:
     stars: csr_array  # (films, viewers)
     watched: csr_array  # (films, viewers) ones
@@ -40,45 +50,45 @@ class Kindred:
     viewer_fits: Floats  # (rank, viewers)
     popularity: Floats  # (films,) adds up to one
 
-    def signals(self, history: History) -> tuple[Floats, Floats, Floats]:
-        """Loved in a wide circle, loved in a close one, and watched in the close one."""
-        evidence = self._evidence(history, _sample(history)).sum(axis=0)
-        return (
-            self._log_share(self.loved, WIDE_CIRCLE * evidence),
-            self._log_share(self.loved, CLOSE_CIRCLE * evidence),
-            self._log_share(self.watched, CLOSE_CIRCLE * evidence),
-        )
-
-    def contributions(self, history: History, films: Rows) -> Floats:
-        """What each signal would lose without each rating, shape (signals, films, ratings)."""
-        sample = _sample(history)
-        evidence = self._evidence(history, sample).T
-        total = evidence.sum(axis=1, keepdims=True)
-        loved, watched = self.loved[films], self.watched[films]
-        circles = (loved, WIDE_CIRCLE), (loved, CLOSE_CIRCLE), (watched, CLOSE_CIRCLE)
-        losses = np.zeros((len(circles), len(films), len(history.films)), np.float32)
-        for loss, (votes, sharpness) in zip(losses, circles, strict=True):
-            without = self._log_share(votes, sharpness * (total - evidence))
-            loss[:, sample] = self._log_share(votes, sharpness * total) - without
-        return losses
-
-    def _evidence(self, history: History, sample: NDArray[np.intp]) -> Floats:
-        """The log chance of each sampled answer from each viewer, shape (answers, viewers)."""
-        films, stars = history.films[sample], history.stars[sample, None]
-        theirs = self.stars[films].toarray()
-        chance = RATED_IT * (theirs > 0) * np.exp(-np.square(theirs - stars) / 2) / self.lengths
-        chance += FITS_THEM * (self.film_fits[films] @ self.viewer_fits).clip(0)
+    def evidence(self, history: History) -> Evidence:
+        # By a hash of the film, so that one more rating changes one answer at most.
+        sample = np.argsort(scramble(history.films))[:MOST_ANSWERS]
+        films, stars = history.films[sample], history.stars[sample]
+        chance = (FITS_THEM * self.film_fits[films]) @ self.viewer_fits
+        chance.clip(0, out=chance)
         chance += POPULAR * self.popularity[films, None]
-        fade = (FULL_ANSWERS / max(len(films), FULL_ANSWERS)) ** FADING
-        evidence: Floats = fade * np.log(chance, dtype=np.float32)
-        return evidence
+        theirs = self.stars[films]
+        answers, viewers = np.repeat(np.arange(len(films)), np.diff(theirs.indptr)), theirs.indices
+        agreement = np.exp(-np.square(theirs.data - stars[answers]) / 2)
+        chance[answers, viewers] += RATED_IT * agreement / self.lengths[viewers]
+        logs = np.log(chance, out=chance)
+        logs *= (FULL_ANSWERS / max(len(films), FULL_ANSWERS)) ** FADING
+        total = logs.sum(axis=0)
+        return Evidence(sample, logs, softmax(WIDE_CIRCLE * total), softmax(CLOSE_CIRCLE * total))
 
-    def _log_share(self, votes: csr_array, evidence: Floats) -> Floats:
-        shares = votes @ softmax(evidence, axis=0)
-        log_shares: Floats = np.log(shares + PRIOR_VIEWERS / len(self.lengths))
-        return log_shares
+    def signals(self, evidence: Evidence) -> list[Floats]:
+        """Loved in a wide circle, loved in a close one, and watched in the close one."""
+        return [np.log(self._shares(votes, weights)) for votes, weights, _ in self._polls(evidence)]
 
+    def contributions(self, evidence: Evidence, films: Rows, weights: Floats) -> Floats:
+        """How fast the weighted signals grow with each answer, shape (films, sampled answers).
 
-def _sample(history: History) -> NDArray[np.intp]:
-    """By a hash of the film, so that one more rating changes one answer at most."""
-    return np.argsort(scramble(history.films))[:MOST_ANSWERS]
+        That is by how much likelier the answer is among the film's voters than in their circle.
+        """
+        sway = np.zeros((len(films), len(self.lengths)), np.float32)
+        for weight, (votes, circle, sharpness) in zip(weights, self._polls(evidence), strict=True):
+            own = votes[films]
+            voters = own.toarray() - (own @ circle)[:, None]
+            sway += np.outer(weight * sharpness / self._shares(own, circle), circle) * voters
+        return sway @ evidence.logs.T
+
+    def _polls(self, evidence: Evidence) -> list[tuple[csr_array, Floats, float]]:
+        return [
+            (self.loved, evidence.wide, WIDE_CIRCLE),
+            (self.loved, evidence.close, CLOSE_CIRCLE),
+            (self.watched, evidence.close, CLOSE_CIRCLE),
+        ]
+
+    def _shares(self, votes: csr_array, weights: Floats) -> Floats:
+        shares: Floats = votes @ weights + PRIOR_VIEWERS / len(self.lengths)
+        return shares

@@ -21,6 +21,10 @@ MOST_WITNESSES = 8
 # The log-likelihood ratios at which a leaning starts to count, and counts in full. Lower shows
 # fainter tastes, and takes more coincidences for tastes.
 CHANCE, CERTAINTY = 3.2, 7.0
+# Two tastes: two kinds that part most of the liked films between them. There are more pairs than
+# kinds, so chance brings stronger ones. The rarer taste has more to overcome than a single one.
+PAIR_CHANCE, PAIR_CERTAINTY, PAIR_PLAINNESS = 5.5, 7.0, 1.5
+PAIR_SHARE, FEWEST_PAIR_FILMS = 0.8, 2
 # When a kind has a core, and how much more that is lifted. More gives lists that are more alike.
 CORE_SHARE, FEWEST_CORE_FILMS, CORE_PLAINNESS = 0.8, 4, 1.5
 
@@ -37,7 +41,9 @@ class Leanings:
 
 @dataclass(frozen=True)
 class Kinds:
-    profiles: Floats  # (films, kinds) of unit length, and above zero where a film is of a kind
+    members: Mask  # (kinds, films)
+    is_genre: Mask  # (kinds,) the others are eras
+    profiles: Floats  # (films, kinds) each film's kinds, scaled to unit length
     usual_profile: Floats  # (kinds,) the mean over everybody's ratings
     usual_shares: Floats  # (kinds,) of everybody's ratings
 
@@ -50,32 +56,40 @@ class Kinds:
         """Each rating's part in the signal, shape (films, ratings)."""
         return self.profiles[films] @ self._pulls(history).T
 
-    def leanings(self, history: History) -> Leanings:
-        liked = history.films[history.stars >= LIKED_STARS]
-        shares, sought = self._standing_out(liked)
-        if sought.any():  # a second taste may only stand out once the first is set aside
-            _, second = self._standing_out(liked[self.profiles[liked, sought.argmax()] == 0])
-            sought = np.maximum(sought, second)
-        _, disliked = self._standing_out(history.films[history.stars <= DUD_STARS])
-        shunned = (disliked > 0) & (shares == 0)
-        members, plainness = self.profiles.T[sought > 0] > 0, sought[sought > 0]
-        cores = np.array([self._core(own, liked) for own in members], np.bool_).reshape(
-            members.shape
-        )
+    def unlike(self, films: Rows, others: Rows) -> Mask:
+        """Where both have genres and share none, shape (films, others)."""
+        own, theirs = (self.members[:, each][self.is_genre] for each in (films, others))
+        unlike: Mask = np.outer(own.any(axis=0), theirs.any(axis=0)) & ~(own.T @ theirs)
+        return unlike
+
+    def leanings(self, *histories: History) -> Leanings:
+        """What all of these people seek, and what any of them shuns."""
+        liked = [own.films[own.stars >= LIKED_STARS] for own in histories]
+        sought = np.min([np.maximum(self._alone(own), self._in_pairs(own)) for own in liked], 0)
+        members, plainness = self.members[sought > 0], sought[sought > 0]
+        cores = members.copy()
+        for core in cores:
+            core &= self._core(core, np.concatenate(liked))
         narrower = (cores != members).any(axis=1)
         members = np.concatenate((members, cores[narrower]))
+        shunned = np.max([self._shunned(own) for own in histories], axis=0)
         return Leanings(
             members=members,
-            shares=members[:, liked].sum(axis=1, dtype=np.float32) / max(len(liked), 1),
+            shares=np.mean([_shares(members, own) for own in liked], axis=0),
             plainness=np.concatenate((plainness, CORE_PLAINNESS * plainness[narrower])),
-            shunned=np.max((self.profiles.T[shunned] > 0) * disliked[shunned, None], 0, initial=0),
+            shunned=strongest(shunned[shunned > 0], self.members[shunned > 0]),
         )
+
+    def _shunned(self, history: History) -> Floats:
+        ever_liked = self.members[:, history.films[history.stars >= LIKED_STARS]].any(axis=1)
+        shunned: Floats = self._alone(history.films[history.stars <= DUD_STARS]) * ~ever_liked
+        return shunned
 
     def _core(self, members: Mask, liked: Rows) -> Mask:
         """Narrows a kind by another that nearly all its liked films share: romance, to comedies."""
-        witnesses = self.profiles[liked[members[liked]]] > 0
+        witnesses = liked[members[liked]]
         enough = max(CORE_SHARE * len(witnesses), FEWEST_CORE_FILMS)
-        core: Mask = members & (self.profiles[:, witnesses.sum(axis=0) >= enough] > 0).all(axis=1)
+        core: Mask = self.members[self.members[:, witnesses].sum(axis=1) >= enough].all(axis=0)
         return core
 
     def _pulls(self, history: History) -> Floats:
@@ -84,13 +98,37 @@ class Kinds:
         pulls: Floats = unusual * approval[:, None].astype(np.float32)
         return pulls
 
-    def _standing_out(self, films: Rows) -> tuple[Floats, Floats]:
-        """Each kind's share of `films`, and how plainly that is more than chance would bring."""
-        shares = np.array(np.sum(self.profiles[films] > 0, axis=0) / max(len(films), 1), np.float32)
-        usual = self.usual_shares
+    def _alone(self, films: Rows) -> Floats:
+        """How plainly each kind's share of `films` is more than chance would bring."""
+        shares, usual = _shares(self.members, films), self.usual_shares
         surprise = rel_entr(shares, usual) + rel_entr(1 - shares, 1 - usual)
         evidence = min(len(films), MOST_WITNESSES) * surprise * (shares > usual)
-        return shares, np.interp(evidence, (CHANCE, CERTAINTY), (0, 1)).astype(np.float32)
+        return np.interp(evidence, (CHANCE, CERTAINTY), (0, 1)).astype(np.float32)
+
+    def _in_pairs(self, films: Rows) -> Floats:
+        """How plainly each kind is one of two tastes, though it may not stand out alone."""
+        own, usual = self.members[:, films].astype(np.float32), self.usual_shares[:, None]
+        counts = own @ (1 - own).T  # of the row's kind, and not of the column's
+        shares = counts / max(len(films), 1)
+        rest, usual_rest = (1 - shares - shares.T).clip(0), (1 - usual) * (1 - usual.T)
+        halves = rel_entr(shares, usual)
+        surprise = halves + halves.T + rel_entr(rest, usual_rest)
+        is_half = (counts >= FEWEST_PAIR_FILMS) & (shares > usual)
+        is_pair = is_half & is_half.T & (counts + counts.T >= PAIR_SHARE * len(films))
+        evidence = min(len(films), MOST_WITNESSES) * np.max(surprise * is_pair, axis=1, initial=0)
+        plainness = np.interp(evidence, (PAIR_CHANCE, PAIR_CERTAINTY), (0, PAIR_PLAINNESS))
+        return plainness.astype(np.float32)
+
+
+def strongest(by_kind: Floats, members: Mask) -> Floats:
+    """For each film, the highest figure among its kinds, and at least zero."""
+    highest: Floats = np.max(by_kind[:, None] * members, axis=0, initial=0)
+    return highest
+
+
+def _shares(members: Mask, films: Rows) -> Floats:
+    shares: Floats = members[:, films].sum(axis=1, dtype=np.float32) / max(len(films), 1)
+    return shares
 
 
 def find_kinds(films: Sequence[Description], audience: NDArray[np.int32]) -> Kinds:
@@ -101,7 +139,10 @@ def find_kinds(films: Sequence[Description], audience: NDArray[np.int32]) -> Kin
     members = np.array([[name in own for name, _ in commonest] for own in names], np.float32)
     profiles = members / np.sqrt(members.sum(axis=1, keepdims=True).clip(1))
     ratings = audience.sum() + 2  # with one of each kind and one not, so that nothing is certain
+    genres = {genre for film in films for genre in film.genres}
     return Kinds(
+        np.ascontiguousarray(members.T > 0),
+        np.array([name in genres for name, _ in commonest], np.bool_),
         profiles,
         (audience @ profiles / ratings).astype(np.float32),
         ((audience @ members + 1) / ratings).astype(np.float32),

@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import softmax
 
 from ratefive_models.data import DUD_STARS, LOVED_STARS, Floats, Mask, Rows
 from ratefive_models.evaluation import PICKS, Picker, Trial, judge
 from ratefive_models.picks.blend import LENGTHS, STARTING_WEIGHTS, Blend, score
-from ratefive_models.picks.ranking import SEQUEL_DROP, best, films_left
+from ratefive_models.picks.ranking import best, films_left, sequel_drops
 from ratefive_models.picks.series import Series
 from ratefive_models.picks.signals import Signal, Signals
 
@@ -28,7 +27,7 @@ NEWTON_STEPS = 8
 # The first notch of each costs next to nothing, so they start there.
 CAUTIONS = np.linspace(1, 7, 7)  # taken off the weight of the chance of a dud
 MOST_DUDS = 0.95  # as a share of the chart's
-FAME_DISCOUNTS = np.linspace(0.1, 0.35, 11)  # taken off the weight of the audience
+TAIL_LIFTS = np.linspace(0.2, 0.7, 11)  # added to the weight of the long tail
 LEAST_VARIETY = 0.34  # different films for each list
 
 
@@ -46,8 +45,8 @@ class Lesson:
 
 def make_lesson(trial: Trial, signals: Signals, series: Series, chart: Picker) -> Lesson:
     history = trial.revealed
-    table = signals.of(history)
-    merit = score(table, STARTING_WEIGHTS) - SEQUEL_DROP * series.too_early(history.films)
+    table = signals.read(history).table
+    merit = score(table, STARTING_WEIGHTS) - sequel_drops(history, series)
     films = films_left(np.ones(len(merit), np.bool_), history.films)
     films = best(merit, films, DEEPEST)
     if len(films) > LIKELIEST + SAMPLED:
@@ -99,18 +98,16 @@ def _keep_promises(lessons: Sequence[Lesson], signals: Floats, loving: Floats) -
     films = np.stack([lesson.films for lesson in lessons])
     duds = np.stack([lesson.stars <= DUD_STARS for lesson in lessons])
     most_duds = MOST_DUDS * sum(lesson.chart_duds for lesson in lessons)
-
-    def picked(weights: Floats) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-        places = np.argpartition(score(signals, weights), -PICKS, axis=1)[:, -PICKS:]
-        return np.arange(len(lessons))[:, None], places
-
-    weights = loving.copy()
+    scores, lists = score(signals, loving), np.arange(len(lessons))[:, None]
     for caution in CAUTIONS:
-        weights[Signal.DUD_CHANCE] = loving[Signal.DUD_CHANCE] - caution
-        for discount in FAME_DISCOUNTS:
-            weights[Signal.AUDIENCE] = loving[Signal.AUDIENCE] - discount
-            if len(np.unique(films[picked(weights)])) >= LEAST_VARIETY * len(lessons):
+        cautious = scores - caution * signals[Signal.DUD_CHANCE]
+        for lift in TAIL_LIFTS:
+            turned = cautious + lift * signals[Signal.LONG_TAIL]
+            picked = lists, np.argpartition(turned, -PICKS, axis=1)[:, -PICKS:]
+            if len(np.unique(films[picked])) >= LEAST_VARIETY * len(lessons):
                 break
-        if duds[picked(weights)].sum() <= most_duds:
+        if duds[picked].sum() <= most_duds:
             break
+    weights = loving.copy()
+    weights[[Signal.DUD_CHANCE, Signal.LONG_TAIL]] += -caution, lift
     return weights

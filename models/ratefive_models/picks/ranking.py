@@ -9,17 +9,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ratefive_models.data import Floats, History, Mask, Rows
-from ratefive_models.picks.kinds import Leanings
+from ratefive_models.picks.kinds import Leanings, strongest
 from ratefive_models.picks.series import Series
 
 # How far a film is lifted while the list is short of a kind that the person plainly prefers.
 TASTE_LIFT = 2.5
 # How far a film drops for being of a kind that they plainly dislike.
 SHUNNED_DROP = 2.5
-# How far a film drops for each part of its series that is on the list already.
+# How far a film drops for each film of its series, or by its company, that is on the list already.
 SERIES_DROP = 2.0
 # So far that a sequel whose first part is unseen comes only when nothing else is left.
 SEQUEL_DROP = 1000.0
+# How far a film drops while the part just before it is unseen, so that the next part comes first.
+OUT_OF_TURN_DROP = 2.0
 # The films that are weighed against each other, beyond those asked for. More is only slower.
 SHORTLIST = 400
 # A film on screen stays while it ranks within this many places of the list. More keeps the page
@@ -38,34 +40,36 @@ def rank(
     series: Series,
 ) -> Rows:
     """`count` films that are allowed and new to the person: those kept, then the best others."""
-    watched = np.concatenate((history.films, history.seen))
-    left = films_left(allowed, watched, history.dismissed)
-    merit = scores - SEQUEL_DROP * series.too_early(watched) - SHUNNED_DROP * leanings.shunned
-    lifted = merit + _lifts(leanings.plainness, leanings.members)
+    left = films_left(allowed, history.films, history.seen, history.dismissed)
+    merit = scores - SHUNNED_DROP * leanings.shunned
+    lifted = merit + TASTE_LIFT * strongest(leanings.plainness, leanings.members)
     shortlists = best(merit, left, count + SHORTLIST), best(lifted, left, SHORTLIST)
     films = np.union1d(*shortlists)
     near_the_top = np.concatenate([own[: count + KEPT_WITHIN] for own in shortlists])
     kept = list(dict.fromkeys(keeping[np.isin(keeping, near_the_top)].tolist()))
 
-    merit, members, labels = merit[films], leanings.members[:, films], series.labels[films]
+    merit, members, kin = merit[films], leanings.members[:, films], series.among(films)
     chosen: list[int] = []
     for place in range(min(count, len(films))):
         if place < len(kept):
             choice = int(np.searchsorted(films, kept[place]))
         else:
             shortfall = (place + 1) * leanings.shares - members[:, chosen].sum(axis=1)
-            lifts = _lifts(leanings.plainness * shortfall.clip(0, 1), members)
+            lifts = TASTE_LIFT * strongest(leanings.plainness * shortfall.clip(0, 1), members)
             choice = int(np.argmax(merit + lifts))
         chosen.append(choice)
-        merit[labels == labels[choice]] -= SERIES_DROP
+        merit[kin.to(choice)] -= SERIES_DROP
         merit[choice] = -np.inf
     return films[chosen]
 
 
-def _lifts(needs: Floats, members: Mask) -> Floats:
-    """Each film is lifted for the most needed of its kinds."""
-    lifts: Floats = TASTE_LIFT * np.max(needs[:, None] * members, axis=0, initial=0)
-    return lifts
+def sequel_drops(history: History, series: Series) -> Floats:
+    """Whoever put a sequel on their watchlist has chosen it, whatever they have seen."""
+    watched = np.concatenate((history.films, history.seen))
+    drops = np.float32(SEQUEL_DROP) * series.too_early(watched)
+    drops += np.float32(OUT_OF_TURN_DROP) * series.out_of_turn(watched)
+    drops[history.watchlist] = 0
+    return drops
 
 
 def films_left(allowed: Mask, *excluded: Rows) -> Rows:

@@ -8,10 +8,10 @@ from scipy.special import expit
 
 from ratefive_models.data import Floats, History, Rows
 from ratefive_models.picks.habits import Habits
-from ratefive_models.picks.kindred import Kindred
+from ratefive_models.picks.kindred import Evidence, Kindred
 from ratefive_models.picks.kinds import Kinds
 from ratefive_models.picks.stand_ins import StandIns
-from ratefive_models.svdpp.model import StarModel
+from ratefive_models.svdpp.model import StarModel, Taste
 
 # How fast the log odds of a dud fall with each star that a person is predicted above the usual.
 DUD_ODDS_PER_STAR = 1.5
@@ -31,6 +31,17 @@ class Signal(IntEnum):
     LOVERS = 8
     AUDIENCE = 9
     DUD_CHANCE = 10
+    LONG_TAIL = 11
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One person's signals, with the costly steps that their reasons need again."""
+
+    history: History
+    table: Floats  # (signals, films)
+    evidence: Evidence
+    taste: Taste
 
 
 @dataclass(frozen=True)
@@ -43,13 +54,14 @@ class Signals:
     log_lovers: Floats  # (films,)
     log_audience: Floats  # (films,)
     log_dud_odds: Floats  # (films,) high for a film that divides people, even if its mean is good
+    long_tail: Floats  # (films,) from 0 for the most loved films, to 1 for all but a few hundred
 
-    def of(self, history: History) -> Floats:
-        """Shape (signals, films)."""
-        stars, usual_stars = self.stars.predict(self.stars.fold_in(history)), self.stars.baselines
+    def read(self, history: History) -> Reading:
         watched = self.stand_ins.in_history(history)
+        evidence, taste = self.kindred.evidence(watched), self.stars.fold_in(history)
+        stars, usual_stars = self.stars.predict(taste), self.stars.baselines
         rows = (
-            *self.kindred.signals(watched),
+            *self.kindred.signals(evidence),
             *self.habits.signals(watched),
             self.kinds.signal(history),
             stars,
@@ -57,25 +69,20 @@ class Signals:
             self.log_lovers,
             self.log_audience,
             expit(self.log_dud_odds - DUD_ODDS_PER_STAR * (stars - usual_stars)),
+            self.long_tail,
         )
-        return np.stack(rows, dtype=np.float32)
+        return Reading(history, np.stack(rows, dtype=np.float32), evidence, taste)
 
-    def contributions(
-        self, history: History, films: Rows, table: Floats, weights: Floats
-    ) -> Floats:
-        """What each rating adds to each film's weighted signals, shape (films, ratings).
-
-        `table` is what `of` gave for this history.
-        """
-        habits = table[[Signal.BROAD_HABITS, Signal.FINE_HABITS]][:, films]
-        watched = self.stand_ins.in_history(history)
-        personal = (
-            *self.kindred.contributions(watched, films),
-            *self.habits.contributions(watched, films, habits),
+    def contributions(self, reading: Reading, films: Rows, weights: Floats) -> Floats:
+        """What each rating adds to each film's weighted signals, shape (films, ratings)."""
+        history, evidence = reading.history, reading.evidence
+        habits = reading.table[:, films][[Signal.BROAD_HABITS, Signal.FINE_HABITS]]
+        others = (
+            *self.habits.contributions(self.stand_ins.in_history(history), films, habits),
             self.kinds.contributions(history, films),
-            self.stars.contributions(history, self.stars.fold_in(history), films),
+            self.stars.contributions(history, reading.taste, films),
         )
-        total = np.zeros((len(films), len(history.films)), np.float32)
-        for weight, part in zip(weights[: Signal.USUAL_STARS], personal, strict=True):
-            total += weight * part
+        for_kindred, for_others, _ = np.split(weights, (Signal.BROAD_HABITS, Signal.USUAL_STARS))
+        total: Floats = np.tensordot(for_others, others, axes=1)
+        total[:, evidence.sample] += self.kindred.contributions(evidence, films, for_kindred)
         return total

@@ -25,6 +25,9 @@ BROAD_HABITS, FINE_HABITS = 4, 60
 FAME_DAMPING, FAME_PRIOR = 0.25, 10
 # Imaginary ratings of every film, so that a few real ones make it neither safe nor risky.
 PRIOR_DUDS, PRIOR_OTHERS = 3, 17
+# The places in the most-liked chart over which the long tail begins. Lifting films higher up
+# adds no variety, as somebody is offered them anyway.
+LONG_TAIL_PLACES = (200, 500)
 
 
 def fit_signals(
@@ -36,7 +39,8 @@ def fit_signals(
 ) -> Signals:
     panel = _panel(ratings, person_keys)
     watched, loved = (panel > 0).astype(np.float32), (panel >= LOVED_STARS).astype(np.float32)
-    audience = watched.sum(axis=0)
+    audience, lovers = watched.sum(axis=0), loved.sum(axis=0)
+    places = np.searchsorted(np.sort(-lovers), -lovers)
     duds = audience - (panel > DUD_STARS).astype(np.float32).sum(axis=0)
     return Signals(
         _fit_kindred(panel, watched, loved),
@@ -44,9 +48,10 @@ def fit_signals(
         kinds,
         stars,
         stand_ins,
-        log_lovers=np.log1p(loved.sum(axis=0)),
+        log_lovers=np.log1p(lovers),
         log_audience=np.log1p(audience),
         log_dud_odds=np.log((duds + PRIOR_DUDS) / (audience - duds + PRIOR_OTHERS)),
+        long_tail=np.interp(places, LONG_TAIL_PLACES, (0, 1)).astype(np.float32),
     )
 
 
@@ -89,8 +94,9 @@ def _fit_habits(watched: csr_array, loved: csr_array) -> Habits:
         strengths / (strengths**2 + strengths[: place + 1].min() ** 2)
         for place in (BROAD_HABITS, FINE_HABITS)
     )
-    effects = loved.T @ (viewers * viewer_scale[:, None])
-    return Habits(films * film_scale[:, None], effects, broad, fine)
+    ever_loved = np.flatnonzero(loved.sum(axis=0)).astype(np.int32)
+    effects = loved.T.tocsr()[ever_loved] @ (viewers * viewer_scale[:, None])
+    return Habits(films * film_scale[:, None], ever_loved, effects.T.copy(), broad, fine)
 
 
 def _damping(watched: csr_array) -> Floats:
