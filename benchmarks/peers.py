@@ -2,12 +2,13 @@
 
     python -m benchmarks.peers
 
-tries each grid on the tuning people, and saves the best settings for each length of history.
+climbs each grid on the tuning people, from the saved settings for each length of history, until
+no neighbouring setting is better, and saves where it ends.
 """
 
 import json
-from collections.abc import Callable
-from itertools import product
+from collections.abc import Callable, Iterator
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,7 @@ from ratefive_models.evaluation import Picker, Trial
 
 SETTINGS_FILE = Path(__file__).with_name("peer_settings.json")
 
+Settings = dict[str, Any]
 Scorer = Callable[[csr_matrix], Floats]  # from one person's row to a score for each film
 
 # These methods know nothing of stars, so they are also tuned on what a rating counts as.
@@ -61,13 +63,20 @@ def als(matrix: csr_matrix, factors: int, penalty: float, confidence: float) -> 
 
 
 PEERS: dict[str, tuple[Callable[..., Scorer], dict[str, list[float]]]] = {
-    "Item-kNN": (item_knn, {"neighbours": [30, 200, 1000, 3000]}),
+    "Item-kNN": (item_knn, {"neighbours": [30, 200, 1000, 3000, 10_000]}),  # the last is all films
     "EASE": (ease, {"penalty": [40, 200, 1000, 5000, 25000, 125000]}),
-    "ALS": (als, {"factors": [8, 32, 96], "penalty": [10, 60], "confidence": [3]}),
+    "ALS": (
+        als,
+        {
+            "factors": [2, 4, 8, 32, 96, 192, 384],
+            "penalty": [0.1, 0.5, 3, 10, 30, 60, 150, 400],
+            "confidence": [0.1, 0.3, 1, 3, 8, 20],
+        },
+    ),
 }
 
 
-def fit_peer(name: str, ratings: Ratings, settings: dict[str, Any]) -> Picker:
+def fit_peer(name: str, ratings: Ratings, settings: Settings) -> Picker:
     weigh = INPUTS[settings["input"]]
 
     def matrix_of(films: np.ndarray, stars: Floats, starts: np.ndarray) -> csr_matrix:
@@ -102,25 +111,42 @@ def tuned_peers(data_name: str, ratings: Ratings) -> dict[int, dict[str, Picker]
     return peers
 
 
-def tune(data_set: data.DataSet) -> dict[str, dict[int, dict[str, Any]]]:
+def tune(data_set: data.DataSet, saved: dict[str, dict[str, Settings]]) -> None:
+    """Improves the `saved` settings, which are by peer and then by length of history."""
     tuning = people.tuning_people(data_set)
     ratings = holdout.without(data_set.ratings, tuning)
     trials = people.draws(data_set.ratings, tuning[: people.TESTED], seed=0)
-    best = {}
+
+    @cache
+    def loved(name: str, **settings: Any) -> dict[int, int]:
+        picker = fit_peer(name, ratings, settings)
+        counts = {length: _loved(picker, own) for length, own in trials.items()}
+        print(data_set.name, name, settings, counts, flush=True)
+        return counts
+
     for name, (_, grid) in PEERS.items():
-        keys = ("input", *grid)
-        tried = [dict(zip(keys, values, strict=True)) for values in product(INPUTS, *grid.values())]
-        loved = [_loved(fit_peer(name, ratings, settings), trials) for settings in tried]
-        print(data_set.name, name, *zip(tried, loved, strict=True), sep="\n  ", flush=True)
-        winners = np.argmax(loved, axis=0)
-        best[name] = {length: tried[at] for length, at in zip(trials, winners, strict=True)}
-    return best
+        for length in trials:
+            here, found = None, saved[name][str(length)]
+            while found != here:
+                here = found
+                tried = [here, *_neighbours(here, {"input": list(INPUTS), **grid})]
+                found = tried[np.argmax([loved(name, **each)[length] for each in tried])]
+            saved[name][str(length)] = found
 
 
-def _loved(picker: Picker, trials: dict[int, list[Trial]]) -> list[int]:
-    return [sum(evaluation.judge(picker, trial).loved for trial in own) for own in trials.values()]
+def _neighbours(settings: Settings, grid: dict[str, list[Any]]) -> Iterator[Settings]:
+    for key, values in grid.items():
+        at = values.index(settings[key])
+        for value in values[max(at - 1, 0) : at + 2]:
+            yield settings | {key: value}
+
+
+def _loved(picker: Picker, trials: list[Trial]) -> int:
+    return sum(evaluation.judge(picker, trial).loved for trial in trials)
 
 
 if __name__ == "__main__":
-    found = {"ml-latest-small": tune(data.starter()), "ML-1M": tune(data.one_million())}
-    SETTINGS_FILE.write_text(json.dumps(found, indent=1) + "\n")
+    by_data_set = json.loads(SETTINGS_FILE.read_text())
+    for tested, tuned_on in ("ml-latest-small", data.starter), ("ML-1M", data.one_million):
+        tune(tuned_on(), by_data_set[tested])
+        SETTINGS_FILE.write_text(json.dumps(by_data_set, indent=1) + "\n")

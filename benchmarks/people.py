@@ -1,7 +1,7 @@
 """Who tunes and who is tested. Nobody does both.
 
-ml-latest-small is all tested: its tuning is done on the starter data, an earlier release.
-In ML-1M every fifth person tunes.
+The tuning for ml-latest-small is done on the starter data, an earlier release. Three people are in
+both, and they are not tested. In ML-1M every fifth person tunes.
 """
 
 import numpy as np
@@ -12,6 +12,9 @@ from ratefive_models.evaluation import Trial, draw_trials
 
 FOLDS = 5
 TESTED = 600  # in ML-1M: about as many as ml-latest-small has, so that variety compares
+# Rows of ml-latest-small: users 222, 265 and 448, whose ratings and their times are those of the
+# starter's 522, 533 and 624.
+ALSO_IN_THE_STARTER = (221, 264, 447)
 DRAWS_EACH = {5: 2, 20: 1, 100: 1, 500: 1}  # by how many ratings are revealed
 
 
@@ -31,7 +34,7 @@ def tested(data_set: DataSet, fold: int) -> dict[int, Rows]:
     held_out = folds(data_set)[fold]
     if data_set.name == "ML-1M":
         return {fold: held_out[~np.isin(held_out, tuning_people(data_set))][:TESTED]}
-    return dict.fromkeys(range(FOLDS), held_out)
+    return dict.fromkeys(range(FOLDS), held_out[~np.isin(held_out, ALSO_IN_THE_STARTER)])
 
 
 def draws(ratings: Ratings, people: Rows, seed: int) -> dict[int, list[Trial]]:
