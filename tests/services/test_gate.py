@@ -27,6 +27,9 @@ def test_a_clearly_worse_snapshot_waits_for_the_admins_word(starter_home, site_a
         ("rmse", 0.05, "other people", False),
         ("loved", -0.02, None, False),
         ("loved", -0.5, None, True),
+        ("duds", 0.02, None, False),
+        ("duds", -0.08, None, False),
+        ("duds", 0.1, None, True),
     ],
 )
 def test_only_a_clear_loss_on_the_same_people_counts(

@@ -37,10 +37,31 @@ def test_filters_hold_together(ask):
         assert film["runtime"] <= 110
 
 
-def test_a_few_french_lines_do_not_make_a_french_film(ask):
-    titles = {film["title"] for film in films(ask(language="French", count=100))}
-    assert "Amelie" in titles
-    assert not titles & {"Inception", "Inglourious Basterds"}
+@pytest.mark.parametrize(
+    ("language", "in_it", "with_a_few_lines"),
+    [
+        ("French", "Amelie", {"Inception", "Inglourious Basterds"}),
+        ("German", "Run Lola Run", {"Life Is Beautiful"}),
+        ("Russian", "Battleship Potemkin", {"Godzilla"}),
+    ],
+)
+def test_a_few_lines_in_a_language_do_not_make_a_film_of_that_language(
+    ask, language, in_it, with_a_few_lines
+):
+    titles = {film["title"] for film in films(ask(language=language, count=100))}
+    assert in_it in titles
+    assert not titles & with_a_few_lines
+
+
+def test_a_film_that_was_seen_is_not_picked(ask):
+    first = ids(ask())[0]
+    assert first not in ids(ask(seen=[{"film_id": first}]))
+
+
+def test_a_sequel_on_the_watchlist_does_not_wait_for_its_first_part(ask):
+    terminator_2, gigli = {"movielens_id": 589}, {"movielens_id": 6587}
+    found = ask(watchlist=[gigli, terminator_2], from_watchlist=True)
+    assert [film["movielens_id"] for film in films(found)] == [589, 6587]
 
 
 def test_five_more_are_other_films(ask):
@@ -78,6 +99,8 @@ def test_when_few_films_are_left_they_come_with_the_reason(client):
         ({"year_from": 2000, "year_to": 1990}, "swap"),
         ({"max_runtime": 0}, "runtime"),
         ({"gems": 2}, "gems"),
+        ({"gems": True}, "not numbers"),
+        ({"genres": ["Science fiction"]}, "Romance, Sci-Fi, Thriller"),
         ({"passed_over": [1] * 401}, "400"),
         ({"genre": "Drama"}, "genre"),
     ],

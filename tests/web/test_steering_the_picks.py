@@ -120,6 +120,12 @@ def test_when_few_films_fit_they_are_shown_with_the_reason_and_a_way_out(client)
     assert len(films_on(follow(client, page, "Clear “1985 or earlier”"), "pick")) == 5
 
 
+def test_the_page_says_when_an_unknown_runtime_or_language_leaves_films_out(fan):
+    assert "whose runtime we don’t know is left out" in words_of(fan.get("/picks?max_runtime=180"))
+    assert "whose language we don’t know" in words_of(fan.get("/picks?language=English"))
+    assert "is left out" not in words_of(fan.get("/picks?genres=Drama"))
+
+
 def test_when_two_choices_each_rule_out_everything_it_says_so(client):
     words = words_of(client.get("/picks?without_genres=Drama&year_to=1900"))
     assert "No film fits Clearing any one choice brings no more" in words

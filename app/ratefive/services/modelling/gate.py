@@ -4,10 +4,17 @@ from ratefive.services.modelling import snapshots
 from ratefive.services.modelling.snapshots import Record
 from ratefive.services.site import Site
 
-# Both lie well past what a new seed or a few more visitors change. Tighter would hold back
+# All lie well past what a new seed or a few more visitors change. Tighter would hold back
 # harmless retrains.
 RMSE_MARGIN = 0.015
+DUDS_MARGIN = 0.05  # a list; about three standard errors on the starter data
 STANDARD_ERRORS = 2
+
+WORDINGS = {
+    "rmse": "its held-out RMSE is {:.3f}, against {:.3f}",
+    "loved": "people love {:.2f} of its five picks, against {:.2f}",
+    "duds": "people find {:.2f} of its five picks a dud, against {:.2f}",
+}
 
 
 def reason_to_hold_back(site: Site, new: Record) -> str | None:
@@ -17,19 +24,15 @@ def reason_to_hold_back(site: Site, new: Record) -> str | None:
     old = serving.record
     if (old.data_set_name, old.held_out) != (new.data_set_name, new.held_out):
         return None
-    was, now = old.scores, new.scores
-    if "rmse" in was and "rmse" in now and now["rmse"] > was["rmse"] + RMSE_MARGIN:
-        return (
-            f"its held-out RMSE is {now['rmse']:.3f}, "
-            f"against {was['rmse']:.3f} for snapshot {serving.number}."
-        )
-    if (
-        "loved" in was
-        and "loved" in now
-        and now["loved"] < was["loved"] - STANDARD_ERRORS * was["loved_error"]
-    ):
-        return (
-            f"people love {now['loved']:.2f} of its five picks, "
-            f"against {was['loved']:.2f} for snapshot {serving.number}."
-        )
+    for score, wording in WORDINGS.items():
+        if score in old.scores and score in new.scores and _is_clearly_worse(score, old, new):
+            now, was = new.scores[score], old.scores[score]
+            return f"{wording.format(now, was)} for snapshot {serving.number}."
     return None
+
+
+def _is_clearly_worse(score: str, old: Record, new: Record) -> bool:
+    rise = new.scores[score] - old.scores[score]
+    if score == "loved":
+        return -rise > STANDARD_ERRORS * old.scores["loved_error"]
+    return rise > (RMSE_MARGIN if score == "rmse" else DUDS_MARGIN)

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ratefive.films import Facts, Film
+from ratefive.films import Film
 from ratefive.services.catalogue.films import active_data_set, added_films
 from ratefive.services.catalogue.scale import Scale
+from ratefive.services.modelling.languages import main_languages
 from ratefive.services.progress import Report
 from ratefive.services.site import Site
 from ratefive.store import data_sets, films, visitors
@@ -18,7 +19,6 @@ from ratefive_models.data import Description, Mask, Ratings, Rows
 from ratefive_models.training import TrainingData
 
 MOST_REPEATS_OF_A_TAG = 20  # a tag says little more after this many people have given it
-ENGLISH_SPEAKING = {"United States", "United Kingdom", "Australia", "Ireland", "New Zealand"}
 
 
 @dataclass(frozen=True)
@@ -92,12 +92,5 @@ def _describe(film: Film, listing: Listing | None) -> Description:
         tags=(*tags.elements(), *film.facts.keywords),
         summary=film.facts.summary or "",
         runtime=film.facts.runtime,
-        languages=_main_languages(film.facts),
+        languages=main_languages(film.facts),
     )
-
-
-def _main_languages(facts: Facts) -> tuple[str, ...]:
-    """Sources list each language with a line in the film, but Inception is no French film."""
-    if "English" in facts.languages and ENGLISH_SPEAKING.intersection(facts.countries):
-        return ("English",)
-    return tuple(each for each in facts.languages if each != "English") or facts.languages

@@ -92,9 +92,7 @@ def _invitation(night: Night) -> Invitation:
 
 
 def _steering(site: Site, night: Night) -> Steering:
-    fields = dict(night.steering)
-    fields |= {name: tuple(value) for name, value in fields.items() if isinstance(value, list)}
-    steering = Steering(**fields)
+    steering = Steering.from_json(night.steering)
     try:
         allowed_films(model_in_service(site), {}, steering)
     except BadInputError:

@@ -1,8 +1,9 @@
 """The controls with which a person narrows or tilts their picks."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any, Self
 
 import numpy as np
 
@@ -17,6 +18,7 @@ YEARS = range(3000)
 RUNTIMES = range(1, 10_000)
 MOST_PASSED_OVER = 400  # their ids must fit in an address
 FEWEST_FILMS_IN_A_MENU = 5  # keeps a language with a film or two out of the way
+MOST_NAMES_IN_AN_ERROR = 25  # all of MovieLens's genres, and the commonest languages
 
 
 class Filter(StrEnum):
@@ -52,6 +54,12 @@ class Steering:
             raise BadInputError("The dial (gems) runs from -1 to 1.")
         if len(self.passed_over) > MOST_PASSED_OVER:
             raise BadInputError(f"At most {MOST_PASSED_OVER} films can be passed over.")
+
+    @classmethod
+    def from_json(cls, given: Mapping[str, Any]) -> Self:
+        """JSON has lists where the fields are tuples."""
+        tuples = {name: tuple(each) for name, each in given.items() if isinstance(each, list)}
+        return cls(**{**given, **tuples})
 
 
 UNSTEERED = Steering()
@@ -124,7 +132,10 @@ def _filters(model: Model, answers: Answers, steering: Steering) -> dict[Filter,
 def _labelled(labels: Labels, wanted: Iterable[str], what: str) -> Mask:
     known = {name.casefold(): name for name in labels.names}
     if unknown := [name for name in wanted if name.casefold() not in known]:
-        raise BadInputError(f"The catalogue has no {what} called {unknown[0][:40]!r}.")
+        counts = labels.film_counts()
+        commonest = sorted(counts, key=lambda name: -counts[name])[:MOST_NAMES_IN_AN_ERROR]
+        advice = f" Try one of: {', '.join(sorted(commonest))}." if commonest else ""
+        raise BadInputError(f"The catalogue has no {what} called {unknown[0][:40]!r}.{advice}")
     return labels.any_of({known[name.casefold()] for name in wanted})
 
 

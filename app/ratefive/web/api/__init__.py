@@ -51,6 +51,7 @@ def post_picks(body: PicksIn) -> PicksOut:
 def _answers(body: PicksIn) -> dict[int, Answer]:
     said = [
         *((film, Answer(Kind.WATCHLIST, None)) for film in body.watchlist),
+        *((film, Answer(Kind.SEEN, None)) for film in body.seen),
         *((film, Answer(Kind.DISMISSED, None)) for film in body.dismissed),
         *((rating, Answer(Kind.RATED, rating.stars)) for rating in body.ratings),
     ]

@@ -37,6 +37,7 @@ ImdbId = Annotated[
     Field(pattern=r"^(tt)?[0-9]{1,12}$", coerce_numbers_to_str=True),
     AfterValidator(_with_prefix),
 ]
+Dial = Annotated[float, Field(ge=-1, le=1), NotBoolean]
 Count = Annotated[int, Field(ge=1, le=MOST_PICKS), NotBoolean]
 
 
@@ -76,17 +77,16 @@ class SteeringIn(BaseModel):
     year_to: Id | None = None
     max_runtime: Id | None = Field(None, description="In minutes.")
     language: str | None = Field(None, description="Its name in English.")
-    gems: float = Field(0, ge=-1, le=1, description="From crowd-pleasers to hidden gems.")
+    gems: Dial = Field(0, description="From crowd-pleasers to hidden gems.")
 
     def steering(self) -> Steering:
-        given = self.model_dump(include={field.name for field in fields(Steering)})
-        given |= {name: tuple(each) for name, each in given.items() if isinstance(each, list)}
-        return Steering(**given)
+        return Steering.from_json(self.model_dump(include={each.name for each in fields(Steering)}))
 
 
 class PicksIn(SteeringIn):
     ratings: list[RatingIn] = Field(max_length=MOST_RATINGS)
     count: Count = 5
+    seen: list[FilmIn] = Field([], description="Watched but not rated, so never picked.")
     dismissed: list[FilmIn] = Field([], description="Never picked, and less of what is like them.")
     watchlist: list[FilmIn] = Field([], description="For `from_watchlist`.")
     from_watchlist: bool = Field(False, description="Pick only from the watchlist.")
@@ -94,7 +94,7 @@ class PicksIn(SteeringIn):
 
     @model_validator(mode="after")
     def is_within_the_limit(self) -> Self:
-        if len(self.ratings) + len(self.dismissed) + len(self.watchlist) > MOST_RATINGS:
+        if sum(map(len, (self.ratings, self.seen, self.dismissed, self.watchlist))) > MOST_RATINGS:
             raise ValueError(f"at most {MOST_RATINGS} films can be named in one request")
         return self
 
