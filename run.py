@@ -1,8 +1,9 @@
 """Run Rate Five from this folder, with nothing installed but Python.
 
-    python3 run.py serve    start the site; any other `ratefive` command works too
-    python3 run.py test     run the tests; further arguments go to pytest
-    python3 run.py pin      for contributors: write requirements*.txt from pyproject.toml, with uv
+    python3 run.py serve      start the site; any other `ratefive` command works too
+    python3 run.py test       run the tests; further arguments go to pytest
+    python3 run.py add-spark  install the `spark` extra, a download of about 450 MB
+    python3 run.py pin        for contributors: write requirements*.txt from pyproject.toml, with uv
 
 The first run makes an environment in .venv. Later runs install only when a requirement changed.
 """
@@ -26,12 +27,17 @@ ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / "bin" / "python"
 RATEFIVE = ENVIRONMENT / "bin" / "ratefive"
+SPARK_PINS = "requirements-spark.txt"
 
 
 def main(arguments: list[str]) -> None:
     command = arguments[0] if arguments else None
     if command == "pin":
         pin(arguments[1:])
+    elif command == "add-spark":
+        prepare(with_test_tools=False)
+        # PySpark has no wheel. It is Python and jars, so building one needs no compiler.
+        install(SPARK_PINS, "--no-binary=pyspark", "--requirement", SPARK_PINS)
     elif command == "test":
         prepare(with_test_tools=True)
         os.chdir(ROOT)
@@ -84,6 +90,12 @@ def pin(uv_arguments: list[str]) -> None:
     sources = {
         "requirements.txt": ["pyproject.toml"],
         "requirements-dev.txt": ["--group=dev", "--constraint=requirements.txt"],
+        SPARK_PINS: [
+            "pyproject.toml",
+            "--extra=spark",
+            "--constraint=requirements.txt",
+            "--no-annotate",
+        ],
     }
     options = ["--quiet", "--universal", "--python-version=3.11", *uv_arguments]
     header = "--custom-compile-command=python3 run.py pin"

@@ -3,3 +3,7 @@
 
 class DivergedError(Exception):
     """Training ran away instead of settling, so it has no model to give."""
+
+
+class ClusterError(Exception):
+    """Spark couldn't start, or couldn't finish its work."""

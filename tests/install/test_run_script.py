@@ -64,6 +64,7 @@ def test_every_dependency_is_pinned_within_its_bounds():
     for name, wanted in {
         "requirements.txt": project["project"]["dependencies"],
         "requirements-dev.txt": project["dependency-groups"]["dev"],
+        "requirements-spark.txt": project["project"]["optional-dependencies"]["spark"],
     }.items():
         text = (ROOT / name).read_text()
         pins = dict(re.findall(r"^([\w-]+)==(\S+)", text, re.MULTILINE))

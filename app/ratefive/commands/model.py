@@ -6,7 +6,7 @@ from typing import IO, Any
 import click
 
 from ratefive.commands.running import run_job, this_site
-from ratefive.services.modelling.options import OPTIONS, parse_options
+from ratefive.services.modelling.options import ENGINES, OPTIONS, SVDPP, parse_options, spark_master
 from ratefive.services.progress import Report
 from ratefive.services.site import Site
 
@@ -19,16 +19,26 @@ def _training_options(command: Callable[..., None]) -> Callable[..., None]:
 
 @click.command()
 @_training_options
-def train(**texts: str | None) -> None:
+@click.option(
+    "--engine",
+    type=click.Choice(ENGINES, case_sensitive=False),
+    default=SVDPP,
+    help="What learns the factors: our own SVD++ (the default), or Spark's ALS.",
+)
+@click.option("--master", metavar="URL", help="Spark's master. Default: this machine.")
+def train(engine: str, master: str | None, **texts: str | None) -> None:
     """Train, score and publish a snapshot. Running servers pick it up."""
     options = parse_options(texts)
-    run_job("train", lambda site, report: train_and_tell(site, options, report))
+    master = spark_master(engine, master, options)
+    run_job("train", lambda site, report: train_and_tell(site, options, report, master))
 
 
-def train_and_tell(site: Site, options: Mapping[str, Any], report: Report) -> str:
+def train_and_tell(
+    site: Site, options: Mapping[str, Any], report: Report, master: str | None = None
+) -> str:
     from ratefive.services.modelling import training
 
-    return training.train(site, options, report).outcome
+    return training.train(site, options, report, master).outcome
 
 
 @click.command()

@@ -6,6 +6,9 @@ from dataclasses import dataclass
 
 from ratefive.errors import BadInputError
 
+SVDPP, SPARK = ENGINES = ("svdpp", "spark")
+LOCAL_MASTER = "local[*]"  # Spark on all of this machine's cores
+
 
 @dataclass(frozen=True)
 class Option:
@@ -44,6 +47,17 @@ def parse_options(texts: Mapping[str, str | None]) -> dict[str, float]:
     """The options that were given, by name. A blank one keeps its default."""
     given = ((option, (texts.get(option.name) or "").strip()) for option in OPTIONS)
     return {option.name: option.parse(text) for option, text in given if text}
+
+
+def spark_master(engine: str, master: str | None, values: Mapping[str, float]) -> str | None:
+    """Where Spark is to train, or None for the default engine."""
+    if engine != SPARK:
+        if master:
+            raise BadInputError("Only Spark has a master; add `--engine spark`.")
+        return None
+    if "learning_rate" in values:
+        raise BadInputError("Spark's ALS has no learning rate; leave `--learning-rate` out.")
+    return master or LOCAL_MASTER
 
 
 def as_arguments(values: Mapping[str, float]) -> list[str]:

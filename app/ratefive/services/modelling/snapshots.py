@@ -10,6 +10,7 @@ import numpy as np
 
 from ratefive.entries import Answers, Kind
 from ratefive.errors import BadInputError, NotFoundError, NotReadyError
+from ratefive.services.modelling.options import SVDPP
 from ratefive.services.site import Site
 from ratefive.store.snapshots import DamagedSnapshotError
 from ratefive_models import parts
@@ -64,6 +65,7 @@ class Model:
             seen=self.known_rows(of_kind(Kind.SEEN)),
             dismissed=self.known_rows(of_kind(Kind.DISMISSED)),
             unseen=self.known_rows(of_kind(Kind.UNSEEN)),
+            watchlist=self.known_rows(of_kind(Kind.WATCHLIST)),
         )
 
 
@@ -82,6 +84,7 @@ class Record:
     scores: dict[str, float]
     held_out: str  # scores compare only between snapshots that agree in this
     held_back: str | None = None  # why it waited for the admin's word
+    engine: str = SVDPP
 
 
 @dataclass(frozen=True)

@@ -2,31 +2,33 @@
 
 import time
 from collections.abc import Mapping
-from dataclasses import asdict, replace
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
 from ratefive.errors import RateFiveError
 from ratefive.services.modelling import snapshots
+from ratefive.services.modelling.engines import open_engine
 from ratefive.services.modelling.gate import reason_to_hold_back
 from ratefive.services.modelling.snapshots import Model, Record, Snapshot
 from ratefive.services.modelling.training_data import gather
 from ratefive.services.progress import Report, part
 from ratefive.services.site import Site
 from ratefive_models import training
-from ratefive_models.errors import DivergedError
+from ratefive_models.errors import ClusterError, DivergedError
 from ratefive_models.picks.facets import Facets
 from ratefive_models.recommender import FORMAT
 
 
-def train(site: Site, options: Mapping[str, Any], report: Report) -> Snapshot:
+def train(
+    site: Site, options: Mapping[str, Any], report: Report, spark_master: str | None = None
+) -> Snapshot:
     started = time.monotonic()
-    gathered = gather(site, part(report, 0, 0.1))
-    defaults = training.TrainingSettings()
-    settings = replace(defaults, stars=replace(defaults.stars, **options))
     try:
-        trained = training.train(gathered.data, settings, part(report, 0.1, 0.98))
-    except DivergedError as error:
+        with open_engine(site, options, spark_master, report) as engine:
+            gathered = gather(site, part(report, 0, 0.1))
+            trained = training.train(gathered.data, engine.settings, part(report, 0.1, 0.98))
+    except (DivergedError, ClusterError) as error:
         raise RateFiveError(f"{error} Nothing was published.") from error
 
     report("Publishing", 0.98)
@@ -38,7 +40,8 @@ def train(site: Site, options: Mapping[str, Any], report: Report) -> Snapshot:
         data_set_name=gathered.data_set.name,
         rating_count=gathered.data_set.rating_count,
         visitor_rating_count=len(gathered.data.visitor_ratings.stars),
-        settings=asdict(settings.stars),
+        engine=engine.name,
+        settings=engine.recorded,
         scores=trained.scores,
         held_out=trained.held_out,
     )
