@@ -103,7 +103,7 @@ class Kinds:
         shares, usual = _shares(self.members, films), self.usual_shares
         surprise = rel_entr(shares, usual) + rel_entr(1 - shares, 1 - usual)
         evidence = min(len(films), MOST_WITNESSES) * surprise * (shares > usual)
-        return np.interp(evidence, (CHANCE, CERTAINTY), (0, 1)).astype(np.float32)
+        return np.asarray(np.interp(evidence, (CHANCE, CERTAINTY), (0, 1)), np.float32)
 
     def _in_pairs(self, films: Rows) -> Floats:
         """How plainly each kind is one of two tastes, though it may not stand out alone."""
@@ -117,7 +117,7 @@ class Kinds:
         is_pair = is_half & is_half.T & (counts + counts.T >= PAIR_SHARE * len(films))
         evidence = min(len(films), MOST_WITNESSES) * np.max(surprise * is_pair, axis=1, initial=0)
         plainness = np.interp(evidence, (PAIR_CHANCE, PAIR_CERTAINTY), (0, PAIR_PLAINNESS))
-        return plainness.astype(np.float32)
+        return np.asarray(plainness, np.float32)
 
 
 def strongest(by_kind: Floats, members: Mask) -> Floats:

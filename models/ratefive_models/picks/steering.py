@@ -23,13 +23,12 @@ def towards_gems(signals: Floats, gems: float) -> Floats:
     """`gems` runs from -1, for crowd-pleasers, to 1, for hidden gems."""
     audience = signals[Signal.AUDIENCE]
     if gems <= 0:
-        return -gems * CROWD_SWING * audience
+        return np.asarray(-gems * CROWD_SWING * audience, np.float32)
     most, span = audience.max(), -np.log(HIDDEN_AUDIENCE)
     fame = np.interp(audience, (most - gems * span, most), (0, span))
     # The best-known films lose most of their lead at the dial's first notch already.
     pull = gems * GEM_STARS * signals[Signal.STARS] - gems**0.25 * GEM_SWING * fame
-    shift: Floats = pull.astype(np.float32)
-    return shift
+    return np.asarray(pull, np.float32)
 
 
 def away_from(dismissed: Rows, kinds: Kinds, series: Series) -> Floats:

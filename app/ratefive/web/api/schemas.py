@@ -94,7 +94,7 @@ class PicksIn(SteeringIn):
 
     @model_validator(mode="after")
     def is_within_the_limit(self) -> Self:
-        if sum(map(len, (self.ratings, self.seen, self.dismissed, self.watchlist))) > MOST_RATINGS:
+        if len([*self.ratings, *self.seen, *self.dismissed, *self.watchlist]) > MOST_RATINGS:
             raise ValueError(f"at most {MOST_RATINGS} films can be named in one request")
         return self
 
