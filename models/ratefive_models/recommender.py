@@ -18,7 +18,7 @@ from ratefive_models.picks.steering import away_from, towards_gems
 from ratefive_models.similar.model import SimilarTitles
 
 # Names the layout of a Recommender's parts. Raise it whenever a field of any part changes.
-FORMAT = 7
+FORMAT = 8
 
 MOST_REASONS = 3
 # A film that did less than this share of what the first reason did is not worth naming.

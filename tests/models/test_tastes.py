@@ -84,7 +84,7 @@ def test_a_taste_that_a_whole_group_shares_shows(starter, recommender, loving):
 
 def test_one_company_does_not_fill_a_list_whatever_its_titles(starter, recommender, loving):
     films = picked(recommender, loving("Goldfinger; Dr. No; Thunderball; GoldenEye; Moonraker"))
-    bonds = {"Sean Connery", "Roger Moore", "Desmond Llewelyn"}
+    bonds = {"Desmond Llewelyn", "Lois Maxwell", "Daniel Craig"}
     assert 1 <= sum(bool(bonds & set(starter.films[film].cast)) for film in films) <= 3
 
 

@@ -42,7 +42,7 @@ def test_filters_hold_together(ask):
     [
         ("French", "Amelie", {"Inception", "Inglourious Basterds"}),
         ("German", "Run Lola Run", {"Life Is Beautiful"}),
-        ("Russian", "Battleship Potemkin", {"Godzilla"}),
+        ("Russian", "Andrei Rublev", {"Godzilla"}),
     ],
 )
 def test_a_few_lines_in_a_language_do_not_make_a_film_of_that_language(

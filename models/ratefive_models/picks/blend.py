@@ -23,7 +23,6 @@ _STARTING = {
     Signal.LOVERS: -0.4,
     Signal.AUDIENCE: 0.0,
     Signal.DUD_CHANCE: 0.0,
-    Signal.LONG_TAIL: 0.0,
 }
 STARTING_WEIGHTS = np.array([_STARTING[signal] for signal in Signal], np.float32)
 

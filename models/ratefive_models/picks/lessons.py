@@ -27,7 +27,7 @@ NEWTON_STEPS = 8
 # The first notch of each costs next to nothing, so they start there.
 CAUTIONS = np.linspace(1, 7, 7)  # taken off the weight of the chance of a dud
 MOST_DUDS = 0.95  # as a share of the chart's
-TAIL_LIFTS = np.linspace(0.2, 0.7, 11)  # added to the weight of the long tail
+FAME_DISCOUNTS = np.linspace(0.1, 0.35, 11)  # taken off the weight of the audience
 LEAST_VARIETY = 0.34  # different films for each list
 
 
@@ -101,13 +101,13 @@ def _keep_promises(lessons: Sequence[Lesson], signals: Floats, loving: Floats) -
     scores, lists = score(signals, loving), np.arange(len(lessons))[:, None]
     for caution in CAUTIONS:
         cautious = scores - caution * signals[Signal.DUD_CHANCE]
-        for lift in TAIL_LIFTS:
-            turned = cautious + lift * signals[Signal.LONG_TAIL]
+        for discount in FAME_DISCOUNTS:
+            turned = cautious - discount * signals[Signal.AUDIENCE]
             picked = lists, np.argpartition(turned, -PICKS, axis=1)[:, -PICKS:]
             if len(np.unique(films[picked])) >= LEAST_VARIETY * len(lessons):
                 break
         if duds[picked].sum() <= most_duds:
             break
     weights = loving.copy()
-    weights[[Signal.DUD_CHANCE, Signal.LONG_TAIL]] += -caution, lift
+    weights[[Signal.DUD_CHANCE, Signal.AUDIENCE]] -= caution, discount
     return weights

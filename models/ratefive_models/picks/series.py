@@ -26,6 +26,8 @@ FIRST_PART_AUDIENCE = 0.25
 SHARED_PEOPLE = 3
 # Further apart, it takes the same title to link two films: shared names are then old footage.
 LONGEST_GAP = 25
+# A company's regular is in this many of its films, and in few others. Less takes in a star's work.
+REGULAR_FILMS, REGULAR_SHARE = 4, 0.6
 # How many earlier namesakes a film is compared with. More finds little, at a quadratic cost.
 COMPARED_FILMS = 30
 
@@ -55,7 +57,8 @@ class Series:
 
     def among(self, films: Rows) -> "Kin":
         credited = self.people[films].tocoo()
-        return Kin(self.labels[films], credited.row, credited.col)
+        people = np.unique(credited.col, return_inverse=True)[1]
+        return Kin(self.labels[films], credited.row, people)
 
 
 @dataclass(frozen=True)
@@ -67,10 +70,14 @@ class Kin:
     people: NDArray[np.integer]  # (credits,)
 
     def to(self, film: int) -> Mask:
-        """The films of its series, and those that share several people with it, shape (few,)."""
+        """The films of its series, and those by its company, shape (few,)."""
         shared = np.isin(self.people, self.people[self.films == film])
-        counts = np.bincount(self.films[shared], minlength=len(self.labels))
-        akin: Mask = (counts >= SHARED_PEOPLE) | (self.labels == self.labels[film])
+        akin: Mask = np.bincount(self.films[shared], minlength=len(self.labels)) >= SHARED_PEOPLE
+        akin |= self.labels == self.labels[film]
+        # A company changes over the years, as Bond's did, and its regulars carry it through.
+        inside, in_all = np.bincount(self.people, akin[self.films]), np.bincount(self.people)
+        regulars = (inside >= REGULAR_FILMS) & (inside >= REGULAR_SHARE * in_all)
+        akin[self.films[regulars[self.people]]] = True
         return akin
 
 

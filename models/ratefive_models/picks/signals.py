@@ -31,7 +31,6 @@ class Signal(IntEnum):
     LOVERS = 8
     AUDIENCE = 9
     DUD_CHANCE = 10
-    LONG_TAIL = 11
 
 
 @dataclass(frozen=True)
@@ -54,7 +53,6 @@ class Signals:
     log_lovers: Floats  # (films,)
     log_audience: Floats  # (films,)
     log_dud_odds: Floats  # (films,) high for a film that divides people, even if its mean is good
-    long_tail: Floats  # (films,) from 0 for the most loved films, to 1 for all but a few hundred
 
     def read(self, history: History) -> Reading:
         watched = self.stand_ins.in_history(history)
@@ -69,7 +67,6 @@ class Signals:
             self.log_lovers,
             self.log_audience,
             expit(self.log_dud_odds - DUD_ODDS_PER_STAR * (stars - usual_stars)),
-            self.long_tail,
         )
         return Reading(history, np.stack(rows, dtype=np.float32), evidence, taste)
 

@@ -25,9 +25,6 @@ BROAD_HABITS, FINE_HABITS = 4, 60
 FAME_DAMPING, FAME_PRIOR = 0.25, 10
 # Imaginary ratings of every film, so that a few real ones make it neither safe nor risky.
 PRIOR_DUDS, PRIOR_OTHERS = 3, 17
-# The places in the most-liked chart over which the long tail begins. Lifting films higher up
-# adds no variety, as somebody is offered them anyway.
-LONG_TAIL_PLACES = (200, 500)
 
 
 def fit_signals(
@@ -39,8 +36,7 @@ def fit_signals(
 ) -> Signals:
     panel = _panel(ratings, person_keys)
     watched, loved = (panel > 0).astype(np.float32), (panel >= LOVED_STARS).astype(np.float32)
-    audience, lovers = watched.sum(axis=0), loved.sum(axis=0)
-    places = np.searchsorted(np.sort(-lovers), -lovers)
+    audience = watched.sum(axis=0)
     duds = audience - (panel > DUD_STARS).astype(np.float32).sum(axis=0)
     return Signals(
         _fit_kindred(panel, watched, loved),
@@ -48,10 +44,9 @@ def fit_signals(
         kinds,
         stars,
         stand_ins,
-        log_lovers=np.log1p(lovers),
+        log_lovers=np.log1p(loved.sum(axis=0)),
         log_audience=np.log1p(audience),
         log_dud_odds=np.log((duds + PRIOR_DUDS) / (audience - duds + PRIOR_OTHERS)),
-        long_tail=np.interp(places, LONG_TAIL_PLACES, (0, 1)).astype(np.float32),
     )
 
 
