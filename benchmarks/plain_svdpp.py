@@ -14,8 +14,10 @@ from ratefive_models.svdpp.training import SvdppSettings
 Predictor = Callable[[Ratings], Floats]
 
 
-def fit_plain(known: Ratings, settings: SvdppSettings, deviation: float = 0.1) -> Predictor:
-    """The first vectors' default `deviation`, and the order of the ratings, are Surprise's."""
+def fit_plain(
+    known: Ratings, settings: SvdppSettings, deviation: float = 0.1, slowing: float = 0
+) -> Predictor:
+    """By default it starts, steps and orders the ratings as Surprise does."""
     random = np.random.default_rng(settings.seed)
 
     def drawn(rows: int) -> Floats:
@@ -29,9 +31,10 @@ def fit_plain(known: Ratings, settings: SvdppSettings, deviation: float = 0.1) -
     )
     mean = float(known.stars.mean())
     no_traits = Traits(np.zeros(films + 1, np.int64), np.empty(0, np.int32))
-    steps = Steps(*[Step.of(settings.learning_rate, settings.regularisation)] * len(Steps._fields))
     with crew(learned, known, mean=mean, traits=no_traits, threads=settings.threads) as descend:
-        for _ in range(settings.epochs):
+        for epoch in range(settings.epochs):
+            rate = settings.learning_rate * (1 - slowing * epoch / settings.epochs)
+            steps = Steps(*[Step.of(rate, settings.regularisation)] * len(Steps._fields))
             descend(np.arange(people, dtype=np.int32), steps)
 
     def predict(asked: Ratings) -> Floats:
