@@ -41,6 +41,8 @@ TRIALS = (1000, 240, 160, 60)
 MOST_TRIALS_EACH = 4
 # More narrows the error of the five-rating test, and takes longer.
 TESTED_PEOPLE = 800
+# How long the stages take beside each other, on data so large that one asks how long is left.
+FINDING, FITTING, BLENDING, TESTING = 3, 10, 2, 2
 
 Step = TypeVar("Step")
 OnStage = Callable[[str, float], None]
@@ -79,24 +81,26 @@ class Trained:
 def train(data: TrainingData, settings: TrainingSettings, on_progress: OnStage) -> Trained:
     """`on_progress` gets the stage in plain words and the share done; it may raise to cancel."""
     groups = holdout.choose_folds(data.ratings, data.person_keys)
-    stages = _Stages(on_progress, count=2 * len(groups) + 3)
+    stages = _Stages(
+        on_progress, total=FINDING + len(groups) * (FITTING + BLENDING) + TESTING + FITTING
+    )
 
-    stages.begin("Finding similar titles and series")
+    stages.begin("Finding similar titles and series", FINDING)
     run = _Run.of(data, settings)
 
     folds: list[_Fold] = []
     lessons: list[Lesson] = []
     for people in groups:
-        fold = run.hold_out(people, stages.begin("Learning with some people held out"))
+        fold = run.hold_out(people, stages.begin("Learning with some people held out", FITTING))
         trials = _trials(data.ratings, people, len(groups))
-        for trial in _reporting(trials, stages.begin("Learning what makes a good pick")):
+        for trial in _reporting(trials, stages.begin("Learning what makes a good pick", BLENDING)):
             lessons.append(make_lesson(trial, fold.signals, run.series, fold.chart))
         folds.append(fold)
 
     scores = holdout.root_mean_squares([own for fold in folds for own in fold.errors])
-    scores |= run.five_rating_test(folds, lessons, stages.begin("Testing the picks"))
+    scores |= run.five_rating_test(folds, lessons, stages.begin("Testing the picks", TESTING))
 
-    signals = run.fit(data.ratings, stages.begin("Learning from everyone"))
+    signals = run.fit(data.ratings, stages.begin("Learning from everyone", FITTING))
     held_out = holdout.fingerprint(data.ratings, groups, data.person_keys, data.film_keys)
     return Trained(run.recommender(signals, lessons), scores, held_out)
 
@@ -185,17 +189,17 @@ class _Run:
 
 @dataclass
 class _Stages:
-    """Gives each stage an equal share of the whole run's progress."""
+    """Gives each stage its share of the whole run's progress."""
 
     on_progress: OnStage
-    count: int
+    total: int
     begun: int = 0
 
-    def begin(self, name: str) -> OnProgress:
+    def begin(self, name: str, length: int) -> OnProgress:
         before = self.begun
-        self.begun += 1
-        self.on_progress(name, before / self.count)
-        return lambda done: self.on_progress(name, (before + done) / self.count)
+        self.begun += length
+        self.on_progress(name, before / self.total)
+        return lambda done: self.on_progress(name, (before + done * length) / self.total)
 
 
 def _reporting(steps: Sequence[Step], on_progress: OnProgress) -> Iterator[Step]:

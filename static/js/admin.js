@@ -19,6 +19,7 @@ async function follow() {
   const stage = panel.querySelector("label");
   if (stage.textContent !== job.stage) stage.textContent = job.stage;
   panel.querySelector("progress").value = job.share;
+  panel.querySelector("#job-time-left").textContent = job.left;
   setTimeout(follow, POLL_MS);
 }
 

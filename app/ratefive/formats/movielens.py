@@ -2,7 +2,7 @@
 
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,21 +19,29 @@ from ratefive.formats.tables import Row
 from ratefive.formats.titles import parse_genres, parse_title
 
 _RELEASE_IN_FOLDER = {"ml-10M100K": "ml-10m"}
+# For progress: how much longer a byte of tags takes than one of ratings, and a row's usual length.
+_COST_OF_TAGS, _BYTES_A_TAG = 12, 35
+_TAGS_BETWEEN_REPORTS = 10_000
 
 
 def read_data_set(path: Path, on_progress: Callable[[float], None] | None = None) -> DataSetFile:
-    """Read and check a whole release. `on_progress` gets the share of the ratings read so far."""
+    """Read and check a whole release. `on_progress` gets the share read so far."""
+    report = on_progress or (lambda _: None)
     with open_bundle(path) as members:
         layout, files = _find_release(members, path)
         films = _read_films(layout.films.rows(files), has_own_ids=layout.has_own_ids)
         films |= _with_links(films, layout.rows("links", files))
-        films |= _with_tags(films, layout.rows("tags", files))
+        tag_bytes = layout.size("tags", files)
+        tag_cost = _COST_OF_TAGS * tag_bytes
+        for_tags = tag_cost / max(tag_cost + files[layout.ratings].size, 1)
+        tags = _reporting(layout.rows("tags", files), tag_bytes, lambda s: report(s * for_tags))
+        films |= _with_tags(films, tags)
         people = {each.source_id: each for each in map(parse_person, layout.rows("people", files))}
         ratings = read_ratings(
             files[layout.ratings],
             RatingsForm(separator=layout.ratings_separator),
             [film.source_id for film in films.values()],
-            on_progress or (lambda _: None),
+            lambda share: report(1 - (1 - share) * (1 - for_tags)),
         )
     name = files[layout.ratings].path.parent.name or _own_name(path)
     return DataSetFile(
@@ -119,19 +127,29 @@ def _with_links(films: dict[int, ListedFilm], rows: Iterable[Row]) -> dict[int, 
     return linked
 
 
+def _reporting(rows: Iterable[Row], size: int, report: Callable[[float], None]) -> Iterator[Row]:
+    for row in rows:
+        if row.line % _TAGS_BETWEEN_REPORTS == 0:
+            report(min(row.line * _BYTES_A_TAG / size, 1))
+        yield row
+
+
 def _with_tags(films: dict[int, ListedFilm], rows: Iterable[Row]) -> dict[int, ListedFilm]:
-    given: defaultdict[int, set[tuple[str, str]]] = defaultdict(set)
+    tags: defaultdict[int, list[str]] = defaultdict(list)
+    people: defaultdict[int, list[str]] = defaultdict(list)
     for row in rows:
         movie_id = row.required("movieId", parse_whole_number)
         tag = " ".join(row.text("tag").lower().split())
         if tag and movie_id in films:
             # Millions of rows repeat far fewer tags and people, so each text is kept once.
-            given[movie_id].add((sys.intern(tag), sys.intern(row.text("userId"))))
+            tags[movie_id].append(sys.intern(tag))
+            people[movie_id].append(sys.intern(row.text("userId")))
     return {
-        movie_id: replace(films[movie_id], tags=_count_people(pairs))
-        for movie_id, pairs in given.items()
+        movie_id: replace(films[movie_id], tags=_count_people(own, people[movie_id]))
+        for movie_id, own in tags.items()
     }
 
 
-def _count_people(pairs: set[tuple[str, str]]) -> tuple[tuple[str, int], ...]:
+def _count_people(tags: list[str], people: list[str]) -> tuple[tuple[str, int], ...]:
+    pairs = set(zip(tags, people, strict=True))
     return tuple(Counter(sorted(tag for tag, _person in pairs)).most_common())

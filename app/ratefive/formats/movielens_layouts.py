@@ -43,6 +43,10 @@ class ReleaseLayout:
     def rows(self, extra: str, files: Mapping[str, Member]) -> Iterator[Row]:
         return self.extras[extra].rows(files) if extra in self.extras else iter(())
 
+    def size(self, extra: str, files: Mapping[str, Member]) -> int:
+        member = files.get(self.extras[extra].file_name) if extra in self.extras else None
+        return member.size if member else 0
+
 
 LAYOUTS = (
     ReleaseLayout(  # 20M and later

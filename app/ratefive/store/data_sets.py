@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -14,8 +13,9 @@ from ratefive.store import postgresql, postgresql_ratings, site_values
 from ratefive.store.database import Database, in_batches
 from ratefive.store.tables import data_sets, listings, ratings, users
 
-# About a tenth of a second of writing: the longest that a visitor waits behind a load.
-RATINGS_PER_TRANSACTION = 50_000
+# A few hundredths of a second of writing: the longest that a visitor waits behind a load.
+RATINGS_PER_TRANSACTION = 25_000
+RATINGS_PER_STATEMENT = 200  # over twice as quick as one at a time
 PEOPLE_PER_DELETION = 300
 
 RATING_ROW = np.dtype([("person", np.int32), ("film_id", np.int32), ("rating", np.float32)])
@@ -103,10 +103,13 @@ def add_ratings(
     if postgresql.serves(connection):
         postgresql_ratings.write(connection, data_set_id, *columns)
         return
-    connection.exec_driver_sql(
-        "INSERT INTO ratings VALUES (?, ?, ?, ?, ?)",
-        list(zip(repeat(data_set_id), *(column.tolist() for column in columns), strict=False)),
-    )
+    # All as floats, which hold these whole numbers exactly; SQLite stores each column's own type.
+    table = np.column_stack(columns)
+    for start in range(0, len(table), RATINGS_PER_STATEMENT):
+        some = table[start : start + RATINGS_PER_STATEMENT]
+        places = ", ".join([f"({data_set_id:d}, ?, ?, ?, ?)"] * len(some))
+        values = tuple(some.ravel().tolist())
+        connection.exec_driver_sql(f"INSERT INTO ratings VALUES {places}", values)
 
 
 def read_ratings(

@@ -12,8 +12,11 @@ from ratefive.store import data_sets, site_values
 from ratefive.store import films as stored_films
 from ratefive.store.data_sets import DataSet
 from ratefive.store.database import Connection
+from ratefive.store.film_names import all_named
 
 LONGEST_SEARCH = 200
+# Indexing more takes over half a second. Search then answers from the last catalogue meanwhile.
+MOST_FILMS_WORTH_WAITING_FOR = 15_000
 
 
 @dataclass(frozen=True)
@@ -75,7 +78,9 @@ def catalogue_audiences(connection: Connection, data_set: DataSet) -> dict[int, 
 def catalogue(site: Site) -> Catalogue:
     with site.database.reading() as connection:
         revision = site_values.get(connection, site_values.Name.CATALOGUE_REVISION)
-        return site.memo.get("catalogue", revision, lambda: _read_catalogue(connection))
+        is_small = active_data_set(connection).film_count <= MOST_FILMS_WORTH_WAITING_FOR
+    get = site.memo.get if is_small else site.memo.get_or_previous
+    return get("catalogue", revision, lambda: _read_catalogue(site))
 
 
 def subject(site: Site) -> Subject:
@@ -156,26 +161,28 @@ def films_having(site: Site, wanted: Collection[OutsideId]) -> dict[OutsideId, l
     """
     with site.database.reading() as connection:
         candidates = stored_films.by_alias(connection, wanted)
+    shared = {outside_id: ids for outside_id, ids in candidates.items() if len(ids) > 1}
+    if not shared:
+        return candidates
     audiences = catalogue(site).audiences
-    rivals = films_by_id(
-        site, (each for ids in candidates.values() if len(ids) > 1 for each in ids)
-    )
+    rivals = films_by_id(site, (each for ids in shared.values() for each in ids))
 
     def ranked(outside_id: OutsideId, film_ids: list[int]) -> list[int]:
         def claim(film_id: int) -> tuple[bool, bool, int]:
-            has_it_now = film_id in rivals and outside_id in outside_ids(rivals[film_id])
+            has_it_now = outside_id in outside_ids(rivals[film_id])
             return film_id in audiences, has_it_now, audiences.get(film_id, 0)
 
         return sorted(film_ids, key=claim, reverse=True)
 
-    return {outside_id: ranked(outside_id, ids) for outside_id, ids in candidates.items()}
+    return candidates | {outside_id: ranked(outside_id, ids) for outside_id, ids in shared.items()}
 
 
-def _read_catalogue(connection: Connection) -> Catalogue:
-    data_set = active_data_set(connection)
-    audiences = catalogue_audiences(connection, data_set)
-    known = stored_films.all_without_facts(connection, data_set.item_noun)
-    titles = stored_films.titles_in_facts(connection)
-    listed = [each.also_called(titles.get(each.id, ())) for each in known if each.id in audiences]
+def _read_catalogue(site: Site) -> Catalogue:
+    with site.database.reading() as connection:
+        data_set = active_data_set(connection)
+        audiences = catalogue_audiences(connection, data_set)
+        listed = [
+            film for film in all_named(connection, data_set.item_noun) if film.id in audiences
+        ]
     last_year = max((each.year for each in listed if each.year), default=None)
     return Catalogue(data_set, last_year, audiences, TitleIndex(listed, audiences))

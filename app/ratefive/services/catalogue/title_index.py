@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from ratefive.films import Film
 from ratefive.services.catalogue.names import name_key, with_digits, words
+from ratefive.store.film_names import NamedFilm
 
 Scores = NDArray[np.float32]
 
@@ -44,7 +44,7 @@ _SUBTITLE = re.compile(r":| - ")
 
 
 class TitleIndex:
-    def __init__(self, films: Sequence[Film], audiences: Mapping[int, int]) -> None:
+    def __init__(self, films: Sequence[NamedFilm], audiences: Mapping[int, int]) -> None:
         # One row a name, sorted by key, so that the names with a given start lie together.
         names = sorted(
             (name_key(title), row, title)

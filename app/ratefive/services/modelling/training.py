@@ -6,6 +6,8 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
+from threadpoolctl import threadpool_limits
+
 from ratefive.errors import RateFiveError
 from ratefive.services.modelling import snapshots
 from ratefive.services.modelling.engines import open_engine
@@ -25,9 +27,10 @@ def train(
 ) -> Snapshot:
     started = time.monotonic()
     try:
-        with open_engine(site, options, spark_master, report) as engine:
-            gathered = gather(site, part(report, 0, 0.1))
-            trained = training.train(gathered.data, engine.settings, part(report, 0.1, 0.98))
+        # BLAS gains little from threads here, and they spin when visitors have the other cores.
+        with open_engine(site, options, spark_master, report) as engine, threadpool_limits(1):
+            gathered = gather(site, part(report, 0, 0.15))
+            trained = training.train(gathered.data, engine.settings, part(report, 0.15, 0.98))
     except (DivergedError, ClusterError) as error:
         raise RateFiveError(f"{error} Nothing was published.") from error
 

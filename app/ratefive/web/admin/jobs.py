@@ -21,7 +21,7 @@ def progress() -> ResponseReturnValue:
     status = jobs.status(site())
     if status is None or not status.running:
         return {"running": False}
-    return {"running": True, "stage": status.stage, "share": status.share}
+    return {"running": True, "stage": status.stage, "share": status.share, "left": status.time_left}
 
 
 @blueprint.post("/job/cancel")
