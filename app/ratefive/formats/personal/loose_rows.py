@@ -5,17 +5,24 @@ import io
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 
-from ratefive.formats.personal.drafts import Draft
+from ratefive.formats.personal.drafts import BLANKS, Draft
 from ratefive.formats.tables import Layout, Row, make_row, refuse_repeated_columns
 from ratefive.personal import MOST_BYTES, UnreadableRow
 
 _LONGEST_MENDED_LINE = 2_000  # mending takes time that grows with the square of this
+_MOST_CELLS = 200_000  # in a row: more than the longest quoted cell can hold separators
 _SHOWN_CHARACTERS = 80
 _OPEN_QUOTE = "A quotation mark is not closed, or the file was cut off."
 _TOO_MANY_CELLS = "It has more cells than the header; put quotes around a title with a comma in it."
 _CODE_FENCE = "```"  # left by copying from a chat
+_RULE = re.compile(r"[\s|:+]*-[-\s|:+]*")  # as under a Markdown table's header
+# What a column holds is judged by its first values. More would only cost time.
+_SAMPLED_ROWS = 5_000
+_SAMPLED_VALUES = 100
+_SAMPLED_COLUMNS = 100
 
 
 @dataclass(frozen=True)
@@ -29,6 +36,25 @@ class Table:
         refuse_repeated_columns(self.layout, [found])
         return found
 
+    def keys(self, *names: str) -> set[str]:
+        """Those of these columns that the table has, spelt as in `layout.columns`."""
+        positions = map(self.layout.position, names)
+        return {self.layout.columns[each] for each in positions if each is not None}
+
+    def sample(self, column: str) -> list[str]:
+        """The column's first values, without blanks."""
+        position = self.layout.position(column)
+        return [] if position is None else self._samples.get(position, [])
+
+    def columns_of(self, fits: Callable[[str], object]) -> list[str]:
+        """The columns in which at least half of the values fit, leaving room for slips."""
+        samples = {each: self.sample(each) for each in self.layout.columns[:_SAMPLED_COLUMNS]}
+        return [
+            column
+            for column, values in samples.items()
+            if values and 2 * sum(bool(fits(value)) for value in values) >= len(values)
+        ]
+
     def has_more_rows_than(self, count: int) -> bool:
         """Far quicker than reading them."""
         filled = (line for line, _, cells in self._records() if cells is None or any(cells))
@@ -37,13 +63,29 @@ class Table:
     def drafts(
         self, draft: Callable[[Row], Draft | UnreadableRow]
     ) -> Iterator[Draft | UnreadableRow]:
+        return (draft(each) if isinstance(each, Row) else each for each in self._rows())
+
+    @cached_property
+    def _samples(self) -> dict[int, list[str]]:
+        samples: dict[int, list[str]] = {}
+        for row in islice(self._rows(), _SAMPLED_ROWS):
+            cells = row.cells[:_SAMPLED_COLUMNS] if isinstance(row, Row) else ()
+            for position, cell in enumerate(cells):
+                values = samples.setdefault(position, [])
+                if cell.lower() not in BLANKS and len(values) < _SAMPLED_VALUES:
+                    values.append(cell)
+        return samples
+
+    def _rows(self) -> Iterator[Row | UnreadableRow]:
         for line, text, cells in self._records():
+            if text.strip() == _CODE_FENCE or _RULE.fullmatch(text):
+                continue
             if cells is None:
                 yield UnreadableRow(line, _shown(text), _OPEN_QUOTE)
             elif "".join(cells[len(self.layout.columns) :]).replace("\0", "").strip():
                 yield UnreadableRow(line, _shown(text), _TOO_MANY_CELLS)
-            elif text.strip() != _CODE_FENCE and (row := make_row(self.layout, line, cells)):
-                yield draft(row)
+            elif row := make_row(self.layout, line, cells):
+                yield row
 
     def _records(self) -> Iterator[tuple[int, str, list[str] | None]]:
         """Each record's line number, first line and cells; no cells if it is past mending."""
@@ -51,7 +93,7 @@ class Table:
         start = read_in_vain = 0
         while start < len(lines):
             line = self.layout.header_line + start + 1
-            rest = map(lines.__getitem__, range(start, len(lines)))
+            rest = self._within_reason(map(lines.__getitem__, range(start, len(lines))), line)
             reader = csv.reader(
                 rest, delimiter=self.layout.separator, skipinitialspace=True, strict=True
             )
@@ -66,6 +108,15 @@ class Table:
                     ) from None
                 yield line, lines[start], _mend(lines[start].strip("\r\n"), self.layout)
                 start += 1
+
+    def _within_reason(self, lines: Iterator[str], first: int) -> Iterator[str]:
+        """One record's lines. Each of its cells takes many times the room of its separator."""
+        separators = 0
+        for text in lines:
+            separators += text.count(self.layout.separator)
+            if separators > _MOST_CELLS:
+                raise self.layout.error(first, f"this row has more than {_MOST_CELLS:,} cells")
+            yield text
 
 
 def _mend(line: str, layout: Layout) -> list[str] | None:

@@ -1,14 +1,18 @@
 """The JSON API. It stores nothing, and needs no sign-in unless the site is for members only."""
 
 from apiflask import APIBlueprint
+from flask import request
 from flask.blueprints import BlueprintSetupState
+from werkzeug.exceptions import RequestEntityTooLarge
 
 from ratefive.entries import Answer, Kind
+from ratefive.errors import BadInputError
 from ratefive.services.catalogue import films
 from ratefive.services.recommending import picks, similar, steering
 from ratefive.web.api import group_picks
 from ratefive.web.api.schemas import (
     ERROR,
+    MOST_RATINGS,
     FilmOut,
     FilmsOut,
     PickOut,
@@ -19,6 +23,8 @@ from ratefive.web.api.schemas import (
 )
 from ratefive.web.context import site
 
+MOST_VALUES = 10 * MOST_RATINGS
+
 blueprint = APIBlueprint("api", __name__, url_prefix="/api/v1", tag="Films and picks")
 group_picks.add_to(blueprint)
 
@@ -26,6 +32,18 @@ group_picks.add_to(blueprint)
 @blueprint.record_once
 def describe_errors(state: BlueprintSetupState) -> None:
     state.app.config.update(HTTP_ERROR_SCHEMA=ERROR, VALIDATION_ERROR_SCHEMA=ERROR)
+
+
+@blueprint.before_request
+def refuse_too_much() -> None:
+    """Before it is validated, when each wrong value would cost a report of its own."""
+    body = request.get_data()
+    if request.content_length is None and len(body) == request.max_content_length:
+        raise RequestEntityTooLarge  # werkzeug has cut it off there
+    if sum(map(body.count, (b",", b"[", b"{"))) > MOST_VALUES:
+        raise BadInputError(
+            f"The body has more than {MOST_VALUES} values; name at most {MOST_RATINGS} films."
+        )
 
 
 @blueprint.errorhandler(RecursionError)
