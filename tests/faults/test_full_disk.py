@@ -68,7 +68,8 @@ def test_a_full_site_gives_picks_refuses_ratings_and_recovers(disk, site_at):
         pid = server.process.pid
         with disk.full([int(Path(f"/proc/{pid}/task/{pid}/children").read_text())]):
             refused = guest.rate(2)
-            assert (refused.status_code, "disk" in refused.json()["message"]) == (503, True)
+            assert refused.status_code == 503
+            assert "may not have been saved" in refused.json()["message"]
             assert api_picks(server.url) == picks
             assert server.get("/")[0] == 200
 

@@ -17,6 +17,7 @@ from ratefive.services.visitors import entries
 from tests.support.data_sets import film_id
 from tests.support.forms import csrf_token_in
 from tests.support.processes import wait_for
+from tests.support.visiting import Visitor
 
 SECOND_MIGRATION = """
 import sqlalchemy as sa
@@ -28,16 +29,18 @@ down_revision = "0001"
 
 def upgrade():
     op.create_table("notes", sa.Column("id", sa.Integer(), primary_key=True))
-    with op.batch_alter_table("visitors", recreate="always") as visitors:
+    with op.batch_alter_table("visitors", recreate={recreate!r}) as visitors:
         visitors.add_column(sa.Column("greeting", sa.Text()))
     op.execute("UPDATE visitors SET greeting = 'hello'")
 """
 
 
-def with_second_migration(folder):
+def with_second_migration(folder, recreate="always"):
     """The project's migrations, and one that copies and drops a table that others refer to."""
     shutil.copytree(MIGRATIONS, folder)
-    (folder / "versions" / "0002_greeting.py").write_text(SECOND_MIGRATION)
+    (folder / "versions" / "0002_greeting.py").write_text(
+        SECOND_MIGRATION.format(recreate=recreate)
+    )
     return folder
 
 
@@ -68,22 +71,20 @@ def picks_for(site, visitor="ann"):
 
 def api_picks(url):
     body = {"ratings": [{"movielens_id": n, "stars": 5} for n in range(1, 6)]}
-    answer = requests.post(f"{url}/api/v1/picks", json=body, timeout=30)
+    answer = Visitor(url).post("/api/v1/picks", json=body)
     return answer.status_code, answer.json()
 
 
 class Guest:
     def __init__(self, url):
-        self.url, self.browser = url, requests.Session()
-        self.browser.headers["Connection"] = "close"  # so that every worker gets its share
-        self._token = csrf_token_in(self.browser.get(url, timeout=30).text)
+        self.browser = Visitor(url, {"Connection": "close"})  # every worker gets its share
+        self._token = csrf_token_in(self.browser.get("/").text)
 
     def rate(self, film):
         return self.browser.post(
-            f"{self.url}/films/{film}/rate",
+            f"/films/{film}/rate",
             data={"csrf_token": self._token, "stars": 4},
             headers={"Accept": "application/json"},
-            timeout=30,
         )
 
     def key(self, site):
