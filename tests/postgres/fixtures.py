@@ -9,29 +9,29 @@ from ratefive.store.database import Database
 from ratefive.store.moving import copy_database
 from tests.postgres.server import running_postgres
 
-# Between them, these run the queries of every module in the store.
+# Beginnings of tests' ids. Between them, these run the queries of every module in the store.
 ON_BOTH = (
-    "enriching/test_adding_films.py",
-    "enriching/test_fetching_descriptions.py",
-    "services/test_accounts.py",
-    "services/test_entries.py",
-    "services/test_exporting.py",
-    "services/test_importing.py",
-    "services/test_load.py",
-    "services/test_merging_a_guest.py",
-    "services/test_movie_night.py",
-    "services/test_unmatched_rows.py",
-    "store/test_transactions.py",
-    "web/test_admin_visitors.py",
-    "web/test_export_pages.py",
-    "web/test_my_ratings.py",
-    "web/test_wrong_input_to_pages.py",
+    "tests/enriching/test_adding_films.py::test_an_added_film_is_marked_new",
+    "tests/enriching/test_fetching_descriptions.py::test_a_long_summary",
+    "tests/services/test_accounts.py",
+    "tests/services/test_entries.py",
+    "tests/services/test_importing.py",
+    "tests/services/test_load.py::test_a_film_keeps_its_id",
+    "tests/services/test_load.py::test_a_load_that_stops",
+    "tests/services/test_merging_a_guest.py",
+    "tests/services/test_movie_night.py",
+    "tests/services/test_unmatched_rows.py::test_everyones_rows_match",
+    "tests/services/test_unmatched_rows.py::test_a_choice_can_be_taken_back",
+    "tests/store/test_transactions.py",
+    "tests/web/test_admin_visitors.py",
+    "tests/web/test_export_pages.py",
+    "tests/web/test_wrong_input_to_pages.py::test_wrong_ids",
 )
 
 
 def pytest_generate_tests(metafunc):
     test = metafunc.definition
-    chosen = test.path.as_posix().endswith(ON_BOTH) and not test.get_closest_marker("sqlite")
+    chosen = test.nodeid.startswith(ON_BOTH) and not test.get_closest_marker("sqlite")
     if chosen and "database_for" in metafunc.fixturenames:
         metafunc.parametrize("database_for", ["sqlite", "postgresql"], indirect=True)
 

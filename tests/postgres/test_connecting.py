@@ -6,8 +6,9 @@ from alembic.migration import MigrationContext
 
 from ratefive.errors import RateFiveError
 from ratefive.store.tables import metadata
+from tests.postgres.fixtures import ON_BOTH
 from tests.postgres.server import PASSWORD
-from tests.support.processes import free_port
+from tests.support.processes import ROOT, free_port
 
 
 def test_the_migrations_build_the_declared_tables(postgres, site_at, tmp_path):
@@ -51,3 +52,9 @@ def test_another_programs_table_is_not_taken_over(postgres, site_at, tmp_path):
     postgres.execute("CREATE TABLE users (email text)", url)
     assert '"users" already exists' in refusal(site_at, tmp_path, url)
     postgres.execute("CREATE TABLE movies (title text)", url)  # no half of our schema was left
+
+
+@pytest.mark.parametrize("chosen", ON_BOTH)
+def test_each_test_chosen_to_run_on_both_databases_exists(chosen):
+    path, _, name = chosen.partition("::")
+    assert f"def {name}" in (ROOT / path).read_text()
