@@ -7,6 +7,7 @@ from flask import Flask
 from gunicorn.app.base import BaseApplication
 
 from ratefive.errors import BadInputError
+from ratefive.services.catalogue.films import index_ahead
 from ratefive.services.operations.backups import back_up_daily
 from ratefive.settings import Settings
 from ratefive.web import create_app
@@ -40,6 +41,7 @@ class Server(BaseApplication):  # type: ignore[misc]  # gunicorn has no type hin
     def load(self) -> Flask:
         app = create_app(self._settings)
         back_up_daily(self._settings)
+        index_ahead(app.extensions["site"])
         return app
 
 

@@ -1,5 +1,6 @@
 """The catalogue: the films that the active data set lists, and those that were added."""
 
+import threading
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
@@ -81,6 +82,14 @@ def catalogue(site: Site) -> Catalogue:
         is_small = active_data_set(connection).film_count <= MOST_FILMS_WORTH_WAITING_FOR
     get = site.memo.get if is_small else site.memo.get_or_previous
     return get("catalogue", revision, lambda: _read_catalogue(site))
+
+
+def index_ahead(site: Site) -> None:
+    """Spares the first search after a start the wait for a large catalogue."""
+    with site.database.reading() as connection:
+        data_set = data_sets.active(connection)
+    if data_set and data_set.film_count > MOST_FILMS_WORTH_WAITING_FOR:
+        threading.Thread(target=catalogue, args=(site,), daemon=True).start()
 
 
 def subject(site: Site) -> Subject:

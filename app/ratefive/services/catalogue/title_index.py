@@ -8,10 +8,9 @@ from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
 
 from ratefive.services.catalogue.names import name_key, with_digits, words
+from ratefive.services.catalogue.spellings import Spellings
 from ratefive.store.film_names import NamedFilm
 
 Scores = NDArray[np.float32]
@@ -74,6 +73,7 @@ class TitleIndex:
         self._names_by_word = np.fromiter(
             chain.from_iterable(by_word[word] for word in self._words), np.int32
         )
+        self._key_spellings, self._word_spellings = Spellings(self._keys), Spellings(self._words)
 
     def find(self, text: str, count: int) -> tuple[list[int], bool]:
         """Film ids, best first, and whether the best is a close match."""
@@ -105,7 +105,7 @@ class TitleIndex:
         typed = [word for word in words(text) if sorted(word) != sorted("the")] or words(text)
         scores = self._match_words(typed[:MOST_WORDS])
         key = name_key(text)
-        for position, slips in _near(key, self._keys):
+        for position, slips in _near(key, self._keys, self._key_spellings):
             if _NUMBER.findall(key) == _NUMBER.findall(self._keys[position]):
                 worth = WHOLE_TITLE_WITH_SLIPS * (1 - slips / len(key) / 2)
                 scores[position] = max(scores[position], worth)
@@ -129,7 +129,7 @@ class TitleIndex:
             worth = np.zeros_like(letters_found)
             if place == len(typed):
                 worth[self._names_with(_starting_with(word, self._words))] = UNFINISHED_WORD
-            for position, slips in _near(word, self._words):
+            for position, slips in _near(word, self._words, self._word_spellings):
                 names = self._names_with(slice(position, position + 1))
                 worth[names] = np.maximum(worth[names], MISSPELT_WORD if slips else 1)
             letters_found += worth * len(word)
@@ -150,11 +150,10 @@ def _starting_with(start: str, ordered: list[str]) -> slice:
     return slice(bisect_left(ordered, start), bisect_left(ordered, start + "\U0010ffff"))
 
 
-def _near(typed: str, ordered: list[str]) -> list[tuple[int, int]]:
+def _near(typed: str, ordered: list[str], spellings: Spellings) -> list[tuple[int, int]]:
     """Positions of the texts that may have been meant, with the number of slips."""
     allowed = 0 if len(typed) < 5 or typed.isdigit() else 1 if len(typed) < 10 else 2
     if not allowed:
         position = bisect_left(ordered, typed)
         return [(position, 0)] if ordered[position : position + 1] == [typed] else []
-    found = process.extract(typed, ordered, scorer=OSA.distance, score_cutoff=allowed, limit=None)
-    return [(position, int(slips)) for _, slips, position in found]
+    return spellings.near(typed, allowed)

@@ -1,0 +1,165 @@
+"""Fifty visitors use a real server on loopback, while it retrains and changes its data set.
+
+Run it alone, on two folders from `benchmarks.synthetic`:
+`python -m benchmarks.load_test FIRST SECOND`.
+"""
+
+import argparse
+import random
+import sys
+import tempfile
+import time
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import cycle
+from pathlib import Path
+from urllib.parse import urlencode
+
+from locust import FastHttpUser, constant_throughput, task
+from locust.env import Environment
+
+from benchmarks.sites import MEGABYTE, Listed, listed_films, private_megabytes, table, typed
+from ratefive.services.operations import jobs
+from ratefive.services.site import Site, open_site
+from ratefive.settings import Settings
+from ratefive.store import visitors
+from tests.support.forms import csrf_token_in
+from tests.support.processes import Server, ratefive, serving
+
+VISITORS = 50
+REQUESTS_A_SECOND = 4  # at most, by each: many times a person's pace, and leaves the jobs some time
+MOMENTS = 10  # lines in the table over time
+
+
+@dataclass
+class Tally:
+    acknowledged: Counter[tuple[int, float]] = field(default_factory=Counter)  # film id, stars
+    statuses: Counter[int] = field(default_factory=Counter)  # 0 where there was no answer
+    jobs: list[jobs.Status] = field(default_factory=list)
+    moments: list[tuple[object, ...]] = field(default_factory=list)
+    largest_log: int = 0
+
+
+def visitor_class(url: str, films: list[Listed], tally: Tally) -> type[FastHttpUser]:
+    seeds = iter(range(VISITORS))
+
+    class Visitor(FastHttpUser):
+        host = url
+        wait_time = constant_throughput(REQUESTS_A_SECOND)
+
+        def on_start(self) -> None:
+            self.chance = random.Random(next(seeds))
+            # A new site numbers its films in the order of the file.
+            self.unrated = self.chance.sample(range(1, len(films) + 1), len(films))
+            self.token = csrf_token_in(self.client.get("/", name="Arrive").text)
+
+        @task(2)
+        def rate(self) -> None:
+            film_id, stars = self.unrated.pop(), self.chance.randint(1, 10) / 2
+            form = {"csrf_token": self.token, "stars": stars}
+            headers = {"Accept": "application/json"}  # as the page's script asks
+            answer = self.client.post(f"/films/{film_id}/rate", form, name="Rate", headers=headers)
+            if answer.status_code == 200:
+                tally.acknowledged[film_id, stars] += 1
+
+        @task(2)
+        def search(self) -> None:
+            query = urlencode({"q": typed(self.chance.choice(films), self.chance)})
+            self.client.get(f"/search/suggestions?{query}", name="Search")
+
+        @task(1)
+        def picks(self) -> None:
+            self.client.get("/picks", name="Picks page")
+
+    return Visitor
+
+
+def keep_busy(site: Site, server: Server, folders: list[Path], seconds: int, tally: Tally) -> None:
+    """Starts job after job as the admin page does, and watches the server, until time is up."""
+    first, second = map(str, folders)
+    to_do = cycle([("train",), ("load", second), ("train",), ("load", first)])
+    jobs.start(site, *next(to_do))
+    log = site.settings.home / "ratefive.db-wal"
+    started, answered = time.monotonic(), 0
+    for moment in range(1, MOMENTS + 1):
+        while time.monotonic() < started + seconds * moment / MOMENTS:
+            time.sleep(0.2)
+            tally.largest_log = max(tally.largest_log, log.stat().st_size)
+            if not (job := jobs.status(site)).running:
+                tally.jobs.append(job)
+                jobs.start(site, *next(to_do))
+        rate = (tally.statuses.total() - answered) * MOMENTS / seconds
+        answered = tally.statuses.total()
+        memory = ", ".join(f"{each:.0f}" for each in private_megabytes(server))
+        when = f"{seconds * moment / MOMENTS:.0f}"
+        tally.moments.append((when, f"{rate:.0f}", memory, f"{job.name}: {job.stage}"))
+        print(*tally.moments[-1], sep="\t", file=sys.stderr)
+
+
+def stop_job(site: Site) -> None:
+    jobs.cancel(site)
+    while jobs.status(site).running:
+        time.sleep(0.2)
+
+
+def report(site: Site, locust: Environment, tally: Tally) -> str:
+    with site.database.reading() as connection:
+        given = visitors.all_ratings(connection, "film")
+    stored = Counter((film_id, stars) for _, film_id, stars in given)
+    total = locust.stats.total
+    server_errors = sum(count for status, count in tally.statuses.items() if status >= 500)
+    ended = (f"{j.name} {j.state} in {j.updated_at - j.started_at:.0f} s" for j in tally.jobs)
+    summary = table(
+        ("", "Result"),
+        ("Requests", f"{total.num_requests:,}, or {total.total_rps:.0f} a second"),
+        ("5xx / other failures", f"{server_errors} / {total.num_failures - server_errors}"),
+        ("Ratings acknowledged", f"{tally.acknowledged.total():,}"),
+        ("Of those, missing from the database", (tally.acknowledged - stored).total()),
+        ("Jobs that ended", ", ".join(ended)),
+        ("Largest write-ahead log", f"{tally.largest_log / MEGABYTE:.0f} MB"),
+    )
+    times = table(
+        ("Request", "Count", "Median, ms", "95th percentile", "Longest"),
+        *(
+            (name, f"{own.num_requests:,}", *map(own.get_response_time_percentile, (0.5, 0.95, 1)))
+            for (name, _), own in sorted(locust.stats.entries.items())
+        ),
+    )
+    header = ("Second", "Requests a second", "Each worker's own memory, MB", "Job")
+    failures = (
+        f"{each.occurrences} × {each.name}: {each.error}" for each in locust.stats.errors.values()
+    )
+    return "\n".join((summary, times, table(header, *tally.moments), *failures))
+
+
+def load_test(home: Path, folders: list[Path], seconds: int) -> str:
+    if (prepared := ratefive(home, "load", "--train", folders[0])).returncode:
+        sys.exit(prepared.stderr)
+    site, tally = open_site(Settings(home=home)), Tally()
+    with serving(home, rate_limits="off") as server:
+        visitor = visitor_class(server.url, listed_films(folders[0]), tally)
+        locust = Environment(user_classes=[visitor], stop_timeout=30)
+        locust.events.request.add_listener(
+            lambda response, **_: tally.statuses.update([response.status_code])
+        )
+        runner = locust.create_local_runner()
+        runner.start(VISITORS, spawn_rate=VISITORS)
+        try:
+            keep_busy(site, server, folders, seconds, tally)
+        finally:
+            runner.quit()
+            stop_job(site)
+    return report(site, locust, tally)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folders", nargs=2, type=lambda text: Path(text).resolve())
+    parser.add_argument("--seconds", type=int, default=300)
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        print(load_test(Path(scratch, "home"), arguments.folders, arguments.seconds))
+
+
+if __name__ == "__main__":
+    main()
