@@ -38,18 +38,28 @@ class OutsideId(NamedTuple):
     value: str
 
 
-class HasOutsideIds(Protocol):
-    @property
-    def movielens_id(self) -> int | None: ...
+class HasFilmIds(Protocol):
     @property
     def imdb_id(self) -> str | None: ...
     @property
     def tmdb_id(self) -> int | None: ...
 
 
+class HasOutsideIds(HasFilmIds, Protocol):
+    @property
+    def movielens_id(self) -> int | None: ...
+
+
 def outside_ids(film: HasOutsideIds) -> list[OutsideId]:
     values = ((kind, getattr(film, kind)) for kind in ID_KINDS)
     return [OutsideId(kind, str(value)) for kind, value in values if value is not None]
+
+
+def ids_conflict(one: HasFilmIds, other: HasFilmIds) -> bool:
+    """Whether their ids show them to be two films. MovieLens lists some films twice."""
+    if one.imdb_id and other.imdb_id:
+        return one.imdb_id != other.imdb_id
+    return bool(one.tmdb_id and other.tmdb_id and one.tmdb_id != other.tmdb_id)
 
 
 @dataclass(frozen=True)

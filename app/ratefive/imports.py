@@ -13,13 +13,14 @@ class Outcome(StrEnum):
     UPDATED = "updated"
     KNOWN = "known"  # the visitor had said the same already
     OVERRULED = "overruled"  # what they had said is newer, or says more
+    REMOVED = "removed"  # by the visitor, on this site
     DOUBTFUL = "doubtful"
     TOO_NEW = "too new"
     NOT_IN_CATALOGUE = "not in the catalogue"
     NOT_A_FILM = "not a film"
 
 
-MATCHED = (Outcome.ADDED, Outcome.UPDATED, Outcome.KNOWN, Outcome.OVERRULED)
+MATCHED = (Outcome.ADDED, Outcome.UPDATED, Outcome.KNOWN, Outcome.OVERRULED, Outcome.REMOVED)
 WAITING = (Outcome.DOUBTFUL, Outcome.TOO_NEW, Outcome.NOT_IN_CATALOGUE)  # for a later catalogue
 UNMATCHED = (*WAITING, Outcome.NOT_A_FILM)
 
@@ -55,6 +56,10 @@ class ImportedRow:
     imported_at: datetime
     said: PersonalRow
     finding: Finding
+
+    @property
+    def claim(self) -> "Claim":
+        return Claim(self.said.kind, self.said.stars, self.said.date, self.imported_at)
 
 
 @dataclass(frozen=True)

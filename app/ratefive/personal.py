@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 
 from ratefive.entries import Kind
 from ratefive.errors import BadInputError
@@ -10,8 +10,6 @@ from ratefive.errors import BadInputError
 MOST_BYTES = 20_000_000
 MOST_UNPACKED_BYTES = 100_000_000
 MOST_ROWS = 100_000
-
-_KINDS_BY_WEIGHT = (Kind.UNSEEN, Kind.WATCHLIST, Kind.DISMISSED, Kind.SEEN, Kind.RATED)
 
 Hints = Mapping[str, str]  # the choice that answers each question, by the question's name
 
@@ -37,11 +35,6 @@ class PersonalRow:
     def label(self) -> str:
         """What to call the row, even if it has no title."""
         return self.title or self.imdb_id or f"id {self.movielens_id or self.tmdb_id}"
-
-
-def standing(row: PersonalRow) -> tuple[int, datetime]:
-    """Of two rows for one film the higher counts: the one that says more, then the later."""
-    return _KINDS_BY_WEIGHT.index(row.kind), row.date or datetime.min.replace(tzinfo=UTC)
 
 
 @dataclass(frozen=True)

@@ -33,9 +33,9 @@ def test_every_row_is_accounted_for(camps_site):
     assert [row.title for row in record.unreadable] == ["Cedar"]
 
 
-def test_importing_twice_changes_nothing_whatever_happened_between(camps_site):
-    first = bring(camps_site, ME, amber("", 3))
+def test_importing_twice_changes_nothing(camps_site):
     bring(camps_site, ME, amber("", 5))
+    first = bring(camps_site, ME, amber("", 3))
     before = entries.current(camps_site, ME)
     again = importing.import_file(camps_site, ME, amber("", 3) + b"\r\n", "copy.csv", {})
     assert (again.is_repeat, again.record.id) == (True, first.id)
@@ -136,3 +136,29 @@ def test_starting_over_erases_imports_too(camps_site):
     assert exporting.everything(camps_site, ME) == []
     with pytest.raises(NotFoundError):
         importing.undo(camps_site, ME, record.id)
+
+
+def test_stars_can_go_back_to_what_an_earlier_file_said(camps_site):
+    for stars in (2, 4, 2):
+        bring(camps_site, ME, amber("", stars))
+    assert said(camps_site, ME) == {"Amber 1981": 2}
+
+
+@pytest.mark.parametrize(
+    ("date", "stars", "expected"),
+    [(OLD, 3, None), ("", 3, None), (NEW, 5, 5), ("2199-01-01", 3, 3)],
+)
+def test_a_removed_rating_comes_back_only_if_it_is_given_anew(camps_site, date, stars, expected):
+    bring(camps_site, ME, amber(OLD, 3))
+    bring(camps_site, "someone else", amber(OLD, 3))
+    entries.remove(camps_site, ME, film_id(camps_site, 1))
+    bring(camps_site, ME, letterboxd((date, "Amber", 1981, stars), (NEW, "Birch", 1982, 4)))
+    assert said(camps_site, ME).get("Amber 1981") == expected
+    assert importing.history(camps_site, "someone else")[0].counts == {Outcome.ADDED: 1}
+
+
+def test_a_watched_film_leaves_the_watchlist_though_the_catalogue_lacks_it(camps_site):
+    bring(camps_site, ME, b"Title,Year,IMDb id\nOrbit,2017,tt0000098\n", "watchlist.csv")
+    bring(camps_site, ME, letterboxd((NEW, "Orbit", 2017, 4)))
+    (row,) = exporting.everything(camps_site, ME)
+    assert (row.imdb_id, row.stars) == ("tt0000098", 4)

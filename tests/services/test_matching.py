@@ -74,6 +74,7 @@ def outcome(site, title, year=None, **fields):
         ("The Lantern", 2011, {11}),
         ("The Lantern", None, {11}),
         ("Paper Moons", 1985, "not in the catalogue"),
+        ("Twined", None, "not in the catalogue"),
         ("Nothing Like It", None, "not in the catalogue"),
         ("Orbit 2049", 2020, "too new"),
     ],
@@ -92,8 +93,8 @@ def test_an_unknown_id_is_not_given_a_namesake(site, ids):
     assert outcome(site, "Paper Moons", 2001, **ids) == "not in the catalogue"
 
 
-@pytest.mark.parametrize("ids", [{}, {"imdb_id": "tt0000099"}, {"tmdb_id": 103}])
-def test_an_episode_is_not_given_the_film_of_its_name(site, ids):
+@pytest.mark.parametrize("ids", [{}, {"imdb_id": "tt0000003"}, {"tmdb_id": 103}])
+def test_a_series_is_never_given_a_film(site, ids):
     assert outcome(site, "Paper Moons", 2001, is_film=False, **ids) == "not a film"
 
 

@@ -115,12 +115,22 @@ def test_nights_are_kept_with_one_seat_each(camps_site, ann):
     assert [seat.visitor for seat in joined.seats] == ["Bob’s key", ann.key]
 
 
-@pytest.mark.parametrize(("has_one", "kept"), [(True, "member’s"), (False, "guest’s")])
-def test_a_private_address_is_kept_unless_the_member_has_one(camps_site, ann, has_one, kept):
+@pytest.mark.parametrize("has_one", [True, False])
+def test_a_guests_private_address_never_serves_the_member(camps_site, ann, has_one):
     say(camps_site, GUEST, 3)
     guest_id = accounts.stored_id(camps_site, GUEST)
     insert(camps_site, tables.feeds, visitor_id=guest_id, token="guest’s")
     if has_one:
         insert(camps_site, tables.feeds, visitor_id=ann.id, token="member’s")
     merge(camps_site)
-    assert rows(camps_site, tables.feeds.c.visitor_id, tables.feeds.c.token) == [(ann.id, kept)]
+    assert rows(camps_site, tables.feeds.c.token) == [("member’s",)] * has_one
+
+
+@pytest.mark.parametrize(("date", "winner"), [("", 5), ("2020-01-01", 5), ("2199-01-01", 1)])
+def test_imported_stars_replace_those_given_here_only_if_dated_later(camps_site, ann, date, winner):
+    for film, (rater, importer) in enumerate([(ann.key, GUEST), (GUEST, ann.key)], start=1):
+        say(camps_site, rater, 5, film)
+        table = f"imdb_id,Rating (1-5),date\ntt900000{film},1,{date}\n".encode()
+        importing.import_file(camps_site, importer, table, "mine.csv", {})
+    merge(camps_site)
+    assert said(camps_site, ann.key) == [winner, winner]

@@ -83,3 +83,17 @@ def test_wanted_films_come_once_the_most_wanted_first_and_without_series(camps_s
         ("tt9000031", "Orbit", 2017, 2),
         ("tt0000050", "Comet", 2018, 1),
     ]
+
+
+def test_undo_keeps_a_rating_that_an_earlier_file_gives_too(camps_site, doubt):
+    later = bring(camps_site, ME, letterboxd(("", "Hamlet", 1996, 4)))
+    reviewing.settle(camps_site, ME, doubt.id, film_id(camps_site, 32))
+    importing.undo(camps_site, ME, later.id)
+    assert said(camps_site, ME) == {"Hamlet 1996": 4}
+
+
+def test_taking_a_choice_back_keeps_a_rating_that_another_file_gives(camps_site, doubt):
+    reviewing.settle(camps_site, ME, doubt.id, film_id(camps_site, 32))
+    bring(camps_site, ME, letterboxd(("", "Hamlet", 1996, 4)))
+    reviewing.reopen(camps_site, ME, doubt.id)
+    assert said(camps_site, ME) == {"Hamlet 1996": 4}

@@ -67,3 +67,9 @@ def test_a_list_works_on_a_site_that_is_closed_to_strangers(client, camps_app):
     radarr = camps_app.test_client()
     assert radarr.get("/export").status_code == 303
     assert len(radarr.get(address).json) == 5
+
+
+def test_only_a_second_address_is_said_to_replace_one(client):
+    for is_second in (False, True):
+        post(client, "/export/lists/renew")
+        assert ("the old one no longer works" in client.get("/export").text) is is_second

@@ -56,6 +56,17 @@ def test_the_report_says_what_became_of_each_row(client):
     assert "Cedar (1983)" in words_of(follow(client, report, "Not films"))
 
 
+def test_a_match_by_title_can_be_called_wrong_for_good_by_its_owner(client, camps_app):
+    report = report_on(client, letterboxd(("", "Amber", 1981, 4)))
+    (address,) = re.findall(r'action="([^"]+/reject)"', report.text)
+    assert post(camps_app.test_client(), address, next="/").status_code == 404
+    assert len(films_on(client.get("/ratings"), "row")) == 1
+    post(client, address, next=report.request.path)
+    assert "Choose again" in client.get(report.request.path).text
+    upload(client, letterboxd(("", "Amber", 1981, 2)))
+    assert films_on(client.get("/ratings"), "row") == []
+
+
 def test_the_report_is_paged(client, monkeypatch):
     monkeypatch.setattr(reviewing, "PAGE_SIZE", 1)
     first = report_on(client, FILE)

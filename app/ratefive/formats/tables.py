@@ -9,7 +9,7 @@ import io
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from itertools import islice
 from typing import IO, TypeVar
 
@@ -176,4 +176,4 @@ def _simplify(name: str) -> str:
     return re.sub(r"[\W_]", "", name).casefold()
 
 
-_column_key = cache(_simplify)  # for the few names that readers ask for, on every row
+_column_key = lru_cache(maxsize=512)(_simplify)  # readers ask for a few names on every row

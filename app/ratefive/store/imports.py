@@ -68,8 +68,10 @@ def add(
     ]
 
 
-def with_fingerprint(connection: Connection, key: str, fingerprint: str) -> int | None:
-    query = select(imports.c.id).where(_owned_by(key), imports.c.fingerprint == fingerprint)
+def latest_if_same(connection: Connection, key: str, fingerprint: str) -> int | None:
+    """The id of the visitor's latest import, if it has this fingerprint."""
+    latest = select(func.max(imports.c.id)).where(_owned_by(key)).scalar_subquery()
+    query = select(imports.c.id).filter_by(id=latest.correlate(None), fingerprint=fingerprint)
     return connection.scalar(query)
 
 
@@ -110,6 +112,17 @@ def row(connection: Connection, key: str, row_id: int) -> ImportedRow | None:
 
 def rows_with(connection: Connection, key: str, outcomes: Collection[Outcome]) -> list[ImportedRow]:
     return _rows(connection, _owned_by(key), imported_rows.c.outcome.in_(outcomes))
+
+
+def removed_rows(connection: Connection, visitor_id: int) -> list[ImportedRow]:
+    is_removed = imported_rows.c.outcome == Outcome.REMOVED
+    return _rows(connection, imports.c.visitor_id == visitor_id, is_removed)
+
+
+def mark_removed(connection: Connection, key: str, film_id: int) -> None:
+    own = imported_rows.c.import_id.in_(select(imports.c.id).where(_owned_by(key)))
+    query = update(imported_rows).where(own, imported_rows.c.movie_id == film_id)
+    connection.execute(query.values(outcome=Outcome.REMOVED))
 
 
 def settled_rows(connection: Connection, key: str) -> list[ImportedRow]:

@@ -9,7 +9,6 @@ from ratefive.services.operations.readiness import ensure_ready
 from ratefive.services.site import open_site
 from ratefive.settings import Settings
 from ratefive.web import (
-    account,
     admin,
     api,
     charts,
@@ -20,6 +19,7 @@ from ratefive.web import (
     health,
     imports,
     members,
+    my_ratings,
     nights,
     nouns,
     picks,
@@ -34,7 +34,7 @@ BLUEPRINTS = (
     picks,
     nights,
     films,
-    account,
+    my_ratings,
     imports,
     exports,
     feeds,

@@ -28,8 +28,10 @@ def download(form: str) -> Response:
 
 @blueprint.post("/export/lists/renew")
 def renew_lists() -> Response:
+    had_one = feeds.token(site(), visitor())
     feeds.renew(site(), visitor())
-    flash("Your lists have a new address, and no other works.", "success")
+    news = "a new address, and the old one no longer works" if had_one else "an address"
+    flash(f"Your lists have {news}.", "success")
     return forms.go_to(url_for("exports.page"))
 
 

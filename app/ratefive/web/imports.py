@@ -138,6 +138,14 @@ def reopen(row_id: str) -> Response:
     return forms.go_to(back)
 
 
+@blueprint.post("/imports/rows/<row_id>/reject")
+def reject(row_id: str) -> Response:
+    back = forms.next_address()
+    row = reviewing.reject(site(), visitor(), forms.whole_number(row_id, "row id"))
+    receipts.leave(f"{row.said.label} is kept for a newer catalogue, under Not found.")
+    return forms.go_to(back)
+
+
 def _import(data: bytes, file_name: str) -> ResponseReturnValue:
     if len(data) > MOST_BYTES:
         raise RequestEntityTooLarge

@@ -21,6 +21,8 @@ def stars_for(cells, header="Rating", **hints):
         (["85", "10", "100"], [4.5, 0.5, 5]),
         (["4/10", "3 / 4", "80%", "2 out of 5"], [2, 4, 4, 2]),
         (["★★★½", "★★☆☆☆", "3½", "4 stars", "⭐⭐", "½"], [3.5, 2, 3.5, 4, 2, 0.5]),
+        (["4 1/2", "3 of 5", "4*", "***1/2"], [4.5, 3, 4, 3.5]),
+        (["8/10", "7", "9", "3"], [4, 3.5, 4.5, 1.5]),
     ],
 )
 def test_the_scale_is_seen_from_the_ratings(cells, stars):
@@ -28,7 +30,7 @@ def test_the_scale_is_seen_from_the_ratings(cells, stars):
 
 
 @pytest.mark.parametrize(
-    "header", ["Rating10", "My rating (1-10)", "Score out of 10", "Rating /10"]
+    "header", ["Rating10", "My rating (1-10)", "Score out of 10", "Rating /10", "Out of 10", "/10"]
 )
 def test_the_header_can_name_the_scale(header):
     assert stars_for(["4", "5"], header) == [2, 2.5]
@@ -40,6 +42,11 @@ def test_the_header_can_name_the_scale(header):
         ([14, 18], {"scale": "20"}, [3.5, 4.5]),
         ([1, 1], {"scale": "1"}, [5, 5]),
         ([4, 3, 5, 2, 4, 45], {"scale": "5"}, [4, 3, 5, 2, 4]),
+        ([4.5, 3.5, 45, 4], {"scale": "5"}, [4.5, 3.5, 4]),
+        ([4.5, 35, 45, 4], {"scale": "5"}, [4.5, 4]),
+        ([4, 7, 3], {"scale": "10"}, [2, 3.5, 1.5]),
+        (["8/10", 4, "9/10", 3], {"scale": "10"}, [4, 2, 4.5, 1.5]),
+        ([6, 6, 3], {"scale": "6"}, [5, 5, 2.5]),
         ([4, 0, 0], {"zero": "unrated"}, [4, None, None]),
         ([4, 0, 0], {"zero": "lowest"}, [4, 0.5, 0.5]),
         (["3;4"], {"column": "score"}, [4]),
@@ -115,3 +122,93 @@ def test_broken_rows_are_listed_and_the_rest_are_read():
     causes = {2: "quotation mark", 3: "'good'", 4: "more cells", 5: "neither", 7: "sums up"}
     assert [row.position for row in file.unreadable] == list(causes)
     assert all(causes[row.position] in row.reason for row in file.unreadable)
+
+
+@pytest.mark.parametrize(
+    ("columns", "cells", "year"),
+    [
+        ("Yr", "2020", 2020),
+        ("Came out", "2020", 2020),
+        ("Date", "2020", 2020),
+        ("When,Made", "2024,2020", 2020),
+        ("Year watched", "2020", None),
+        ("Year", "96", 1996),
+        ("Year", "'05", 2005),
+    ],
+)
+def test_a_year_of_release_is_known_by_its_name_or_its_values(columns, cells, year):
+    (row,) = read(f"Title,{columns},Rating\n1917,{cells},4\n").rows
+    assert (row.year, row.stars) == (year, 4)
+
+
+@pytest.mark.parametrize(
+    ("column", "done", "not_yet"),
+    [
+        ("Watched", "yes", "no"),
+        ("Seen", "x", ""),
+        ("Status", "Watched", ""),
+        *(("Status", "Watched", each) for each in ("Planned", "Wishlist", "Queued", "Want")),
+    ],
+)
+def test_a_film_that_is_still_to_be_watched_is_neither_seen_nor_rated_zero(column, done, not_yet):
+    text = f"Title,{column},Rating\nPier,{done},\nOrbit,{not_yet},0\nMoons,{not_yet},\n"
+    assert said(read(text)) == {"Pier": "seen", "Orbit": "watchlist", "Moons": "watchlist"}
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "stars"),
+    [
+        *((each, "4", 4) for each in ("Mark", "Note", "Rated", "Movie Rating")),
+        ("Stars (out of 4)", "4", 5),
+        ("Rated;Note;Stars;Score", "PG-13;Fine;Ann Lee;4", 4),
+        ("Rank;Runtime;IMDb Rating;Rating", "1;95;8.3;4", 4),
+    ],
+)
+def test_the_ratings_are_found_among_other_columns(header, cells, stars):
+    assert stars_for([cells], header) == [stars]
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "offered"),
+    [("Rating,Mine", "8.3,4", ["rating", "mine", "none"]), ("Mine", "4", ["mine", "none"])],
+)
+def test_another_column_of_numbers_is_offered(header, cells, offered):
+    text = f"Title,Year,{header}\nPier,1999,{cells}\n"
+    with pytest.raises(AmbiguousFileError) as asked:
+        read(text, "watched.csv")
+    assert list(asked.value.question.choices) == offered
+    assert said(read(text, "watched.csv", column="MINE")) == {"Pier": 4}
+    assert said(read(text, "watched.csv", column="none")) == {"Pier": "seen"}
+    with pytest.raises(BadInputError, match="no column called Yours"):
+        read(text, column="Yours")
+
+
+def test_a_table_of_two_people_is_refused_by_its_column():
+    text = "Name,Film,Rating\nAnn,Pier,4\n"
+    assert said(read(text + "ann,Orbit,2\n")) == {"Pier": 4, "Orbit": 2}
+    with pytest.raises(BadInputError, match=r"several people.*“Name”"):
+        read(text + "Bob,Pier,2\n")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Movies,Rating\nSum (2009),4\n",
+        "Movies\nTitle,Year,Rating\nSum,2009,4\n",
+        "| Title | Year | Rating |\n|---|:-:|--:|\n| Sum | 2009 | 4 |\n",
+    ],
+)
+def test_only_the_rows_of_films_are_read(text):
+    file = read(text)
+    assert (said(file), file.unreadable) == ({"Sum": 4}, [])
+
+
+def test_rows_are_one_film_if_their_title_and_year_agree_and_no_id_differs():
+    rows = "Pier,1999,tt0000001,2\nPier,1999,,4\nTwin,2000,tt0000002,1\nTwin,2000,tt0000003,3\n"
+    file = read(f"Title,Year,IMDb id,Rating\n{rows}Twin,2000,,5\n")
+    assert [(row.imdb_id, row.stars) for row in file.rows] == [
+        ("tt0000001", 4),
+        ("tt0000002", 1),
+        ("tt0000003", 3),
+        (None, 5),
+    ]

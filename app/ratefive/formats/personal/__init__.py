@@ -31,6 +31,7 @@ _TABLE_SOURCES = (
     (movielens_org.recognises, movielens_org.read),
     (criticker.recognises, criticker.read),
     (plain.has_ratings, plain.read),
+    (plain.names_films_and_more, plain.read),
     (plain.names_films, plain.read),
 )
 _JSON_SOURCES = (

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from ratefive.entries import Kind
 from ratefive.personal import UnreadableRow
 
+BLANKS = {"", "-", "–", "—", "?", "????", "n/a", "na", "nan", "null", "none", "\\n", "unknown"}
+
 
 @dataclass(frozen=True)
 class Draft:

@@ -9,7 +9,7 @@ from typing import TypeVar
 from ratefive.entries import Kind
 from ratefive.formats.cells import parse_imdb_id, parse_whole_number
 from ratefive.formats.personal.dates import Dates, parse_date
-from ratefive.formats.personal.drafts import Draft
+from ratefive.formats.personal.drafts import BLANKS, Draft
 from ratefive.formats.personal.scales import Rating, parse_rating
 from ratefive.formats.titles import Title, parse_title, unescape
 from ratefive.personal import PersonalRow, UnreadableRow
@@ -18,7 +18,6 @@ _LONGEST_TITLE = 500
 _LONGEST_VALUE = 100
 _SHOWN_CHARACTERS = 40
 _LAST_YEAR = 2200
-_BLANKS = {"", "-", "–", "—", "?", "????", "n/a", "na", "nan", "null", "none", "\\n", "unknown"}
 _CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f]")
 _RUN_OF_YEARS = re.compile(r"\(?(\d{4})(?:\s*[-–].*)?\)?")
 _IMDB_LINK = re.compile(r".*/(tt\d+).*")
@@ -67,7 +66,7 @@ def _film(draft: Draft, has_listed_title: bool) -> PersonalRow:
 
 
 def _parse(name: str, text: str, parse: Callable[[str], T]) -> T | None:
-    if text.lower() in _BLANKS:
+    if text.lower() in BLANKS:
         return None
     try:
         if len(text) > _LONGEST_VALUE:

@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,10 +11,11 @@ from ratefive.formats.cells import parse_number
 from ratefive.formats.personal.drafts import Reading
 from ratefive.personal import Hints, Question
 
-TOPS = (1, 5, 10, 20, 100)
+TOPS = (1, 4, 5, 6, 10, 20, 100)
 _USUAL_TOPS = (5, 10, 100)
 # With fewer ratings than this beyond the next smaller scale, they may be slips: "45" for "4.5".
-_LEAST_SHARE_BEYOND = 0.2
+_LEAST_SHARE_BEYOND = {5: 0.0, 10: 0.2, 100: 0.6}
+_LONGEST_RATING = 30
 # With more zeros than this, they may stand for "not rated".
 _MOST_SHARE_OF_ZEROS = 0.2
 
@@ -24,8 +26,9 @@ _ZERO_QUESTION = Question(
 )
 _WRITTEN = re.compile(
     r"(?P<value>[\d.,e+-]+?)?\s*(?P<half>½)?\s*"
-    r"(?:(?:/|out of)\s*(?P<top>[1-9]\d{0,2})|(?P<percent>%))?\s*(?P<stars>stars?|[★⭐])?"
+    r"(?:(?:/|(?:out )?of)\s*(?P<top>[1-9]\d{0,2})|(?P<percent>%))?\s*(?P<stars>stars?|[★⭐*])?"
 )
+_TYPED_HALF = re.compile(r"(?<![\d.,])1/2(?!\d)")
 _DRAWN = re.compile(r"(?P<full>[★⭐*]{0,10}) ?(?P<half>½)?(?P<empty>☆{0,10})")
 
 
@@ -38,6 +41,7 @@ def parse_rating(text: str) -> Rating:
     """Read "3,5", "8/10", "80%", "4 stars" or "★★★½". A ValueError completes a sentence."""
     text = text.lower().replace("\N{VARIATION SELECTOR-16}", "")
     text = text.replace("1\N{FRACTION SLASH}2", "½")  # as Unicode normalisation spells it
+    text = _TYPED_HALF.sub("½", text)
     if drawn := _DRAWN.fullmatch(text):
         half = bool(drawn["half"])
         top = len(drawn["full"]) + half + len(drawn["empty"]) if drawn["empty"] else None
@@ -46,6 +50,13 @@ def parse_rating(text: str) -> Rating:
         raise ValueError("is not a number")
     value = parse_number(found["value"] or "") + bool(found["half"]) / 2
     return Rating(value, 100 if found["percent"] else int(found["top"] or 0) or None)
+
+
+def is_rating(text: str) -> bool:
+    with suppress(ValueError):
+        rating = parse_rating(text[:_LONGEST_RATING])
+        return 0 <= rating.value <= (rating.top or TOPS[-1])
+    return False
 
 
 @dataclass(frozen=True)
@@ -70,23 +81,34 @@ def find_scale(reading: Reading, ratings: Sequence[Rating], hints: Hints) -> Sca
         has_many = values.count(0) > max(1, _MOST_SHARE_OF_ZEROS * len(values))
         is_asked = has_many or _ZERO_QUESTION.name in hints
         zero_is_a_rating = not is_asked or _ZERO_QUESTION.answer(hints) == "lowest"
-    return Scale(_top(reading.tops, [value for value in values if value], hints), zero_is_a_rating)
+    stated = {each.top for each in ratings if each.top}
+    top = _top(reading.tops, [value for value in values if value], stated, hints)
+    return Scale(top, zero_is_a_rating)
 
 
-def _top(tops: Sequence[int], values: Sequence[float], hints: Hints) -> int:
+def _top(
+    tops: Sequence[int], values: Sequence[float], stated: Collection[int], hints: Hints
+) -> int:
+    """For the bare `values`. Other cells may have `stated` their own, as "8/10" does."""
     if len(tops) == 1 or not values:
         return tops[0]
     choices = {str(top): f"Out of {top}" for top in tops}
     question = Question("scale", "What are the ratings in this file out of?", choices)
     evident = None if question.name in hints else _evident_top(tops, values)
-    return evident or int(question.answer(hints))
+    if evident and (not stated or evident in stated):
+        return evident
+    return int(question.answer(hints))
 
 
 def _evident_top(tops: Sequence[int], values: Sequence[float]) -> int | None:
     highest = max(values)
     if 5 in tops and highest <= 1 and 0.5 in values and {0.5, 1}.issuperset(values):
         return 5
-    top = next(top for top in tops if highest <= top)
+    top = next(top for top in tops if highest <= top and top != 4)  # many never give five stars
+    if top not in _USUAL_TOPS:
+        return None
     below = max((each for each in _USUAL_TOPS if each < top and each in tops), default=0)
     beyond = sum(value > below for value in values)
-    return top if top in _USUAL_TOPS and beyond >= _LEAST_SHARE_BEYOND * len(values) else None
+    # One rating never decides how the others are read.
+    least = max(min(2, len(values)), _LEAST_SHARE_BEYOND[top] * len(values))
+    return top if beyond >= least else None

@@ -1,17 +1,18 @@
 """Decides what only a whole file can tell: its scale, its dates, and which repeat counts."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from ratefive.entries import Kind
-from ratefive.films import outside_ids
 from ratefive.formats.personal.dates import Dates
 from ratefive.formats.personal.drafts import Draft, Reading
 from ratefive.formats.personal.fields import ParsedRow, parse_draft
 from ratefive.formats.personal.kinds import KIND_QUESTION
 from ratefive.formats.personal.scales import find_scale
-from ratefive.personal import Hints, PersonalFile, PersonalRow, Question, UnreadableRow, standing
+from ratefive.personal import Hints, PersonalFile, PersonalRow, Question, UnreadableRow
+from ratefive.precedence import rank_in_file
+from ratefive.sameness import film_keys, with_ids_of
 
 _DATES_QUESTION = Question(
     "dates",
@@ -74,16 +75,12 @@ def _dated_and_once(said: Sequence[_Said], hints: Hints) -> list[PersonalRow]:
 
 def _once(said: Sequence[_Said], *, day_first: bool) -> list[PersonalRow]:
     """Each film's row that counts, in the order in which the films first appear."""
-    best: dict[Hashable, tuple[tuple[object, ...], PersonalRow]] = {}
-    for undated, dates, is_current in said:
+    best: dict[int, tuple[tuple[object, ...], PersonalRow]] = {}
+    films = film_keys([each.row for each in said], str.casefold)
+    for film, (undated, dates, is_current) in zip(films, said, strict=True):
         preferred, other = dates if day_first else dates[::-1]
         row = replace(undated, date=preferred or other)
-        weight, date = standing(row)
-        claim, film = (weight, is_current, date), _film_key(row)
-        if film not in best or claim >= best[film][0]:
-            best[film] = claim, row
-    return [row for _, row in best.values()]
-
-
-def _film_key(row: PersonalRow) -> Hashable:
-    return next(iter(outside_ids(row)), (row.title.casefold(), row.year, row.is_film))
+        rank = rank_in_file(row, is_current=is_current)
+        if film not in best or rank >= best[film][0]:
+            best[film] = rank, row
+    return [with_ids_of(said[film].row, row) for film, (_, row) in best.items()]

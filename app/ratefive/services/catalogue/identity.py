@@ -9,7 +9,7 @@ from typing import Literal
 
 from rapidfuzz import fuzz
 
-from ratefive.films import Film, IdKind, OutsideId, outside_ids
+from ratefive.films import Film, IdKind, OutsideId, ids_conflict, outside_ids
 from ratefive.formats.records import ListedFilm
 from ratefive.services.catalogue.names import name_key, words
 from ratefive.services.catalogue.rough_names import MOST_YEARS_OF_DRIFT, RoughNames
@@ -82,7 +82,7 @@ class _Register:
         for film_id in self._having("movielens_id", listed):
             film = self.films[film_id]
             # IMDb merges entries now and then; both other ids agreeing outweighs that.
-            agrees = not _ids_conflict(film, listed) or film_id in self._having("tmdb_id", listed)
+            agrees = not ids_conflict(film, listed) or film_id in self._having("tmdb_id", listed)
             if agrees and _is_corrected(film, listed):
                 return film_id
         return None
@@ -140,7 +140,7 @@ class _Register:
     def _may_be(self, film_id: int, listed: ListedFilm) -> bool:
         if listed.own_id and film_id in self._with_own_id:  # two books called "Selected Poems"
             return False
-        return not _ids_conflict(self.films[film_id], listed)
+        return not ids_conflict(self.films[film_id], listed)
 
     def _add_alias(self, alias: OutsideId, film_id: int) -> None:
         self._by_alias[alias].append(film_id)
@@ -154,12 +154,6 @@ class _Register:
     def _index_names(self, film_id: int, year: int | None, titles: Iterable[str]) -> None:
         for key in {name_key(title, keep_article=True) for title in titles}:
             self._by_name[key, year].append(film_id)
-
-
-def _ids_conflict(film: Film, listed: ListedFilm) -> bool:
-    if film.imdb_id and listed.imdb_id:
-        return film.imdb_id != listed.imdb_id
-    return bool(film.tmdb_id and listed.tmdb_id and film.tmdb_id != listed.tmdb_id)
 
 
 def _is_corrected(film: Film, listed: ListedFilm) -> bool:

@@ -6,7 +6,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
-from ratefive.films import OutsideId, outside_ids
+from ratefive.films import OutsideId, ids_conflict, outside_ids
 from ratefive.personal import PersonalRow
 from ratefive.services.catalogue.films import active_data_set
 from ratefive.services.catalogue.name_index import Fit, NameIndex
@@ -62,7 +62,12 @@ def match(site: Site, rows: Sequence[PersonalRow]) -> list[Match]:
         revision = site_values.get(connection, site_values.Name.CATALOGUE_REVISION)
         known = site.memo.get("matching", revision, lambda: _read_known(connection))
         having = stored_films.by_alias(connection, {i for row in rows for i in outside_ids(row)})
-    return [_by_id(row, having, known) or _by_name(row, known) for row in rows]
+    return [
+        _by_id(row, having, known) or _by_name(row, known)
+        if row.is_film
+        else Match(reason=Reason.NOT_A_FILM)
+        for row in rows
+    ]
 
 
 def _read_known(connection: Connection) -> _Known:
@@ -75,9 +80,6 @@ def _read_known(connection: Connection) -> _Known:
 
 def _by_id(row: PersonalRow, having: Mapping[OutsideId, list[int]], known: _Known) -> Match | None:
     for outside_id in outside_ids(row):
-        # Only IMDb numbers films and series alike, and a catalogue may list a mini-series.
-        if not row.is_film and outside_id.kind != "imdb_id":
-            continue
         films = [known.films[each] for each in having.get(outside_id, ()) if each in known.films]
         if len(films) > 1:  # ids drift, and are shared
             named = {film.id for film, _ in known.names.named(row.title)}
@@ -89,8 +91,6 @@ def _by_id(row: PersonalRow, having: Mapping[OutsideId, list[int]], known: _Know
 
 
 def _by_name(row: PersonalRow, known: _Known) -> Match:
-    if not row.is_film:
-        return Match(reason=Reason.NOT_A_FILM)
     titles = [title for title in (row.title, row.other_title) if title]
     fits = [each for title in titles for each in known.names.named(title)]
     candidates = _candidates(row, fits, known)
@@ -116,7 +116,7 @@ def _candidates(
         apart = abs(film.year - row.year) if film.year and row.year else None
         is_near = (apart or 0) <= (MOST_YEARS_APART if fit <= Fit.RESPELT else 1)
         is_better = film.id not in best or fit < best[film.id].fit
-        if is_near and is_better and not _has_another_id(film, row):
+        if is_near and is_better and not ids_conflict(film, row):
             best[film.id] = _Candidate(film, fit, apart)
     return sorted(
         best.values(), key=lambda each: (_doubt(each), -known.audiences.get(each.film.id, 0))
@@ -143,12 +143,6 @@ def _sure_film(row: PersonalRow, candidates: Sequence[_Candidate]) -> NamedFilm 
     if worst_fit is None or best.fit > worst_fit:
         return None
     return None if rivals and _doubt(rivals[0]) == _doubt(best) else best.film
-
-
-def _has_another_id(film: NamedFilm, row: PersonalRow) -> bool:
-    if row.imdb_id and film.imdb_id:
-        return row.imdb_id != film.imdb_id
-    return bool(row.tmdb_id and film.tmdb_id and row.tmdb_id != film.tmdb_id)
 
 
 def _doubtful(films: Iterable[NamedFilm]) -> Match:

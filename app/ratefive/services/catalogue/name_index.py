@@ -13,9 +13,10 @@ from ratefive.formats.titles import restore_article
 from ratefive.services.catalogue.names import in_digits, name_key, words
 from ratefive.store.film_names import NamedFilm
 
-# Out of 100. The first allows one slip in a dozen letters; the second only makes suggestions.
+# Out of 100. The first allows one slip in a dozen letters; the second, one in seven, only
+# makes suggestions.
 LIKENESS_OF_A_SLIP = 92
-LEAST_LIKENESS = 80
+LEAST_LIKENESS = 85
 # A misspelt name is compared only with those that start or end as it does, in this many letters.
 AFFIX = 4
 # "The Empire Strikes Back" can stand for a longer title; "The Return" and "Part 2" can't.

@@ -10,7 +10,7 @@ from ratefive.formats.personal.letterboxd_import import write_for_letterboxd, zi
 from ratefive.formats.personal.own_export import write_export
 from ratefive.imports import UNMATCHED
 from ratefive.personal import PersonalRow
-from ratefive.services.imports.precedence import those_that_count
+from ratefive.services.imports.subjects import those_that_count
 from ratefive.services.site import Site
 from ratefive.store import films, imports, visitors
 

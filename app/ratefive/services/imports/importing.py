@@ -10,8 +10,8 @@ from ratefive.imports import Finding, Import, Outcome
 from ratefive.personal import Hints, PersonalFile
 from ratefive.services.catalogue.films import item_noun
 from ratefive.services.catalogue.matching import Match, match
-from ratefive.services.imports.applying import apply, finding_from
-from ratefive.services.imports.precedence import subject
+from ratefive.services.imports.applying import apply, finding_from, weigh_again
+from ratefive.services.imports.subjects import subject
 from ratefive.services.site import Site
 from ratefive.services.visitors import newcomers
 from ratefive.store import imports
@@ -26,7 +26,7 @@ LONGEST_TEXT = 300  # no film has a longer title
 @dataclass(frozen=True)
 class Imported:
     record: Import
-    is_repeat: bool  # the same file was imported before, so nothing has changed
+    is_repeat: bool  # the latest import was of the same file, so nothing has changed
 
 
 def import_file(
@@ -41,7 +41,7 @@ def import_file(
     file = _fit_to_keep(file)
     matches, noun = match(site, file.rows), item_noun(site)
     with site.database.writing() as connection:
-        if earlier := imports.with_fingerprint(connection, visitor, fingerprint):
+        if earlier := imports.latest_if_same(connection, visitor, fingerprint):
             return Imported(own_import(connection, visitor, earlier), is_repeat=True)
         _check_room(connection, visitor, len(file.rows))
         if site.settings.rate_limits:
@@ -63,17 +63,7 @@ def undo(site: Site, visitor: str, import_id: int) -> Import:
     """Leaves things as if the file had never been imported. Later answers and files stay."""
     with site.database.writing() as connection:
         undone = own_import(connection, visitor, import_id)
-        uncovered = imports.remove(connection, import_id)
-        # Rows of later files that gave way to this one's now have their turn.
-        passed_over = imports.rows_with(connection, visitor, (Outcome.KNOWN, Outcome.OVERRULED))
-        apply(
-            connection,
-            (
-                (row, row.finding)
-                for row in passed_over
-                if row.import_id > import_id and row.finding.film_id in uncovered
-            ),
-        )
+        weigh_again(connection, visitor, imports.remove(connection, import_id))
     return undone
 
 

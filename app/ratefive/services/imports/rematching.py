@@ -9,7 +9,7 @@ from ratefive.personal import PersonalRow
 from ratefive.services.catalogue.films import item_noun
 from ratefive.services.catalogue.matching import match
 from ratefive.services.imports.applying import apply, finding_from
-from ratefive.services.imports.precedence import subject
+from ratefive.services.imports.subjects import subject
 from ratefive.services.progress import Report
 from ratefive.services.site import Site
 from ratefive.store import imports

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 
 from ratefive.errors import BadInputError, NotFoundError
 from ratefive.films import Film
-from ratefive.imports import Import, ImportedRow, Outcome
+from ratefive.imports import MATCHED, Finding, Import, ImportedRow, Outcome
 from ratefive.services.catalogue.films import films_by_id
-from ratefive.services.imports.applying import apply
+from ratefive.services.imports.applying import apply, weigh_again
 from ratefive.services.imports.importing import own_import
-from ratefive.services.imports.precedence import subject
+from ratefive.services.imports.subjects import subject
 from ratefive.services.site import Site
 from ratefive.store import imports
 from ratefive.store.database import Connection
@@ -64,9 +64,29 @@ def reopen(site: Site, visitor: str, row_id: int) -> ImportedRow:
         row = _own_row(connection, visitor, row_id)
         settled = _like(row, imports.settled_rows(connection, visitor))
         doubt = replace(row.finding, outcome=Outcome.DOUBTFUL, film_id=None, settled=False)
-        imports.take_back_entries(connection, [each.id for each in settled])
-        apply(connection, ((each, doubt) for each in settled))
+        _unmatch(connection, visitor, settled, doubt)
     return row
+
+
+def reject(site: Site, visitor: str, row_id: int) -> ImportedRow:
+    """Say that a row was given the wrong film. It waits for another, in later files too."""
+    with site.database.writing() as connection:
+        row = _own_row(connection, visitor, row_id)
+        if not (film_id := row.finding.film_id):
+            raise BadInputError("That row has no match any more; reload the page.")
+        matched = _like(row, imports.rows_with(connection, visitor, MATCHED))
+        alike = [each for each in matched if each.finding.film_id == film_id]
+        ruled_out = Finding(Outcome.NOT_IN_CATALOGUE, candidates=(film_id,), settled=True)
+        _unmatch(connection, visitor, alike, ruled_out)
+    return row
+
+
+def _unmatch(
+    connection: Connection, visitor: str, rows: list[ImportedRow], finding: Finding
+) -> None:
+    imports.take_back_entries(connection, [row.id for row in rows])
+    apply(connection, ((row, finding) for row in rows))
+    weigh_again(connection, visitor, {row.finding.film_id for row in rows})
 
 
 def _own_row(connection: Connection, visitor: str, row_id: int) -> ImportedRow:

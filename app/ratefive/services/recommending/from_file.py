@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from ratefive.entries import Answer
 from ratefive.films import Film
 from ratefive.formats.personal import read_personal_file
-from ratefive.personal import Hints, PersonalFile, PersonalRow, UnreadableRow, standing
+from ratefive.personal import Hints, PersonalFile, PersonalRow, UnreadableRow
+from ratefive.precedence import rank_in_file
 from ratefive.services.catalogue.films import films_by_id
 from ratefive.services.catalogue.matching import Match, match
 from ratefive.services.recommending.picks import Pick, picks
@@ -29,7 +30,7 @@ def recommend(site: Site, file: PersonalFile) -> Recommendation:
     by_film: dict[int, PersonalRow] = {}
     for row, found in zip(file.rows, matches, strict=True):
         if found.film_id is not None:
-            by_film[found.film_id] = max(row, by_film.get(found.film_id, row), key=standing)
+            by_film[found.film_id] = max(row, by_film.get(found.film_id, row), key=rank_in_file)
     films = films_by_id(site, [*by_film, *(each for found in matches for each in found.candidates)])
     unmatched = [
         UnreadableRow(row.position, row.label, _reason(found, films))

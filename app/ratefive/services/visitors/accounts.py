@@ -9,10 +9,10 @@ import secrets
 from ratefive.errors import BadInputError, NotAllowedError
 from ratefive.services.operations import throttle
 from ratefive.services.site import Site
-from ratefive.services.visitors import names, passwords
+from ratefive.services.visitors import merging, names, passwords
 from ratefive.services.visitors.admission import Admission, admission
 from ratefive.services.visitors.entries import new_visitor_key
-from ratefive.store import members, merging, visitors
+from ratefive.store import members, visitors
 from ratefive.store.database import Connection
 from ratefive.store.members import Member as Member
 

@@ -16,7 +16,7 @@ from ratefive.films import Film
 from ratefive.services.catalogue import films
 from ratefive.services.catalogue.names import name_key
 from ratefive.services.site import Site
-from ratefive.store import visitors
+from ratefive.store import imports, visitors
 
 RATINGS_FOR_PICKS = 5
 PAGE_SIZE = 30
@@ -88,10 +88,11 @@ def undo(site: Site, visitor: str, entry_id: int) -> Film:
 
 
 def remove(site: Site, visitor: str, film_id: int) -> None:
-    """Forget all that the visitor has said about a film."""
+    """Forget all that the visitor has said about a film. A later export won't bring it back."""
     films.film(site, film_id)
     with site.database.writing() as connection:
         visitors.delete_entries_for(connection, visitor, film_id)
+        imports.mark_removed(connection, visitor, film_id)
 
 
 def start_over(site: Site, visitor: str) -> None:

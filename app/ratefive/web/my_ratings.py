@@ -12,7 +12,7 @@ from ratefive.web import forms
 from ratefive.web.context import site, visitor
 from ratefive.web.nouns import worded
 
-blueprint = Blueprint("account", __name__)
+blueprint = Blueprint("my_ratings", __name__)
 
 LISTS = {
     Kind.RATED: "Rated",
@@ -31,16 +31,16 @@ BY_STARS = (Order.HIGHEST, Order.LOWEST)
 
 
 @blueprint.get("/ratings")
-def ratings() -> str:
+def page() -> str:
     kind = forms.choice(request.args.get("list", Kind.RATED), "list", tuple(LISTS))
     order = forms.choice(request.args.get("sort", Order.NEWEST), "sort order", tuple(ORDERS))
     number = forms.whole_number(request.args.get("page", "1"), "page number")
     text = request.args.get("q", "").strip()
-    page = entries.page(site(), visitor(), kind, text=text, order=order, number=number)
-    address = partial(url_for, "account.ratings", list=kind, q=text or None, sort=order)
+    listed = entries.page(site(), visitor(), kind, text=text, order=order, number=number)
+    address = partial(url_for, "my_ratings.page", list=kind, q=text or None, sort=order)
     return render_template(
         "ratings.html",
-        page=page,
+        page=listed,
         lists={each: worded(label).capitalize() for each, label in LISTS.items()},
         kind=kind,
         orders={
@@ -51,7 +51,7 @@ def ratings() -> str:
         order=order,
         text=text,
         address=address,
-        here=address(page=page.number),
+        here=address(page=listed.number),
     )
 
 
