@@ -90,7 +90,9 @@ class PicksIn(SteeringIn):
     dismissed: list[FilmIn] = Field([], description="Never picked, and less of what is like them.")
     watchlist: list[FilmIn] = Field([], description="For `from_watchlist`.")
     from_watchlist: bool = Field(False, description="Pick only from the watchlist.")
-    passed_over: list[Id] = Field([], description="For five more: the ids of earlier picks.")
+    passed_over: list[Id] = Field(
+        [], fail_fast=True, description="For five more: the ids of earlier picks."
+    )
 
     @model_validator(mode="after")
     def is_within_the_limit(self) -> Self:
