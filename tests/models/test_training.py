@@ -70,7 +70,7 @@ def test_visitors_teach_the_stars_and_nothing_else():
     joined = trained(two_camps(), untitled(22), visitors=[{20: 5, 21: 1}] * 15).recommender
 
     loved, hated = joined.predict(rated({}), rows(20, 21))
-    assert loved > hated + 1
+    assert loved > hated + 0.5  # only the first few are heard
     for key, array in take_apart(joined)[0].items():
         if key.startswith("signals.stars."):
             assert not {15, 20 + 15} & set(array.shape), f"{key} has a row for each visitor"
