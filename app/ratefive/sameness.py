@@ -22,7 +22,7 @@ def film_keys(rows: Sequence[PersonalRow], simplify: Callable[[str], str]) -> li
         names = [(simplify(title), row.year, row.is_film) for title in titles if title]
         own: Sequence[Hashable] = ids[place] or [("without ids", *names[:1])]
         by_id = (first[each] for each in own if each in first)
-        by_name = (first[each] for each in names if each in first and each not in shared)
+        by_name = (first[each] for each in names[:1] if each in first and each not in shared)
         same = [each for each in by_id if not ids_conflict(rows[each], row)]
         same = same or [each for each in by_name if not _any_id_differs(rows[each], row)]
         keys[place] = same[0] if same else place

@@ -72,7 +72,8 @@ def latest_if_same(connection: Connection, key: str, fingerprint: str) -> int | 
     """The id of the visitor's latest import, if it has this fingerprint."""
     latest = select(func.max(imports.c.id)).where(_owned_by(key)).scalar_subquery()
     query = select(imports.c.id).filter_by(id=latest.correlate(None), fingerprint=fingerprint)
-    return connection.scalar(query)
+    found: int | None = connection.scalar(query)
+    return found
 
 
 def of_visitor(connection: Connection, key: str) -> dict[int, Import]:
