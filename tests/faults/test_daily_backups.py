@@ -2,7 +2,7 @@ import zipfile
 from datetime import UTC, datetime, timedelta
 
 from ratefive.services.catalogue import films
-from ratefive.services.catalogue.loading import load, load_missing
+from ratefive.services.catalogue.loading import load, load_missing, load_starter
 from ratefive.services.operations import backups, jobs
 from ratefive.services.operations.preparing import prepare
 from ratefive.services.operations.restoring import restore
@@ -77,24 +77,23 @@ def test_a_named_release_is_left_out_and_fetched_again(home, site_at, tmp_path):
     assert len(picks_for(back)) == 5
 
 
-def test_the_starter_is_left_out(starter_home, site_at, tmp_path):
-    site, restored = site_at(starter_home), tmp_path / "restored"
+def test_the_starter_is_left_out_but_never_ones_own_files(empty_site, site_at, tmp_path):
+    site, restored = empty_site, tmp_path / "restored"
+    load_starter(site, data_sets.quietly)
     rate_five(site)
     assert not restore(Settings(home=restored), backups.back_up_if_due(site))
     back = site_at(restored)
     assert load_missing(back, data_sets.quietly).rating_count == 100_004
     assert said(back) == said(site)
-    assert contents(restored)["movies"] == contents(starter_home)["movies"]
+    for table in ("movies", "facts"):
+        rows = f"SELECT * FROM {table} ORDER BY 1, 2"
+        assert query(restored, rows) == query(site.settings.home, rows)
 
-
-def test_ones_own_files_are_kept_even_under_a_releases_name(starter_home, site_at, tmp_path):
-    site = site_at(starter_home)
-    own = data_sets.write_data_set(
-        tmp_path / "ml-32m", data_sets.plain_films(20), data_sets.two_camps()
-    )
-    load(site, own, data_sets.quietly)
-    assert restore(Settings(home=tmp_path / "restored"), backups.back_up_if_due(site))
-    assert query(tmp_path / "restored", "SELECT count(*) FROM ratings") == [(400,)]
+    namesake = tmp_path / "ml-32m"
+    data_sets.write_data_set(namesake, data_sets.plain_films(20), data_sets.two_camps())
+    load(back, namesake, data_sets.quietly)
+    assert restore(Settings(home=tmp_path / "own"), backups.back_up_if_due(back))
+    assert query(tmp_path / "own", "SELECT count(*) FROM ratings") == [(400,)]
 
 
 def test_only_the_admin_is_offered_the_backups(client, camps_site):

@@ -1,6 +1,8 @@
 import os
 import shutil
+import time
 
+from ratefive.services.modelling.snapshots import SECONDS_BETWEEN_LOOKS
 from ratefive.services.operations import jobs
 from tests.support.faults import Guest, api_picks, lost
 from tests.support.processes import serving, wait_for
@@ -32,6 +34,7 @@ def test_a_running_server_notices_and_trains_again(home, site_at):
         for film, damage in enumerate((overwrite_in_place, cut_short, remove_all), start=1):
             assert guest.rate(film).ok
             damage(site)
+            time.sleep(SECONDS_BETWEEN_LOOKS)
             status, answer = api_picks(server.url)
             assert (status, "getting ready" in answer["message"]) == (503, True)
 

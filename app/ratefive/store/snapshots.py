@@ -72,7 +72,14 @@ class SnapshotFolder:
             raise DamagedSnapshotError(number) from error
 
     def model_stamp(self, number: int) -> int | None:
-        """Changes with any file of the model, as its mapped arrays do. None if there is none."""
+        """Changes when the model is written anew. None when there is no model."""
+        try:
+            return (self._folder(number) / MODEL).stat().st_mtime_ns
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+
+    def files_stamp(self, number: int) -> int | None:
+        """Slower, but also changes when a file is overwritten, as its mapped array does."""
         try:
             with os.scandir(self._folder(number) / MODEL) as files:
                 return sum(file.stat().st_mtime_ns for file in files)

@@ -1,5 +1,6 @@
 """The snapshot in service, the ones before it, and going back to one."""
 
+import time
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ from ratefive_models.data import History, Mask, Rows
 from ratefive_models.picks.facets import Facets
 from ratefive_models.recommender import FORMAT, Recommender
 
+SECONDS_BETWEEN_LOOKS = 1  # for damage; looking at dozens of files would slow every request
 KEPT_FOR_ROLL_BACK = 10  # older snapshots keep their line in the history, but not their arrays
 
 
@@ -116,8 +118,9 @@ def usable_model(site: Site) -> Model | None:
     number = site.snapshots.in_service()
     if number is None:
         return None
-    version = (number, site.snapshots.model_stamp(number))
-    return site.memo.get("model", version, lambda: _read(site, number))
+    look = (number, site.snapshots.model_stamp(number), time.monotonic() // SECONDS_BETWEEN_LOOKS)
+    stamp = site.memo.get("model's files", look, lambda: site.snapshots.files_stamp(number))
+    return site.memo.get("model", (number, stamp), lambda: _read(site, number))
 
 
 def model_in_service(site: Site) -> Model:
