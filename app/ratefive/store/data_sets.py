@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from ratefive.store import postgresql, postgresql_ratings, site_values
 from ratefive.store.database import Database, in_batches
@@ -19,6 +19,8 @@ RATINGS_PER_STATEMENT = 200  # over twice as quick as one at a time
 PEOPLE_PER_DELETION = 300
 
 RATING_ROW = np.dtype([("person", np.int32), ("film_id", np.int32), ("rating", np.float32)])
+
+_BY_ID = select(data_sets).where(data_sets.c.id == bindparam("id"))  # every request runs it
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ class Listing:
 
 def active(connection: Connection) -> DataSet | None:
     active_id = site_values.get(connection, site_values.Name.ACTIVE_DATA_SET)
-    row = connection.execute(select(data_sets).where(data_sets.c.id == active_id)).first()
+    row = connection.execute(_BY_ID, {"id": active_id}).first()
     return DataSet(*row) if row else None
 
 

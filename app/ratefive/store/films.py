@@ -5,12 +5,32 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
+from sqlalchemy import (
+    BindParameter,
+    Connection,
+    Row,
+    bindparam,
+    delete,
+    func,
+    insert,
+    select,
+    update,
+)
 
 from ratefive.films import Facts, Film, OutsideId, Source
 from ratefive.store import site_values
 from ratefive.store.database import in_batches
 from ratefive.store.tables import LARGEST_ID, additions, aliases, facts, listings, movies
+
+# Built once, as nearly every request runs them.
+_IDS: BindParameter[int] = bindparam("ids", expanding=True)
+_FILMS = select(movies).where(movies.c.id.in_(_IDS))
+_FACTS = select(facts).where(facts.c.movie_id.in_(_IDS))
+_RATED = select(listings.c.movie_id).where(
+    listings.c.data_set_id == bindparam("data_set_id"),
+    listings.c.movie_id.in_(_IDS),
+    listings.c.audience > 0,
+)
 
 
 def by_id(connection: Connection, film_ids: Iterable[int]) -> dict[int, Film]:
@@ -18,12 +38,10 @@ def by_id(connection: Connection, film_ids: Iterable[int]) -> dict[int, Film]:
     found = {}
     for batch in _id_batches(film_ids):
         stated: defaultdict[int, dict[str, Any]] = defaultdict(dict)
-        for film_id, source, values in connection.execute(
-            select(facts).where(facts.c.movie_id.in_(batch))
-        ):
+        for film_id, source, values in connection.execute(_FACTS, {"ids": batch}):
             stated[film_id][source] = values
         rated = _rated(connection, batch)
-        for row in connection.execute(select(movies).where(movies.c.id.in_(batch))):
+        for row in connection.execute(_FILMS, {"ids": batch}):
             found[row.id] = _with_facts(_film(row), stated[row.id], unrated=row.id not in rated)
     return found
 
@@ -163,9 +181,5 @@ def _with_facts(film: Film, by_source: Mapping[str, Mapping[str, Any]], *, unrat
 
 
 def _rated(connection: Connection, film_ids: Sequence[int]) -> set[int]:
-    query = select(listings.c.movie_id).where(
-        listings.c.data_set_id == site_values.get(connection, site_values.Name.ACTIVE_DATA_SET),
-        listings.c.movie_id.in_(film_ids),
-        listings.c.audience > 0,
-    )
-    return set(connection.scalars(query))
+    data_set_id = site_values.get(connection, site_values.Name.ACTIVE_DATA_SET)
+    return set(connection.scalars(_RATED, {"data_set_id": data_set_id, "ids": film_ids}))

@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from ratefive.store.tables import site_values
 
@@ -20,8 +20,12 @@ class Name(StrEnum):
     UPDATE_RESUMPTIONS = "update_resumptions"
 
 
+# Every request asks several times, and building a query takes longer than running it.
+_VALUE = select(site_values.c.value).where(site_values.c.name == bindparam("name"))
+
+
 def get(connection: Connection, name: Name) -> Any:
-    return connection.scalar(select(site_values.c.value).where(site_values.c.name == name))
+    return connection.scalar(_VALUE, {"name": name})
 
 
 def put(connection: Connection, name: Name, value: object) -> None:

@@ -15,6 +15,7 @@ from ratefive.store.files import locked
 BUSY_TIMEOUT_MS = 30_000
 # Outlasts any page's reading. Waiting for a job's would hold up every writer.
 SCRUB_TIMEOUT_MS = 2_000
+LOG_BYTES_KEPT = 32_000_000  # the write-ahead log grows behind a long read, and is then cut back
 
 
 class Sqlite:
@@ -101,5 +102,6 @@ def _configure(connection: sqlite3.Connection, _record: object) -> None:
     connection.isolation_level = None  # we say BEGIN ourselves
     connection.execute(f"PRAGMA busy_timeout = {BUSY_TIMEOUT_MS}")
     connection.execute("PRAGMA synchronous = FULL")
+    connection.execute(f"PRAGMA journal_size_limit = {LOG_BYTES_KEPT}")
     connection.execute("PRAGMA foreign_keys = ON")
     connection.execute("PRAGMA secure_delete = ON")  # what a visitor erases is overwritten

@@ -1,8 +1,20 @@
 """Visitors and their entries. Whatever takes a visitor's key reaches only that visitor's rows."""
 
 from datetime import UTC, datetime
+from functools import cache
 
-from sqlalchemy import ColumnElement, Connection, delete, exists, func, insert, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Select,
+    bindparam,
+    delete,
+    exists,
+    func,
+    insert,
+    select,
+    update,
+)
 
 from ratefive.entries import Answer, Entry, Kind
 from ratefive.store.tables import LARGEST_ID, entries, imports, movies, visitors
@@ -65,9 +77,14 @@ def all_ratings(connection: Connection, item_noun: str) -> list[tuple[int, int, 
 
 
 def rated_films(connection: Connection, key: str, item_noun: str) -> list[int]:
-    query = select(entries.c.movie_id).join(movies).order_by(entries.c.id)
-    rated = query.where(_owned_by(key), is_current_rating(), movies.c.item_noun == item_noun)
-    return list(connection.scalars(rated))
+    return list(connection.scalars(_rated_films_query(), {"key": key, "noun": item_noun}))
+
+
+@cache  # building it takes several times as long as running it
+def _rated_films_query() -> Select[int]:
+    query = select(entries.c.movie_id).join(movies).join(visitors).order_by(entries.c.id)
+    is_theirs = visitors.c.key == bindparam("key")
+    return query.where(is_theirs, is_current_rating(), movies.c.item_noun == bindparam("noun"))
 
 
 def count_raters_and_ratings(connection: Connection) -> tuple[int, int]:

@@ -8,6 +8,7 @@ import re
 import textwrap
 import unicodedata
 from dataclasses import dataclass
+from functools import lru_cache
 
 WIDTH = 164
 LARGEST_SIZE = 62
@@ -42,6 +43,7 @@ class Line:
     baseline: float
 
 
+@lru_cache(maxsize=4000)  # the same well-known films come up again and again
 def set_title(title: str, face: Face, top: float, height: float) -> list[Line]:
     """Lines that stand in the middle of the band from `top` to `top + height`."""
     title = _shorten(title.upper() if face.capitals else title)
