@@ -10,21 +10,31 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import cycle
 from pathlib import Path
 from urllib.parse import urlencode
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from locust import FastHttpUser, constant_throughput, task
 from locust.env import Environment
 
-from benchmarks.sites import MEGABYTE, Listed, listed_films, private_megabytes, table, typed
+from benchmarks.sites import (
+    MEGABYTE,
+    Browser,
+    Listed,
+    listed_films,
+    private_megabytes,
+    table,
+    typed,
+)
 from ratefive.services.operations import jobs
 from ratefive.services.site import Site, open_site
 from ratefive.settings import Settings
 from ratefive.store import visitors
 from tests.support.forms import csrf_token_in
-from tests.support.processes import Server, ratefive, serving
+from tests.support.processes import ADMIN_PASSWORD, Server, ratefive, serving
 
 VISITORS = 50
 REQUESTS_A_SECOND = 4  # at most, by each: many times a person's pace, and leaves the jobs some time
@@ -35,7 +45,7 @@ MOMENTS = 10  # lines in the table over time
 class Tally:
     acknowledged: Counter[tuple[int, float]] = field(default_factory=Counter)  # film id, stars
     statuses: Counter[int] = field(default_factory=Counter)  # 0 where there was no answer
-    jobs: list[jobs.Status] = field(default_factory=list)
+    ended: list[jobs.Status] = field(default_factory=list)
     moments: list[tuple[object, ...]] = field(default_factory=list)
     largest_log: int = 0
 
@@ -74,25 +84,44 @@ def visitor_class(url: str, films: list[Listed], tally: Tally) -> type[FastHttpU
     return Visitor
 
 
-def keep_busy(site: Site, server: Server, folders: list[Path], seconds: int, tally: Tally) -> None:
-    """Starts job after job as the admin page does, and watches the server, until time is up."""
-    first, second = map(str, folders)
-    to_do = cycle([("train",), ("load", second), ("train",), ("load", first)])
-    jobs.start(site, *next(to_do))
+def zipped(folder: Path, target: Path) -> Path:
+    with ZipFile(target, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        for file in folder.iterdir():
+            archive.write(file, f"{folder.name}/{file.name}")
+    return target
+
+
+def start_job(admin: Browser, archive: Path | None) -> None:
+    """A change to this data set, which ends with a retrain, or else a retrain alone."""
+    if archive:
+        files = {"archive": (archive.name, archive.read_bytes())}
+        admin.post_form("/admin/data/archive", files=files).raise_for_status()
+    else:
+        admin.post_form("/admin/retrain").raise_for_status()
+
+
+def keep_busy(
+    site: Site, server: Server, start_next: Callable[[], None], seconds: int, tally: Tally
+) -> None:
+    """Has job follow job, and watches the server, until time is up."""
     log = site.settings.home / "ratefive.db-wal"
-    started, answered = time.monotonic(), 0
+    started = since = time.monotonic()
+    answered = 0
     for moment in range(1, MOMENTS + 1):
-        while time.monotonic() < started + seconds * moment / MOMENTS:
+        while True:
             time.sleep(0.2)
             tally.largest_log = max(tally.largest_log, log.stat().st_size)
             if not (job := jobs.status(site)).running:
-                tally.jobs.append(job)
-                jobs.start(site, *next(to_do))
-        rate = (tally.statuses.total() - answered) * MOMENTS / seconds
-        answered = tally.statuses.total()
+                tally.ended.append(job)
+                start_next()
+            if (now := time.monotonic()) >= started + seconds * moment / MOMENTS:
+                break
+        rate = (tally.statuses.total() - answered) / (now - since)
+        answered, since = tally.statuses.total(), now
         memory = ", ".join(f"{each:.0f}" for each in private_megabytes(server))
-        when = f"{seconds * moment / MOMENTS:.0f}"
-        tally.moments.append((when, f"{rate:.0f}", memory, f"{job.name}: {job.stage}"))
+        tally.moments.append(
+            (round(now - started), round(rate), memory, f"{job.name}: {job.stage}")
+        )
         print(*tally.moments[-1], sep="\t", file=sys.stderr)
 
 
@@ -108,7 +137,7 @@ def report(site: Site, locust: Environment, tally: Tally) -> str:
     stored = Counter((film_id, stars) for _, film_id, stars in given)
     total = locust.stats.total
     server_errors = sum(count for status, count in tally.statuses.items() if status >= 500)
-    ended = (f"{j.name} {j.state} in {j.updated_at - j.started_at:.0f} s" for j in tally.jobs)
+    ended = (f"{j.name} {j.state} in {j.updated_at - j.started_at:.0f} s" for j in tally.ended)
     summary = table(
         ("", "Result"),
         ("Requests", f"{total.num_requests:,}, or {total.total_rps:.0f} a second"),
@@ -121,7 +150,11 @@ def report(site: Site, locust: Environment, tally: Tally) -> str:
     times = table(
         ("Request", "Count", "Median, ms", "95th percentile", "Longest"),
         *(
-            (name, f"{own.num_requests:,}", *map(own.get_response_time_percentile, (0.5, 0.95, 1)))
+            (
+                name,
+                f"{own.num_requests:,}",
+                *(round(own.get_response_time_percentile(p)) for p in (0.5, 0.95, 1)),
+            )
             for (name, _), own in sorted(locust.stats.entries.items())
         ),
     )
@@ -136,7 +169,12 @@ def load_test(home: Path, folders: list[Path], seconds: int) -> str:
     if (prepared := ratefive(home, "load", "--train", folders[0])).returncode:
         sys.exit(prepared.stderr)
     site, tally = open_site(Settings(home=home)), Tally()
-    with serving(home, rate_limits="off") as server:
+    first, second = (zipped(each, home.with_name(f"{n}.zip")) for n, each in enumerate(folders))
+    to_do = cycle((None, second, first))
+    with serving(home, rate_limits="off", admin_password=ADMIN_PASSWORD) as server:
+        admin = Browser(server)
+        admin.post_form("/admin/sign-in", password=ADMIN_PASSWORD).raise_for_status()
+        start_job(admin, next(to_do))
         visitor = visitor_class(server.url, listed_films(folders[0]), tally)
         locust = Environment(user_classes=[visitor], stop_timeout=30)
         locust.events.request.add_listener(
@@ -145,7 +183,7 @@ def load_test(home: Path, folders: list[Path], seconds: int) -> str:
         runner = locust.create_local_runner()
         runner.start(VISITORS, spawn_rate=VISITORS)
         try:
-            keep_busy(site, server, folders, seconds, tally)
+            keep_busy(site, server, lambda: start_job(admin, next(to_do)), seconds, tally)
         finally:
             runner.quit()
             stop_job(site)

@@ -21,6 +21,7 @@ import requests
 
 from benchmarks.sites import (
     MEGABYTE,
+    Browser,
     Listed,
     listed_films,
     private_megabytes,
@@ -28,7 +29,6 @@ from benchmarks.sites import (
     typed,
     workers,
 )
-from tests.support.forms import csrf_token_in
 from tests.support.processes import ADMIN_PASSWORD, RATEFIVE, Server, environment, serving
 
 WARM_UP = 10
@@ -41,25 +41,6 @@ PAGES = (  # noqa: SIM905
 ).split()
 
 Figures = Iterator[tuple[str, str]]
-
-
-class Visitor:
-    def __init__(self, server: Server) -> None:
-        self._url, self._session = server.url, requests.Session()
-        self._session.trust_env = False
-
-    def get(self, path: str, **query: str) -> requests.Response:
-        return self._ask("GET", path, params=query)
-
-    def post_form(self, path: str, files: object = None, **fields: object) -> requests.Response:
-        fields["csrf_token"] = csrf_token_in(self.get("/import").text)
-        return self._ask("POST", path, data=fields, files=files, allow_redirects=False)
-
-    def post_json(self, path: str, body: object) -> requests.Response:
-        return self._ask("POST", path, json=body)
-
-    def _ask(self, method: str, path: str, **options: object) -> requests.Response:
-        return self._session.request(method, self._url + path, timeout=120, **options)
 
 
 def run(home: Path, *arguments: str) -> str:
@@ -88,7 +69,7 @@ def history(films: list[Listed], length: int, chance: random.Random) -> list[tup
 
 
 def picks_by_api(server: Server, films: list[Listed], length: int, count: int) -> str:
-    chance, visitor = random.Random(length), Visitor(server)
+    chance, visitor = random.Random(length), Browser(server)
     bodies = [
         [{"movielens_id": film.movielens_id, "stars": stars} for film, stars in own]
         for own in (history(films, length, chance) for _ in range(WARM_UP + count))
@@ -96,7 +77,7 @@ def picks_by_api(server: Server, films: list[Listed], length: int, count: int) -
     return latency(lambda: visitor.post_json("/api/v1/picks", {"ratings": bodies.pop()}), count)
 
 
-def import_history(visitor: Visitor, rated: list[tuple[Listed, float]]) -> str:
+def import_history(visitor: Browser, rated: list[tuple[Listed, float]]) -> str:
     """As Letterboxd writes it: with no ids, so that each film is found by its name."""
     text = io.StringIO()
     rows = [("2024-01-01", film.title, film.year, "", stars) for film, stars in rated]
@@ -110,7 +91,7 @@ def import_history(visitor: Visitor, rated: list[tuple[Listed, float]]) -> str:
     return f"{seconds:.1f} s, {stored:,} matched"
 
 
-def pages(visitor: Visitor) -> str:
+def pages(visitor: Browser) -> str:
     visitor.post_form("/admin/sign-in", password=ADMIN_PASSWORD)
     answers = {path: visitor.get(path) for path in PAGES}
     if failed := [path for path, each in answers.items() if not each.ok or each.history]:
@@ -127,7 +108,7 @@ def snapshot_in_memory(server: Server) -> str:
 
 
 def served(server: Server, films: list[Listed], count: int) -> Figures:
-    chance, newcomer, importer = random.Random(0), Visitor(server), Visitor(server)
+    chance, newcomer, importer = random.Random(0), Browser(server), Browser(server)
 
     def search(path: str) -> str:
         return latency(lambda: newcomer.get(path, q=typed(chance.choice(films), chance)), count)

@@ -1,4 +1,4 @@
-"""What the benchmarks of a whole site share: searches as people type them, and workers' memory."""
+"""What the benchmarks of a whole site share: a client, typed searches and workers' memory."""
 
 import csv
 import random
@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
+import requests
 
 from ratefive.formats.titles import parse_title
+from tests.support.forms import csrf_token_in
 from tests.support.processes import Server
 
 MEGABYTE = 1_000_000
@@ -18,6 +20,28 @@ class Listed:
     movielens_id: int
     title: str
     year: int | None
+
+
+class Browser:
+    """Keeps its cookie and its connection."""
+
+    def __init__(self, server: Server) -> None:
+        self._url, self._session = server.url, requests.Session()
+        self._session.trust_env = False
+
+    def get(self, path: str, **query: str) -> requests.Response:
+        return self._ask("GET", path, params=query)
+
+    def post_form(self, path: str, files: object = None, **fields: object) -> requests.Response:
+        self._session.close()  # the server may be about to drop a connection that has lain idle
+        fields["csrf_token"] = csrf_token_in(self.get("/import").text)
+        return self._ask("POST", path, data=fields, files=files, allow_redirects=False)
+
+    def post_json(self, path: str, body: object) -> requests.Response:
+        return self._ask("POST", path, json=body)
+
+    def _ask(self, method: str, path: str, **options: object) -> requests.Response:
+        return self._session.request(method, self._url + path, timeout=120, **options)
 
 
 def listed_films(folder: Path) -> list[Listed]:
