@@ -86,7 +86,7 @@ def test_work_that_runs_out_of_room_says_so_and_changes_nothing(disk, site_at, t
     site = site_at(disk.home)  # keeps the database's log and index open, as a server would
     before, picks = contents(disk.home), picks_for(site)
 
-    assert "disk has room" in disk.run_short_of_room(4096, "train")
+    assert "disk has room" in disk.run_short_of_room(8192, "train")
     assert {path.name for path in site.snapshots.path.iterdir()} == {"000001", "in-service"}
     assert "disk" in disk.run_short_of_room(65_536, "backup")
     assert list((disk.home / "backups").iterdir()) == []
