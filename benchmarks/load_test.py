@@ -113,6 +113,9 @@ def keep_busy(
             tally.largest_log = max(tally.largest_log, log.stat().st_size)
             if not (job := jobs.status(site)).running:
                 tally.ended.append(job)
+                print(
+                    jobs.log_path(site).read_text() if job.error else job.message, file=sys.stderr
+                )
                 start_next()
             if (now := time.monotonic()) >= started + seconds * moment / MOMENTS:
                 break

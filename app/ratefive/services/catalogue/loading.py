@@ -167,7 +167,8 @@ def _latest_of_each_pair(file: DataSetFile, film_ids: NDArray[np.int32]) -> NDAr
     repeats = np.flatnonzero(~(is_last & np.roll(is_last, 1)))
     by_time = np.lexsort((file.rated_at[order[repeats]], pairs[repeats]))
     order[repeats] = order[repeats[by_time]]
-    return order[is_last]
+    latest: NDArray[np.intp] = order[is_last]
+    return latest
 
 
 def _listings(file: DataSetFile, identities: Identities, rows: NDArray[np.void]) -> list[Listing]:
