@@ -42,7 +42,7 @@ MOST_TRIALS_EACH = 4
 # More narrows the error of the five-rating test, and takes longer.
 TESTED_PEOPLE = 800
 # How long the stages take beside each other, on data so large that one asks how long is left.
-FINDING, FITTING, BLENDING, TESTING = 3, 10, 2, 2
+FINDING, FITTING, BLENDING, TESTING = 2, 11, 4, 3
 
 Step = TypeVar("Step")
 OnStage = Callable[[str, float], None]
