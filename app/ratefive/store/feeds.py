@@ -7,12 +7,16 @@ from ratefive.store.visitors import find_or_create, id_of
 
 
 def token_of(connection: Connection, key: str) -> str | None:
-    return connection.scalar(select(feeds.c.token).where(feeds.c.visitor_id == id_of(key)))
+    query = select(feeds.c.token).where(feeds.c.visitor_id == id_of(key))
+    token: str | None = connection.scalar(query)
+    return token
 
 
 def owner_of(connection: Connection, token: str) -> str | None:
     """The visitor's key."""
-    return connection.scalar(select(visitors.c.key).join(feeds).where(feeds.c.token == token))
+    query = select(visitors.c.key).join(feeds).where(feeds.c.token == token)
+    key: str | None = connection.scalar(query)
+    return key
 
 
 def add(connection: Connection, key: str, token: str) -> None:

@@ -20,6 +20,8 @@ TIMELESS_SHARE = 0.4
 HALVING_YEARS = 15
 # The gap in acclaim that halves a match. Lower keeps classics together, and loses poor sequels.
 HALVING_STARS = 2.0
+# How many of the best matches by terms are put in order. More is slower, and seldom finds better.
+SHORTLIST = 3000
 
 
 @dataclass(frozen=True)
@@ -46,23 +48,22 @@ class SimilarTitles:
 
     def to(self, film: int, count: int, allowed: Mask | None = None) -> Rows:
         """Up to `count` other films, best first. A film that shares no term is never one."""
-        likeness = self.likeness(film)
-        wanted = likeness > 0 if allowed is None else (likeness > 0) & allowed
-        found = np.flatnonzero(wanted).astype(np.int32)
-        if len(found) > count:
-            found = found[np.argpartition(-likeness[found], count)[:count]]
-        return found[np.argsort(-likeness[found], kind="stable")]
+        by_terms = self.shared_terms(film) * self.prominence
+        by_terms[film] = 0
+        found = np.flatnonzero(by_terms if allowed is None else by_terms * allowed).astype(np.int32)
+        if len(found) > SHORTLIST:
+            found = found[by_terms[found] >= np.partition(by_terms[found], -SHORTLIST)[-SHORTLIST]]
+        likeness = by_terms[found] * self._kinship(film, found)
+        return found[np.argsort(-likeness, kind="stable")[:count]]
 
-    def likeness(self, film: int) -> Floats:
-        """How like this film each film is, shape (films,). It is 0 for the film itself."""
-        agreement = np.maximum(self.viewers @ self.viewers[film], 0)
-        same_era = _nearness(self.years, film, HALVING_YEARS)
-        likeness = self.shared_terms(film) * self.prominence
-        likeness *= STRANGERS_SHARE + (1 - STRANGERS_SHARE) * agreement**2
-        likeness *= TIMELESS_SHARE + (1 - TIMELESS_SHARE) * same_era
-        likeness *= _nearness(self.acclaim, film, HALVING_STARS)
-        likeness[film] = 0
-        return likeness
+    def _kinship(self, film: int, others: Rows) -> Floats:
+        """What is left of each match, from 0 to 1, once viewers, era and acclaim have their say."""
+        agreement = np.maximum(self.viewers[others] @ self.viewers[film], 0)
+        same_era = _nearness(self.years[others] - self.years[film], HALVING_YEARS)
+        kinship = _nearness(self.acclaim[others] - self.acclaim[film], HALVING_STARS)
+        kinship *= STRANGERS_SHARE + (1 - STRANGERS_SHARE) * agreement**2
+        kinship *= TIMELESS_SHARE + (1 - TIMELESS_SHARE) * same_era
+        return kinship
 
     def shared_terms(self, film: int) -> Floats:
         shared = np.zeros(len(self.years), np.float32)
@@ -72,6 +73,6 @@ class SimilarTitles:
         return shared
 
 
-def _nearness(values: Floats, film: int, halving_gap: float) -> Floats:
-    nearness: Floats = np.exp2(-np.abs(values - values[film]) / halving_gap)
+def _nearness(gaps: Floats, halving_gap: float) -> Floats:
+    nearness: Floats = np.exp2(-np.abs(gaps) / halving_gap)
     return nearness
