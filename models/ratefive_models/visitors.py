@@ -10,6 +10,8 @@ from ratefive_models.data import Ratings
 VOICES, VOICES_PER_RATING = 5, 0.04
 # Likewise for all films together, which share their mean, genres and makers.
 VOICES_IN_ALL, VOICES_IN_ALL_PER_RATING = 1_000, 0.1
+# One visitor's share of that, so that a few large imports leave room for everyone after them.
+LARGEST_SHARE, ALWAYS_HEARD = 0.03, 100
 
 
 def heard(visitors: Ratings, audience: NDArray[np.int32]) -> Ratings:
@@ -18,8 +20,10 @@ def heard(visitors: Ratings, audience: NDArray[np.int32]) -> Ratings:
     Visitors come in the order in which they arrived, so a burst displaces nobody.
     """
     room = VOICES + (VOICES_PER_RATING * audience).astype(np.int64)
-    kept = _places_in_line(visitors) < room[visitors.films]
     room_in_all = VOICES_IN_ALL + VOICES_IN_ALL_PER_RATING * audience.sum()
+    places_in_history = np.arange(len(visitors.films)) - visitors.starts[visitors.people()]
+    visitors = visitors.only(places_in_history < max(LARGEST_SHARE * room_in_all, ALWAYS_HEARD))
+    kept = _places_in_line(visitors) < room[visitors.films]
     return visitors.only(kept & (np.cumsum(kept) <= room_in_all))
 
 

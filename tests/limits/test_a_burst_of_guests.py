@@ -111,3 +111,9 @@ def test_a_film_that_the_data_set_knows_well_hears_more_visitors():
 def test_guests_who_rate_everything_cannot_outweigh_the_data_set():
     kept = heard(rated_by_each([range(5000)] * 20, 5000), np.full(5000, 2, np.int32))
     assert len(kept.stars) == VOICES_IN_ALL + 1000
+
+
+def test_large_imports_leave_room_for_those_who_come_later():
+    ratings = rated_by_each([range(6000), range(6000), range(20)], 9000)
+    kept = heard(ratings, np.full(9000, 11, np.int32))
+    assert len(kept.history(2).films) == 20

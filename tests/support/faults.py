@@ -50,11 +50,14 @@ def query(home, sql):
 
 
 def contents(home):
-    """Every row of every table, having checked the file and its foreign keys."""
+    """Every row that is meant to last, having checked the file and its foreign keys."""
     assert query(home, "PRAGMA integrity_check") == [("ok",)]
     assert query(home, "PRAGMA foreign_key_check") == []
     tables = query(home, "SELECT name FROM sqlite_master WHERE type = 'table'")
-    return {name: set(query(home, f"SELECT * FROM {name}")) for (name,) in tables}
+
+    return {
+        name: set(query(home, f"SELECT * FROM {name}")) for (name,) in tables if name != "attempts"
+    }
 
 
 def rate_five(site, visitor="ann"):

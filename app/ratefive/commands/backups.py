@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
+from ratefive.commands.running import this_site
 from ratefive.errors import BadInputError
 from ratefive.services.operations import backups, restoring
-from ratefive.services.site import open_existing_site
 from ratefive.settings import Settings
 
 
@@ -20,7 +20,7 @@ def backup(file: Path | None, daily: bool) -> None:
     """
     if daily and file:
         raise BadInputError("Daily backups stay in the data folder; give FILE or --daily.")
-    site = open_existing_site(Settings.from_environment())
+    site = this_site(must_exist=True)
     if path := backups.back_up_if_due(site) if daily else backups.back_up(site, file):
         click.echo(path)
 

@@ -21,4 +21,4 @@ def move(url: str) -> None:
         rows = moving.move(site, url, report)
         return f"Moved {rows:,} rows. Set RATEFIVE_DATABASE_URL to that URL, and restart the site."
 
-    run_job("move", work)
+    run_job("move", work, must_exist=True)

@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar, cast
 
-from ratefive.errors import NotFoundError, RateFiveError
+from ratefive.errors import NotFoundError, RateFiveError, StorageError
 from ratefive.settings import Settings
-from ratefive.store.backups import make_before_migration
+from ratefive.store import backups
 from ratefive.store.database import Database
 from ratefive.store.files import locked, replace_text
-from ratefive.store.schema import migrate
+from ratefive.store.schema import is_blank, migrate
 from ratefive.store.snapshots import SnapshotFolder
 
 T = TypeVar("T")
@@ -61,13 +61,20 @@ def open_site(settings: Settings) -> Site:
             f"The data folder {home} can't be used ({error.strerror}); "
             "set RATEFIVE_HOME to a folder that you can write to."
         ) from error
-    database = Database(home, settings.database_url)
-    migrate(database, back_up=partial(make_before_migration, home, database))
-    return Site(settings, database, SnapshotFolder(home / "snapshots"), secret_key)
+    database, snapshots = Database(home, settings.database_url), SnapshotFolder(home / "snapshots")
+    # Starting afresh here would hide the loss, and daily backups would push the good ones out.
+    if (snapshots.numbers() or backups.listed(home)) and is_blank(database):
+        database.close()
+        raise StorageError(
+            f"{home} belongs to a site, but the database is missing or empty; "
+            "check RATEFIVE_DATABASE_URL, or restore a backup into a new folder."
+        )
+    migrate(database, back_up=partial(backups.make_before_migration, home, database))
+    return Site(settings, database, snapshots, secret_key)
 
 
 def open_existing_site(settings: Settings) -> Site:
-    if not (settings.home / "secret-key").exists():
+    if not any((settings.home / name).exists() for name in ("secret-key", "ratefive.db")):
         raise NotFoundError(f"There is no site in {settings.home}; check RATEFIVE_HOME.")
     return open_site(settings)
 

@@ -25,6 +25,8 @@ def dump(database: Database, folder: Path, *, whole: bool) -> Path:
         else:
             source.rollback()  # VACUUM takes a view of its own, and is many times quicker
             source.exec_driver_sql("VACUUM INTO ?", (str(folder / FILE_NAME),))
+    with closing(Database(folder, None)) as dumped, dumped.writing() as target:
+        target.execute(delete(tables.attempts))  # they hold clients' addresses, for hours only
     return folder / FILE_NAME
 
 

@@ -23,6 +23,11 @@ def revision_of(connection: Connection) -> str | None:
     return MigrationContext.configure(connection).get_current_revision()
 
 
+def is_blank(database: Database) -> bool:
+    with database.reading() as connection:
+        return revision_of(connection) is None
+
+
 def upgrade(connection: Connection, revision: str) -> None:
     config = alembic_config()
     config.attributes["connection"] = connection

@@ -68,7 +68,6 @@ def _start_reading(report: Report) -> Callable[[float], None]:
 def _store(site: Site, file: DataSetFile, report: Report, fetchable: str | None = None) -> DataSet:
     report("Recognising films", READ)
     data_sets.remove_inactive(site.database)
-    _drop_orphaned_snapshots(site)
     identities = _identify(site, file)
     _add_new_films(site, identities, file.item_noun)
     _attach_facts(site, Source.STARTER, _starter_facts(file, identities))
@@ -94,14 +93,6 @@ def _store(site: Site, file: DataSetFile, report: Report, fetchable: str | None 
     data_sets.remove_inactive(site.database)
     match_again(site, part(report, 1, 1))
     return loaded
-
-
-def _drop_orphaned_snapshots(site: Site) -> None:
-    """Snapshots that outlived their database hold film ids that are about to mean other films."""
-    with site.database.reading() as connection:
-        if data_sets.active(connection) is None:
-            for number in site.snapshots.numbers():
-                site.snapshots.drop_model(number)
 
 
 def _identify(site: Site, file: DataSetFile) -> Identities:

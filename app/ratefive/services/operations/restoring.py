@@ -13,13 +13,15 @@ from ratefive.store.moving import copy_database
 from ratefive.store.schema import migrate
 
 # While this folder is there and the database isn't, the rest is what a killed restore left.
-STAGING = "restoring"
+STAGING = ".restore-in-progress"
 PLACED_FIRST = ("secret-key", "snapshots")
 
 
 def restore(settings: Settings, backup: Path) -> bool:
     """Returns whether the backup held its data set."""
     home, staging = settings.home, settings.home / STAGING
+    if backup.resolve().is_relative_to(staging.resolve()):
+        raise BadInputError(f"Restoring clears {staging}; move the backup out of there.")
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     with locked(home / "setup.lock"):  # a server that starts meanwhile waits
         _check_empty(settings)
