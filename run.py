@@ -31,6 +31,8 @@ SPARK_PINS = "requirements-spark.txt"
 
 
 def main(arguments: list[str]) -> None:
+    # Packages are installed uncompiled. With this set, every job would compile them again.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     command = arguments[0] if arguments else None
     if command == "pin":
         pin(arguments[1:])

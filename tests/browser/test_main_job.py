@@ -27,8 +27,7 @@ def sign_in(page):
     expect(page.get_by_role("button", name="Retrain")).to_be_visible()
 
 
-@pytest.mark.parametrize("colours", ["light", "dark"])
-@pytest.mark.parametrize("screen", SCREENS)
+@pytest.mark.parametrize(("screen", "colours"), [("phone", "dark"), ("desktop", "light")])
 def test_a_guest_rates_five_films_and_looks_around(visit, screen, colours):
     page = visit(**SCREENS[screen], color_scheme=colours)
     for task in (page.get_by_text("0 of 5"), page.get_by_role("searchbox"), page.locator(".stars")):

@@ -48,7 +48,7 @@ def rate_in_volleys(guests, work):
 
     volleys = 0
     with ThreadPoolExecutor(len(guests)) as pool:
-        while wait([work], timeout=0.5).not_done:
+        while wait([work], timeout=2).not_done:
             volleys += 1
             list(pool.map(rate, guests, [volleys] * len(guests)))
     work.result()
