@@ -21,7 +21,7 @@ from tests.support.processes import serving
 
 LENGTHS = (5, 100, 2000)
 REQUESTS = 300
-SURPRISE_RUNS = {5: 20, 100: 5, 2000: 1}  # it takes many seconds for a long history
+SURPRISE_RUNS = {5: 10, 100: 3, 2000: 1}  # it takes many seconds for a long history
 WARM_UP = 20
 
 

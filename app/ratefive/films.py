@@ -51,8 +51,7 @@ class HasOutsideIds(HasFilmIds, Protocol):
 
 
 def outside_ids(film: HasOutsideIds) -> list[OutsideId]:
-    values = ((kind, getattr(film, kind)) for kind in ID_KINDS)
-    return [OutsideId(kind, str(value)) for kind, value in values if value is not None]
+    return [OutsideId(k, str(value)) for k in ID_KINDS if (value := getattr(film, k)) is not None]
 
 
 def ids_conflict(one: HasFilmIds, other: HasFilmIds) -> bool:

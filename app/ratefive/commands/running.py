@@ -5,6 +5,7 @@ from collections.abc import Callable
 import click
 
 from ratefive import logs
+from ratefive.collector import collect_seldom
 from ratefive.commands.terminal import progress_display
 from ratefive.services.operations import jobs
 from ratefive.services.progress import Report
@@ -15,6 +16,7 @@ from ratefive.settings import Settings
 def this_site(*, must_exist: bool = False) -> Site:
     settings = Settings.from_environment()
     logs.install(settings)
+    collect_seldom()
     return open_existing_site(settings) if must_exist else open_site(settings)
 
 

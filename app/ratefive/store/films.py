@@ -90,10 +90,14 @@ def all_aliases(connection: Connection) -> list[tuple[OutsideId, int]]:
 def by_alias(connection: Connection, wanted: Collection[OutsideId]) -> dict[OutsideId, list[int]]:
     """The ids of the films that have, or had, each outside id."""
     found: defaultdict[OutsideId, list[int]] = defaultdict(list)
+    query = (
+        select(aliases.c.value, aliases.c.movie_id)
+        .where(aliases.c.kind == bindparam("kind"), aliases.c.value.in_(bindparam("values")))
+        .order_by(*aliases.primary_key)
+    )
     for kind in {outside_id.kind for outside_id in wanted}:
         for batch in in_batches([each.value for each in wanted if each.kind == kind]):
-            query = select(aliases).where(aliases.c.kind == kind, aliases.c.value.in_(batch))
-            for _, value, film_id in connection.execute(query.order_by(*aliases.primary_key)):
+            for value, film_id in connection.execute(query, {"kind": kind, "values": batch}).all():
                 found[OutsideId(kind, value)].append(film_id)
     return dict(found)
 

@@ -148,6 +148,8 @@ def ids_for(site: Site, named: Sequence[Sequence[int | OutsideId]]) -> list[int]
     found.update(meant.items())
 
     def agreed(group: Sequence[int | OutsideId]) -> int:
+        if len(group) == 1 and group[0] in found:
+            return found[group[0]][0]
         if unknown := [name for name in group if name not in found]:
             raise BadInputError(f"There is no film with {_spelt(unknown[0])}.")
         for film_id in found[group[0]]:

@@ -51,13 +51,13 @@ class FilmIn(BaseModel):
 
     @model_validator(mode="after")
     def names_a_film(self) -> Self:
-        if not self.film():
+        if self.film_id is self.movielens_id is self.imdb_id is self.tmdb_id is None:
             raise ValueError("name the film by film_id, movielens_id, imdb_id or tmdb_id")
         return self
 
     def film(self) -> list[int | OutsideId]:
         """Every id that was given."""
-        return [*([] if self.film_id is None else [self.film_id]), *outside_ids(self)]
+        return [*outside_ids(self)] if self.film_id is None else [self.film_id, *outside_ids(self)]
 
 
 class RatingIn(FilmIn):
