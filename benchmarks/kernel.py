@@ -15,7 +15,7 @@ import surprise
 
 from benchmarks.data import one_in_five, one_million, surprise_trainset
 from benchmarks.plain_svdpp import fit_plain, rmse_of
-from ratefive_models.data import Floats, Ratings
+from ratefive_models.data import Floats, Ratings, Rows
 from ratefive_models.svdpp import kernel
 from ratefive_models.svdpp.memory import on_a_line
 from ratefive_models.svdpp.training import SvdppSettings, fit_stars
@@ -35,7 +35,7 @@ def median_seconds(work: Callable[[], object], runs: int = RUNS) -> float:
     return statistics.median(once() for _ in range(runs))
 
 
-@numba.njit(fastmath=True)
+@numba.njit(fastmath={"contract"})  # with reordering, the eight steps would fold into fewer
 def multiply_and_add(values: Floats, rounds: int) -> None:
     """Sixteen operations for each value that is loaded."""
     half = np.float32(0.5)
@@ -48,7 +48,7 @@ def multiply_and_add(values: Floats, rounds: int) -> None:
 
 
 @numba.njit(fastmath=True)
-def touch_rows(table: Floats, rows: Floats) -> None:
+def touch_rows(table: Floats, rows: Rows) -> None:
     for row in rows:
         for k in range(table.shape[1]):
             table[row, k] += np.float32(1)
