@@ -109,7 +109,8 @@ def test_a_film_that_the_data_set_knows_well_hears_more_visitors():
 
 
 def test_guests_who_rate_everything_cannot_outweigh_the_data_set():
-    kept = heard(rated_by_each([range(5000)] * 20, 5000), np.full(5000, 2, np.int32))
+    guests = [range(first, 5000) for first in range(0, 5000, 100)]
+    kept = heard(rated_by_each(guests, 5000), np.full(5000, 2, np.int32))
     assert len(kept.stars) == VOICES_IN_ALL + 1000
 
 
