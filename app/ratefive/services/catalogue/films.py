@@ -171,7 +171,11 @@ def films_having(site: Site, wanted: Collection[OutsideId]) -> dict[OutsideId, l
     that has the id now, then the better known.
     """
     with site.database.reading() as connection:
-        candidates = stored_films.by_alias(connection, wanted)
+        # A long history comes again with each request, and asking took a fifth of its time.
+        revision = site_values.get(connection, site_values.Name.CATALOGUE_REVISION)
+        known: dict[OutsideId, list[int]] = site.memo.get("aliases", revision, dict)
+        known.update(stored_films.by_alias(connection, [w for w in wanted if w not in known]))
+    candidates = {outside_id: known[outside_id] for outside_id in wanted if outside_id in known}
     shared = {outside_id: ids for outside_id, ids in candidates.items() if len(ids) > 1}
     if not shared:
         return candidates

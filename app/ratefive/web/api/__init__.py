@@ -67,11 +67,12 @@ def post_picks(body: PicksIn) -> PicksOut:
 
 
 def _answers(body: PicksIn) -> dict[int, Answer]:
+    rated = {stars: Answer(Kind.RATED, stars) for stars in {each.stars for each in body.ratings}}
     said = [
         *((film, Answer(Kind.WATCHLIST, None)) for film in body.watchlist),
         *((film, Answer(Kind.SEEN, None)) for film in body.seen),
         *((film, Answer(Kind.DISMISSED, None)) for film in body.dismissed),
-        *((rating, Answer(Kind.RATED, rating.stars)) for rating in body.ratings),
+        *((rating, rated[rating.stars]) for rating in body.ratings),
     ]
     film_ids = films.ids_for(site(), [named.film() for named, _ in said])
     return {film_id: answer for film_id, (_, answer) in zip(film_ids, said, strict=True)}
