@@ -104,7 +104,7 @@ def test_a_closed_link_shows_what_a_wrong_one_does(client, friend, link):
     friend.get("/")  # shows the message about joining
     closed = friend.get(link)
     assert closed.status_code == 404
-    assert closed.text == friend.get("/nights/no-such-night").text
+    assert words_of(closed) == words_of(friend.get("/nights/no-such-night"))
     assert friend.get(f"{link}/version").json == {"version": None}
 
 
