@@ -11,7 +11,7 @@ SECOND_CAMP = {11: 5, 12: 5, 13: 5, 1: 1, 2: 1}
 def rate(site, visitor, stars_by_movielens_id):
     for movielens_id, stars in stars_by_movielens_id.items():
         entries.rate(site, visitor, film_id(site, movielens_id), stars)
-    return entries.current(site, visitor)
+    return entries.answers(site, visitor)
 
 
 def picked(site, answers, count=5):

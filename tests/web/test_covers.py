@@ -17,7 +17,7 @@ EVERY_LOOK = (*looks.LOOKS.values(), looks.PLAIN)
 @example("W" * 300, "Drama", 2000)
 @example("Night of the Day of the Dawn of the Son of the Bride " * 4, "Horror", 1991)
 def test_any_title_stays_inside_its_band(title, genre, year):
-    cover = covers.design(Film(1, title, year, (genre,)))
+    cover = covers.design(title, year, (genre,))
     top, height = covers.UPPER_BAND if cover.title_above else covers.LOWER_BAND
     assert cover.lines or not title.strip()
     for line in cover.lines:
@@ -28,19 +28,22 @@ def test_any_title_stays_inside_its_band(title, genre, year):
 
 def test_a_very_long_title_loses_its_subtitle_first():
     title = "Dr. Pelican or: How I Learned to Stop Fishing and Love the Harbour Wall"
-    lines = covers.design(Film(1, title, 1964, ("Comedy",))).lines
+    lines = covers.design(title, 1964, ("Comedy",)).lines
     assert " ".join(line.text for line in lines).upper() == "DR. PELICAN"
 
 
 def test_every_motif_draws_well_formed_svg_that_is_the_same_each_time(camps_app):
     draw = camps_app.jinja_env.get_template("covers/cover.html").module.cover
     films = [Film(n, f"Film {n}", None, (genre,)) for genre in looks.LOOKS for n in range(50)]
-    by_motif = {covers.design(film).motif: film for film in films}
+    by_motif = {covers.design(film.title, None, film.genres).motif: film for film in films}
     assert set(by_motif) == {motif for look in EVERY_LOOK for motif in look.motifs.split()}
     assert set(by_motif) > looks.TITLE_ABOVE
     for film in by_motif.values():
-        assert ElementTree.fromstring(draw(film)).tag == "svg"
-        assert draw(film) == draw(replace(film, id=0))
+        with camps_app.app_context():
+            first = draw(film)
+            covers.drawing.cache_clear()
+            assert draw(replace(film, id=0)) == first
+        assert ElementTree.fromstring(first).tag == "svg"
 
 
 def luminance(colour):

@@ -5,8 +5,8 @@ from collections.abc import Callable
 import click
 
 from ratefive import logs
-from ratefive.collector import collect_seldom
 from ratefive.commands.terminal import progress_display
+from ratefive.memory import collect_seldom
 from ratefive.services.operations import jobs
 from ratefive.services.progress import Report
 from ratefive.services.site import Site, open_existing_site, open_site

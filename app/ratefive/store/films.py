@@ -8,9 +8,9 @@ from typing import Any
 from sqlalchemy import (
     BindParameter,
     Connection,
-    Row,
     bindparam,
     delete,
+    exists,
     func,
     insert,
     select,
@@ -24,31 +24,34 @@ from ratefive.store.tables import LARGEST_ID, additions, aliases, facts, listing
 
 # Built once, as nearly every request runs them.
 _IDS: BindParameter[int] = bindparam("ids", expanding=True)
-_FILMS = select(movies).where(movies.c.id.in_(_IDS))
-_FACTS = select(facts).where(facts.c.movie_id.in_(_IDS))
-_RATED = select(listings.c.movie_id).where(
+_IS_RATED = exists().where(
     listings.c.data_set_id == bindparam("data_set_id"),
-    listings.c.movie_id.in_(_IDS),
+    listings.c.movie_id == movies.c.id,
     listings.c.audience > 0,
 )
+_FILMS = select(_IS_RATED, movies).where(movies.c.id.in_(_IDS))
+_FACTS = select(facts).where(facts.c.movie_id.in_(_IDS))
+_EXISTING = select(movies.c.id).where(movies.c.id.in_(_IDS))
 
 
 def by_id(connection: Connection, film_ids: Iterable[int]) -> dict[int, Film]:
     """The films that exist among these, with their facts."""
     found = {}
+    data_set_id = site_values.get(connection, site_values.Name.ACTIVE_DATA_SET)
     for batch in _id_batches(film_ids):
         stated: defaultdict[int, dict[str, Any]] = defaultdict(dict)
         for film_id, source, values in connection.execute(_FACTS, {"ids": batch}):
             stated[film_id][source] = values
-        rated = _rated(connection, batch)
-        for row in connection.execute(_FILMS, {"ids": batch}):
-            found[row.id] = _with_facts(_film(row), stated[row.id], unrated=row.id not in rated)
+        rows = connection.execute(_FILMS, {"ids": batch, "data_set_id": data_set_id}).all()
+        for is_rated, *columns in rows:
+            film = _film(columns, unrated=not is_rated)
+            found[film.id] = _with_facts(film, stated[film.id]) if film.id in stated else film
     return found
 
 
 def existing(connection: Connection, film_ids: Iterable[int]) -> list[int]:
-    queries = (select(movies.c.id).where(movies.c.id.in_(ids)) for ids in _id_batches(film_ids))
-    return [film_id for query in queries for film_id in connection.scalars(query)]
+    batches = (connection.scalars(_EXISTING, {"ids": ids}).all() for ids in _id_batches(film_ids))
+    return [film_id for batch in batches for film_id in batch]
 
 
 def all_without_facts(connection: Connection, item_noun: str) -> list[Film]:
@@ -158,11 +161,10 @@ def _columns(film: Film) -> dict[str, object]:
     return {name: getattr(film, name) for name in names}
 
 
-def _film(row: Row[*tuple[Any, ...]]) -> Film:
+def _film(row: Sequence[Any], *, unrated: bool = False) -> Film:
     film_id, _, title, year, genres, other_titles, movielens_id, imdb_id, tmdb_id = row
-    return Film(
-        film_id, title, year, tuple(genres), tuple(other_titles), movielens_id, imdb_id, tmdb_id
-    )
+    ids = movielens_id, imdb_id, tmdb_id
+    return Film(film_id, title, year, tuple(genres), tuple(other_titles), *ids, unrated=unrated)
 
 
 def _facts(values: Mapping[str, Any]) -> Facts:
@@ -172,7 +174,7 @@ def _facts(values: Mapping[str, Any]) -> Facts:
     return Facts(**typed)
 
 
-def _with_facts(film: Film, by_source: Mapping[str, Mapping[str, Any]], *, unrated: bool) -> Film:
+def _with_facts(film: Film, by_source: Mapping[str, Mapping[str, Any]]) -> Film:
     sources = [source for source in Source if source in by_source]
     merged = {name: value for each in reversed(sources) for name, value in by_source[each].items()}
     titles = (title for source in sources for title in by_source[source].get("other_titles", ()))
@@ -180,10 +182,4 @@ def _with_facts(film: Film, by_source: Mapping[str, Mapping[str, Any]], *, unrat
         film.also_called(titles),
         facts=_facts(merged),
         summary_source=next((each for each in sources if "summary" in by_source[each]), None),
-        unrated=unrated,
     )
-
-
-def _rated(connection: Connection, film_ids: Sequence[int]) -> set[int]:
-    data_set_id = site_values.get(connection, site_values.Name.ACTIVE_DATA_SET)
-    return set(connection.scalars(_RATED, {"data_set_id": data_set_id, "ids": film_ids}))

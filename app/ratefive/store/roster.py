@@ -6,7 +6,7 @@ from datetime import datetime
 from sqlalchemy import Connection, Select, String, cast, func, literal, select
 
 from ratefive.store.tables import LARGEST_ID, entries, members, visitors
-from ratefive.store.visitors import is_current_rating
+from ratefive.store.visitors import IS_CURRENT_RATING
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ def one(connection: Connection, visitor_id: int) -> Listed | None:
 
 
 def _matching(folded_text: str) -> Select[int, str | None, datetime, int]:
-    ratings = select(func.count()).where(entries.c.visitor_id == visitors.c.id, is_current_rating())
+    ratings = select(func.count()).where(entries.c.visitor_id == visitors.c.id, IS_CURRENT_RATING)
     label = func.coalesce(members.c.folded_name, literal("guest ") + cast(visitors.c.id, String))
     return (
         select(visitors.c.id, members.c.name, visitors.c.created_at, ratings.scalar_subquery())

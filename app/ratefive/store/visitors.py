@@ -1,12 +1,12 @@
 """Visitors and their entries. Whatever takes a visitor's key reaches only that visitor's rows."""
 
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from functools import cache
 
 from sqlalchemy import (
     ColumnElement,
     Connection,
-    Select,
     bindparam,
     delete,
     exists,
@@ -22,28 +22,80 @@ from ratefive.store.tables import LARGEST_ID, entries, imports, movies, visitors
 SITE = "site"  # the source of an entry that was given on a page
 
 
+_newer = entries.alias()
+_COUNTS = ~exists().where(
+    _newer.c.visitor_id == entries.c.visitor_id,
+    _newer.c.movie_id == entries.c.movie_id,
+    _newer.c.id > entries.c.id,
+)
+IS_CURRENT_RATING = (entries.c.kind == Kind.RATED) & _COUNTS
+
+# Built once: most requests run some of these, and building takes longer than running.
+_ID = select(visitors.c.id).where(visitors.c.key == bindparam("key"))
+_THEIRS = entries.c.visitor_id == _ID.scalar_subquery()
+_ENTRIES = select(entries).where(_THEIRS).order_by(entries.c.id)
+_SOME_ENTRIES = _ENTRIES.where(entries.c.movie_id.in_(bindparam("films", expanding=True)))
+_ANSWERS = (
+    select(entries.c.movie_id, entries.c.kind, entries.c.stars)
+    .where(_THEIRS, _COUNTS)
+    .order_by(entries.c.given_at, entries.c.id)
+)
+_RATED = (
+    select(entries.c.movie_id)
+    .join(movies)
+    .where(_THEIRS, IS_CURRENT_RATING, movies.c.item_noun == bindparam("noun"))
+)
+_LATEST_RATED = _RATED.order_by(entries.c.id.desc()).limit(bindparam("most"))
+_COUNT_RATED = select(func.count()).select_from(_RATED.limit(bindparam("most")).subquery())
+_BEYOND_UNDO = delete(entries).where(
+    entries.c.id.in_(
+        select(entries.c.id)
+        .filter_by(visitor_id=bindparam("visitor"), movie_id=bindparam("film"), source=SITE)
+        .order_by(entries.c.id.desc())
+        .offset(1)
+    )
+)
+_ADD_ENTRY = insert(entries).returning(entries.c.id)
+
+
 def current_entries(
-    connection: Connection, key: str, only_film: int | None = None
+    connection: Connection, key: str, among: Iterable[int] | None = None
 ) -> dict[int, Entry]:
-    """The entry that counts for each film, by film id."""
-    query = select(entries).where(_owned_by(key)).order_by(entries.c.id)
-    if only_film is not None:
-        query = query.filter_by(movie_id=only_film)
+    """The entry that counts for each film, or for each of a few, by film id."""
+    if among is None:
+        rows = connection.execute(_ENTRIES, {"key": key})
+    else:
+        rows = connection.execute(_SOME_ENTRIES, {"key": key, "films": list(among)})
     return {
         film_id: Entry(Kind(kind), stars, entry_id, film_id, given_at, source)
-        for entry_id, _, film_id, kind, stars, given_at, source, _ in connection.execute(query)
+        for entry_id, _, film_id, kind, stars, given_at, source, _ in rows
     }
 
 
+def current_answers(connection: Connection, key: str) -> dict[int, Answer]:
+    """By film id, the oldest first. Several times as quick as whole entries."""
+    rows = connection.execute(_ANSWERS, {"key": key}).all()
+    return {film_id: _answer(kind, stars) for film_id, kind, stars in rows}
+
+
+@cache
+def _answer(kind: str, stars: float | None) -> Answer:
+    return Answer(Kind(kind), stars)
+
+
 def add_entry(connection: Connection, key: str, film_id: int, answer: Answer) -> int:
-    place = {"visitor_id": find_or_create(connection, key), "movie_id": film_id}
+    visitor_id = find_or_create(connection, key)
     # One step of undo is offered, so changing one's mind all day takes no more room.
-    earlier = select(entries.c.id).filter_by(**place, source=SITE).order_by(entries.c.id.desc())
-    connection.execute(delete(entries).where(entries.c.id.in_(earlier.offset(1))))
-    added = insert(entries).values(
-        **place, kind=answer.kind, stars=answer.stars, given_at=datetime.now(UTC), source=SITE
-    )
-    return int(connection.execute(added.returning(entries.c.id)).scalar_one())
+    connection.execute(_BEYOND_UNDO, {"visitor": visitor_id, "film": film_id})
+    row = {
+        "visitor_id": visitor_id,
+        "movie_id": film_id,
+        "kind": answer.kind,
+        "stars": answer.stars,
+        "given_at": datetime.now(UTC),
+        "source": SITE,
+    }
+    return int(connection.execute(_ADD_ENTRY, row).scalar_one())
 
 
 def delete_entry(connection: Connection, key: str, entry_id: int) -> int | None:
@@ -70,31 +122,30 @@ def all_ratings(connection: Connection, item_noun: str) -> list[tuple[int, int, 
     query = (
         select(*columns)
         .join(movies)
-        .where(is_current_rating(), movies.c.item_noun == item_noun)
+        .where(IS_CURRENT_RATING, movies.c.item_noun == item_noun)
         .order_by(*columns)
     )
     return [(row.visitor_id, row.movie_id, row.stars) for row in connection.execute(query)]
 
 
-def rated_films(connection: Connection, key: str, item_noun: str) -> list[int]:
-    return list(connection.scalars(_rated_films_query(), {"key": key, "noun": item_noun}))
+def latest_rated(connection: Connection, key: str, item_noun: str, most: int) -> list[int]:
+    """Film ids, the newest first."""
+    return list(connection.scalars(_LATEST_RATED, {"key": key, "noun": item_noun, "most": most}))
 
 
-@cache  # building it takes several times as long as running it
-def _rated_films_query() -> Select[int]:
-    query = select(entries.c.movie_id).join(movies).join(visitors).order_by(entries.c.id)
-    is_theirs = visitors.c.key == bindparam("key")
-    return query.where(is_theirs, is_current_rating(), movies.c.item_noun == bindparam("noun"))
+def count_rated(connection: Connection, key: str, item_noun: str, most: int | None) -> int:
+    values = {"key": key, "noun": item_noun, "most": most or LARGEST_ID}
+    return int(connection.execute(_COUNT_RATED, values).scalar_one())
 
 
 def count_raters_and_ratings(connection: Connection) -> tuple[int, int]:
     query = select(func.count(entries.c.visitor_id.distinct()), func.count())
-    raters, ratings = connection.execute(query.where(is_current_rating())).one()
+    raters, ratings = connection.execute(query.where(IS_CURRENT_RATING)).one()
     return raters, ratings
 
 
 def find(connection: Connection, key: str) -> int | None:
-    found: int | None = connection.scalar(select(visitors.c.id).filter_by(key=key))
+    found: int | None = connection.scalar(_ID, {"key": key})
     return found
 
 
@@ -125,12 +176,3 @@ def id_of(key: str) -> ColumnElement[int]:
 
 def _owned_by(key: str) -> ColumnElement[bool]:
     return entries.c.visitor_id == id_of(key)
-
-
-def is_current_rating() -> ColumnElement[bool]:
-    newer = entries.alias()
-    return (entries.c.kind == Kind.RATED) & ~exists().where(
-        newer.c.visitor_id == entries.c.visitor_id,
-        newer.c.movie_id == entries.c.movie_id,
-        newer.c.id > entries.c.id,
-    )

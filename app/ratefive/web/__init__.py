@@ -4,7 +4,7 @@ from apiflask import APIFlask
 from threadpoolctl import threadpool_limits
 
 from ratefive import logs, resources
-from ratefive.collector import collect_seldom
+from ratefive.memory import collect_seldom, reuse_scratch_memory
 from ratefive.services.enriching.updates import resume_if_cut_off
 from ratefive.services.operations.readiness import ensure_ready
 from ratefive.services.site import open_site
@@ -51,6 +51,7 @@ def create_app(settings: Settings | None = None) -> APIFlask:
     settings = settings or Settings.from_environment()
     logs.install(settings)
     collect_seldom()
+    reuse_scratch_memory()
     site = open_site(settings)
     threadpool_limits(1)  # the workers already fill the cores, and BLAS's idle threads spin
     app = LoggedApp(

@@ -32,7 +32,7 @@ def page(film_id: str) -> str:
     return render_template(
         "film.html",
         film=film,
-        entry=entries.current(site(), visitor()).get(film.id),
+        entry=entries.current(site(), visitor(), [film.id]).get(film.id),
         crowd=films.crowd(site(), film.id),
         similar=similar.similar_titles(site(), film.id, SIMILAR_TITLES),
         here=url_for("films.page", film_id=film.id),
@@ -41,11 +41,12 @@ def page(film_id: str) -> str:
 
 def _render_search(template: str, count: int) -> str:
     text = request.args.get("q", "").strip()
+    found = films.search(site(), text, count)
     return render_template(
         template,
         search_text=text,
-        found=films.search(site(), text, count),
+        found=found,
         last_year=films.catalogue(site()).last_year,
-        answers=entries.current(site(), visitor()),
+        answers=entries.current(site(), visitor(), (film.id for film in found.films)),
         here=url_for("films.search", q=text),
     )

@@ -13,7 +13,6 @@ from ratefive.services.nights.programme import Invitation
 from ratefive.services.recommending.group_picks import MOST_PEOPLE
 from ratefive.services.recommending.steering import choices
 from ratefive.services.visitors import entries, names
-from ratefive.services.visitors.entries import RATINGS_FOR_PICKS
 from ratefive.web import forms, steering
 from ratefive.web.context import site, visitor
 from ratefive.web.nouns import worded
@@ -64,7 +63,7 @@ def page(token: str) -> str:
         choices=choices(site()),
         controls=[control.label for control in steering.in_use(showing.steering)],
         wanted=programme.PICKS,
-        to_go=_ratings_to_go(),
+        to_go=entries.ratings_to_go(site(), visitor()),
         link_is_local=urlsplit(request.host_url).hostname in THIS_COMPUTER,
         here=_address(token),
     )
@@ -81,7 +80,7 @@ def join(token: str) -> ResponseReturnValue:
         seating.join(site(), visitor(), token, request.form.get("name", ""))
     except BadInputError as error:
         return _invitation_page(token, str(error)), HTTPStatus.UNPROCESSABLE_ENTITY
-    if not _ratings_to_go():
+    if not entries.ratings_to_go(site(), visitor()):
         return forms.go_to(_address(token))
     flash(worded("You’re in. Your fifth rating takes you back to the {night}."), "success")
     return forms.go_to(url_for("rate.page"))
@@ -118,13 +117,9 @@ def _invitation_page(token: str, problem: str | None = None) -> str:
     return render_template(
         "nights/invitation.html",
         night=programme.invitation(site(), token),
-        to_go=_ratings_to_go(),
+        to_go=entries.ratings_to_go(site(), visitor()),
         problem=problem,
     )
-
-
-def _ratings_to_go() -> int:
-    return max(RATINGS_FOR_PICKS - len(entries.rated_for_picks(site(), visitor())), 0)
 
 
 def _address(token: str) -> str:

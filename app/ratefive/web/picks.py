@@ -29,7 +29,7 @@ FILMS_IN_A_ROW = 6
 def page() -> str:
     steering = read(request.args)
     wanted = PICKS_FOR_TONIGHT if steering.from_watchlist else PICKS
-    answers = entries.current(site(), visitor())
+    answers = entries.answers(site(), visitor())
     chosen = picks.picks(site(), answers, wanted, places.showing(wanted), steering)
     picked = [pick.film.id for pick in chosen]
     few_left = len(picked) < wanted
@@ -40,7 +40,7 @@ def page() -> str:
         held_back=held_back_by(site(), answers, steering) if few_left else {},
         rows=similar.more_like_favourites(site(), answers, FILMS_IN_A_ROW, without=picked),
         answers=answers,
-        rating_count=len(entries.rated_for_picks(site(), visitor())),
+        rating_count=entries.count_for_picks(site(), visitor()),
         watchlist_count=sum(answer.kind is Kind.WATCHLIST for answer in answers.values()),
         steering=steering,
         choices=choices(site()),

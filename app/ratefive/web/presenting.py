@@ -1,9 +1,11 @@
 """What templates can call on: facts and figures in the words that pages use."""
 
 from collections.abc import Sequence
+from functools import cache
 from urllib.parse import quote_plus
 
-from flask import Flask
+from flask import Flask, get_template_attribute
+from markupsafe import Markup
 
 from ratefive.entries import HALF_STARS
 from ratefive.films import Film
@@ -15,16 +17,21 @@ def install(app: Flask) -> None:
     for each in (stars_in_words, duration, dollars, in_a_sentence, links_out):
         app.add_template_filter(each)
     app.jinja_env.globals.update(
-        design_cover=covers.design,
+        cover_drawing=covers.drawing,
+        star_buttons=star_buttons,
         shows_posters=posters.shows_posters,
         take_receipt=receipts.take,
-        HALF_STARS=HALF_STARS,
         RATINGS_FOR_PICKS=RATINGS_FOR_PICKS,
     )
 
 
 def stars_in_words(stars: float) -> str:
     return f"{stars:g} star" if stars == 1 else f"{stars:g} stars"
+
+
+@cache  # a page has dozens of these, in a few states
+def star_buttons(given: float | None) -> Markup:
+    return Markup(get_template_attribute("parts/stars.html", "buttons")(HALF_STARS, given))
 
 
 def duration(minutes: int) -> str:

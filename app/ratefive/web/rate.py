@@ -7,7 +7,6 @@ from ratefive.entries import Kind
 from ratefive.services.catalogue import films
 from ratefive.services.recommending import picks
 from ratefive.services.visitors import entries
-from ratefive.services.visitors.entries import RATINGS_FOR_PICKS
 from ratefive.web import forms, nights, places, receipts
 from ratefive.web.context import site, visitor
 from ratefive.web.nouns import worded
@@ -26,14 +25,13 @@ MARKS = {
 
 @blueprint.get("/")
 def page() -> str:
-    answers = entries.current(site(), visitor())
+    answers = entries.answers(site(), visitor())
     cards = picks.cards(site(), answers, CARDS, keeping=places.showing(CARDS))
-    rated = entries.rated_for_picks(site(), visitor())
     return render_template(
         "rate.html",
         cards=cards,
-        rating_count=len(rated),
-        latest=films.films_in_order(site(), rated[-RATINGS_FOR_PICKS:]),
+        rating_count=entries.count_for_picks(site(), visitor()),
+        latest=entries.latest_for_picks(site(), visitor()),
         here=places.address("rate.page", (film.id for film in cards)),
     )
 
@@ -42,14 +40,14 @@ def page() -> str:
 def give_stars(film_id: str) -> Response:
     film = films.film(site(), forms.whole_number(film_id, "film id"))
     stars, back = forms.stars(), forms.next_address()
-    before = _rating_count()
+    was_short = entries.ratings_to_go(site(), visitor())
     entry_id = entries.rate(site(), visitor(), film.id, stars)
-    to_go = RATINGS_FOR_PICKS - _rating_count()
+    to_go = was_short and entries.ratings_to_go(site(), visitor())
 
     message = f"You gave {film.title} {stars_in_words(stars)}."
-    _offer_undo(f"{message} {to_go} more to go." if to_go > 0 else message, entry_id, back)
+    _offer_undo(f"{message} {to_go} more to go." if to_go else message, entry_id, back)
     picks_page = url_for("picks.page")
-    if before < RATINGS_FOR_PICKS and to_go <= 0 and not back.startswith(picks_page):
+    if was_short and not to_go and not back.startswith(picks_page):
         return forms.go_to(nights.awaiting_address() or picks_page)
     return forms.go_to(back)
 
@@ -68,7 +66,7 @@ def mark(film_id: str) -> Response:
 def remove(film_id: str) -> Response:
     film = films.film(site(), forms.whole_number(film_id, "film id"))
     back = forms.next_address()
-    removed = entries.current(site(), visitor()).get(film.id)
+    removed = entries.current(site(), visitor(), [film.id]).get(film.id)
     entries.remove(site(), visitor(), film.id)
     if removed and removed.stars:
         rate_again = url_for("rate.give_stars", film_id=film.id)
@@ -89,10 +87,6 @@ def undo(entry_id: str) -> Response:
     film = entries.undo(site(), visitor(), forms.whole_number(entry_id, "entry id"))
     receipts.leave(f"Undone: {film.title} is as it was.")
     return forms.go_to(back)
-
-
-def _rating_count() -> int:
-    return len(entries.rated_for_picks(site(), visitor()))
 
 
 def _offer_undo(message: str, entry_id: int, back: str) -> None:

@@ -60,7 +60,8 @@ class Kindred:
         theirs = self.stars[films]
         answers, viewers = np.repeat(np.arange(len(films)), np.diff(theirs.indptr)), theirs.indices
         agreement = np.exp(-np.square(theirs.data - stars[answers]) / 2)
-        chance[answers, viewers] += RATED_IT * agreement / self.lengths[viewers]
+        cells = answers * len(self.lengths) + viewers  # several times as quick as two indexes
+        np.add.at(chance.reshape(-1), cells, RATED_IT * agreement / self.lengths.take(viewers))
         logs = np.log(chance, out=chance)
         logs *= (FULL_ANSWERS / max(len(films), FULL_ANSWERS)) ** FADING
         total = logs.sum(axis=0)

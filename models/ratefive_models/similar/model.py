@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ratefive_models.data import Floats, Mask, Rows
+from ratefive_models.picks.ranking import best
 
 # What is left of a match that has no viewers in common. Lower trusts viewers more, terms less.
 STRANGERS_SHARE = 0.15
@@ -50,11 +51,14 @@ class SimilarTitles:
         """Up to `count` other films, best first. A film that shares no term is never one."""
         by_terms = self.shared_terms(film) * self.prominence
         by_terms[film] = 0
-        found = np.flatnonzero(by_terms if allowed is None else by_terms * allowed).astype(np.int32)
+        if allowed is not None:
+            by_terms *= allowed
+        found = np.flatnonzero(by_terms > 0).astype(np.int32)
         if len(found) > SHORTLIST:
-            found = found[by_terms[found] >= np.partition(by_terms[found], -SHORTLIST)[-SHORTLIST]]
-        likeness = by_terms[found] * self._kinship(film, found)
-        return found[np.argsort(-likeness, kind="stable")[:count]]
+            own = by_terms[found]
+            found = found[own >= np.partition(own, -SHORTLIST)[-SHORTLIST]]
+        by_terms[found] *= self._kinship(film, found)
+        return best(by_terms, found, count)
 
     def _kinship(self, film: int, others: Rows) -> Floats:
         """What is left of each match, from 0 to 1, once viewers, era and acclaim have their say."""
@@ -69,7 +73,7 @@ class SimilarTitles:
         shared = np.zeros(len(self.years), np.float32)
         for term, weight in zip(*self.terms_by_film.row(film), strict=True):
             films, weights = self.films_by_term.row(term)
-            shared[films] += weight * weights
+            np.add.at(shared, films, weight * weights)
         return shared
 
 

@@ -105,7 +105,17 @@ def item_noun(site: Site) -> str:
 def film(site: Site, film_id: int) -> Film:
     if found := films_by_id(site, [film_id]).get(film_id):
         return found
-    raise NotFoundError(f"There is no film with the id {film_id}.")
+    raise _no_such_film(film_id)
+
+
+def check_exists(site: Site, film_id: int) -> None:
+    with site.database.reading() as connection:
+        if not stored_films.existing(connection, [film_id]):
+            raise _no_such_film(film_id)
+
+
+def _no_such_film(film_id: int) -> NotFoundError:
+    return NotFoundError(f"There is no film with the id {film_id}.")
 
 
 def films_by_id(site: Site, film_ids: Iterable[int]) -> dict[int, Film]:

@@ -44,6 +44,6 @@ def films_on(site: Site, token: str, feed: Feed) -> Sequence[Film | PersonalRow]
     if visitor is None:
         raise NotFoundError("There is no list here; its address was replaced or switched off.")
     if feed is Feed.PICKS:
-        return [pick.film for pick in picks(site, entries.current(site, visitor))]
+        return [pick.film for pick in picks(site, entries.answers(site, visitor))]
     # With the imported films that the catalogue lacks: the newest are the most wanted.
     return [row for row in everything(site, visitor) if row.kind is Kind.WATCHLIST and row.is_film]

@@ -55,19 +55,19 @@ class Model:
         return [int(self.film_ids[row]) for row in rows]
 
     def history(self, answers: Answers) -> History:
-        def of_kind(kind: Kind) -> list[int]:
-            return sorted(film_id for film_id, answer in answers.items() if answer.kind is kind)
-
-        rated = of_kind(Kind.RATED)
+        of_kind: dict[Kind, list[int]] = {kind: [] for kind in Kind}
+        for film_id in sorted(answers):
+            of_kind[answers[film_id].kind].append(film_id)
+        rated = of_kind[Kind.RATED]
         rows = self.rows_of(rated)
         stars = np.array([answers[film_id].stars for film_id in rated], np.float32)
         return History(
             rows[rows >= 0],
             stars[rows >= 0],
-            seen=self.known_rows(of_kind(Kind.SEEN)),
-            dismissed=self.known_rows(of_kind(Kind.DISMISSED)),
-            unseen=self.known_rows(of_kind(Kind.UNSEEN)),
-            watchlist=self.known_rows(of_kind(Kind.WATCHLIST)),
+            seen=self.known_rows(of_kind[Kind.SEEN]),
+            dismissed=self.known_rows(of_kind[Kind.DISMISSED]),
+            unseen=self.known_rows(of_kind[Kind.UNSEEN]),
+            watchlist=self.known_rows(of_kind[Kind.WATCHLIST]),
         )
 
 

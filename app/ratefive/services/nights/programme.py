@@ -63,7 +63,7 @@ def programme(site: Site, visitor: str, token: str) -> Programme | None:
         night = open_night(connection, token)
         if not night.seat_of(visitor):
             return None
-        answers = {seat: visitors.current_entries(connection, seat.visitor) for seat in night.seats}
+        answers = {seat: visitors.current_answers(connection, seat.visitor) for seat in night.seats}
         shown_version = _version(site, connection, night)
     counted = {seat: own for seat, own in answers.items() if rating_count(own) >= RATINGS_FOR_PICKS}
     people = [

@@ -1,11 +1,11 @@
 """Similar titles: for one film, and in rows for a person's favourites."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ratefive.entries import Entry, Kind
+from ratefive.entries import Answers, Kind
 from ratefive.films import Film
-from ratefive.services.catalogue.films import film, films_in_order
+from ratefive.services.catalogue.films import check_exists, films_by_id, films_in_order
 from ratefive.services.modelling.snapshots import model_in_service
 from ratefive.services.site import Site
 from ratefive_models.data import LOVED_STARS
@@ -22,7 +22,7 @@ class MoreLike:
 
 def similar_titles(site: Site, film_id: int, count: int = 10) -> list[Film]:
     """Best first. Empty when too little is known about the film to say."""
-    film(site, film_id)
+    check_exists(site, film_id)
     model = model_in_service(site)
     (row,) = model.rows_of([film_id]).tolist()
     if row < 0:
@@ -33,22 +33,27 @@ def similar_titles(site: Site, film_id: int, count: int = 10) -> list[Film]:
 
 
 def more_like_favourites(
-    site: Site, entries: Mapping[int, Entry], count: int, without: Iterable[int] = ()
+    site: Site, answers: Answers, count: int, without: Iterable[int] = ()
 ) -> list[MoreLike]:
     """Rows of `count` films. No film comes twice, or is one that was seen or dismissed."""
     model = model_in_service(site)
-    done_with = model.having(entries, Kind.RATED, Kind.SEEN, Kind.DISMISSED)
+    done_with = model.having(answers, Kind.RATED, Kind.SEEN, Kind.DISMISSED)
     allowed = model.listed & ~done_with & ~model.among(without)
-    loved = [entry for entry in entries.values() if (entry.stars or 0) >= LOVED_STARS]
-    loved.sort(key=lambda entry: (entry.stars, entry.given_at), reverse=True)
 
-    found: list[MoreLike] = []
-    for row in model.known_rows(entry.film_id for entry in loved)[:FAVOURITES_TRIED].tolist():
+    rows: list[list[int]] = []
+    for row in model.known_rows(_favourites(answers))[:FAVOURITES_TRIED].tolist():
         alike = model.recommender.similar.to(row, count, allowed)
         allowed[alike] = False
         if len(alike):
-            favourite, *films = films_in_order(site, model.ids_of([row, *alike]))
-            found.append(MoreLike(favourite, films))
-        if len(found) == MOST_ROWS:
+            rows.append(model.ids_of([row, *alike]))
+        if len(rows) == MOST_ROWS:
             break
-    return found
+    films = films_by_id(site, (film_id for ids in rows for film_id in ids))
+    return [MoreLike(films[first], [films[each] for each in rest]) for first, *rest in rows]
+
+
+def _favourites(answers: Answers) -> list[int]:
+    """The most loved first and, of equals, the latest."""
+    loved = {film_id: own.stars for film_id, own in answers.items() if own.stars}
+    ranked = sorted(loved, key=loved.__getitem__)[::-1]
+    return [film_id for film_id in ranked if loved[film_id] >= LOVED_STARS]

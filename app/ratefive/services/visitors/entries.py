@@ -5,7 +5,7 @@
 
 import math
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
@@ -51,21 +51,39 @@ def new_visitor_key() -> str:
     return secrets.token_urlsafe(24)
 
 
-def current(site: Site, visitor: str) -> dict[int, Entry]:
-    """The visitor's entry for each film that they have one for, by film id."""
+def current(site: Site, visitor: str, among: Iterable[int] | None = None) -> dict[int, Entry]:
+    """The visitor's entries by film id: all of them, or those for a few films."""
     with site.database.reading() as connection:
-        return visitors.current_entries(connection, visitor)
+        return visitors.current_entries(connection, visitor, among)
+
+
+def answers(site: Site, visitor: str) -> Answers:
+    """All that picks are made from, the oldest first."""
+    with site.database.reading() as connection:
+        return visitors.current_answers(connection, visitor)
 
 
 def rating_count(answers: Answers) -> int:
     return sum(answer.kind is Kind.RATED for answer in answers.values())
 
 
-def rated_for_picks(site: Site, visitor: str) -> list[int]:
-    """Oldest first. Films stay rated when a site turns to books, but tell its picks nothing."""
+def count_for_picks(site: Site, visitor: str, most: int | None = None) -> int:
+    """Films stay rated when a site turns to books, but tell its picks nothing."""
     noun = films.item_noun(site)
     with site.database.reading() as connection:
-        return visitors.rated_films(connection, visitor, noun)
+        return visitors.count_rated(connection, visitor, noun, most)
+
+
+def ratings_to_go(site: Site, visitor: str) -> int:
+    return RATINGS_FOR_PICKS - count_for_picks(site, visitor, RATINGS_FOR_PICKS)
+
+
+def latest_for_picks(site: Site, visitor: str) -> list[Film]:
+    """The five that were rated last, in the order of rating."""
+    noun = films.item_noun(site)
+    with site.database.reading() as connection:
+        film_ids = visitors.latest_rated(connection, visitor, noun, RATINGS_FOR_PICKS)
+    return films.films_in_order(site, film_ids[::-1])
 
 
 def rate(site: Site, visitor: str, film_id: int, stars: float) -> int:
@@ -89,7 +107,7 @@ def undo(site: Site, visitor: str, entry_id: int) -> Film:
 
 def remove(site: Site, visitor: str, film_id: int) -> None:
     """Forget all that the visitor has said about a film. A later export won't bring it back."""
-    films.film(site, film_id)
+    films.check_exists(site, film_id)
     with site.database.writing() as connection:
         visitors.delete_entries_for(connection, visitor, film_id)
         imports.mark_removed(connection, visitor, film_id)
@@ -125,9 +143,9 @@ def _is_named(film: Film, wanted: str) -> bool:
 
 
 def _give(site: Site, visitor: str, film_id: int, answer: Answer) -> int:
-    films.film(site, film_id)
+    films.check_exists(site, film_id)
     with site.database.writing() as connection:
-        standing = visitors.current_entries(connection, visitor, film_id).get(film_id)
+        standing = visitors.current_entries(connection, visitor, [film_id]).get(film_id)
         if standing and (standing.kind, standing.stars) == (answer.kind, answer.stars):
             return standing.id  # a double click
         if standing and standing.kind is Kind.RATED and answer.kind is not Kind.RATED:

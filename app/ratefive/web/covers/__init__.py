@@ -5,9 +5,12 @@ among the choices, so that a film looks the same on every page and in every work
 """
 
 from dataclasses import dataclass
+from functools import lru_cache
 from random import Random
 
-from ratefive.films import Film
+from flask import get_template_attribute
+from markupsafe import Markup
+
 from ratefive.web.covers.lettering import Face, Line, set_title
 from ratefive.web.covers.looks import TITLE_ABOVE, Palette, faces_for, look_for
 
@@ -31,20 +34,26 @@ class Cover:
     dice: Random  # for the motif's own details, such as where its stars lie
 
 
-def design(film: Film) -> Cover:
-    dice = Random(f"{film.title} {film.year}")
-    look = look_for(film.genres)
+@lru_cache(maxsize=2000)  # the same well-known films come up again and again; about 10 MB
+def drawing(title: str, year: int | None, genres: tuple[str, ...]) -> Markup:
+    draw = get_template_attribute("covers/drawing.html", "drawing")
+    return Markup(draw(design(title, year, genres), year))
+
+
+def design(title: str, year: int | None, genres: tuple[str, ...]) -> Cover:
+    dice = Random(f"{title} {year}")
+    look = look_for(genres)
     motif = dice.choice(look.motifs.split())
     palette = dice.choice(look.palettes)
-    face = dice.choice(faces_for(film.genres, film.year))
+    face = dice.choice(faces_for(genres, year))
     top, height = UPPER_BAND if motif in TITLE_ABOVE else LOWER_BAND
     return Cover(
         motif=motif,
         title_above=motif in TITLE_ABOVE,
         mirrored=dice.choice((True, False)),
-        margin=film.year is not None and film.year <= LAST_YEAR_WITH_MARGIN,
+        margin=year is not None and year <= LAST_YEAR_WITH_MARGIN,
         palette=palette,
         face=face,
-        lines=set_title(film.title, face, top, height),
+        lines=set_title(title, face, top, height),
         dice=dice,
     )

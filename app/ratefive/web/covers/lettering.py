@@ -43,7 +43,6 @@ class Line:
     baseline: float
 
 
-@lru_cache(maxsize=4000)  # the same well-known films come up again and again
 def set_title(title: str, face: Face, top: float, height: float) -> list[Line]:
     """Lines that stand in the middle of the band from `top` to `top + height`."""
     title = _shorten(title.upper() if face.capitals else title)
@@ -71,9 +70,11 @@ def _shorten(title: str) -> str:
 def _ways_to_break(title: str) -> list[list[str]]:
     longest_word = max(map(len, title.split()), default=1)
     narrowest = min(longest_word, 2 * LONGEST_TITLE // MOST_LINES)
-    widths = range(narrowest, min(len(title), narrowest + 24) + 1)
-    ways = (textwrap.wrap(title, width) for width in widths)
-    return [texts for texts in ways if 0 < len(texts) <= MOST_LINES]
+    ways, width = [], min(len(title), narrowest + 24)
+    while width >= narrowest and 0 < len(texts := textwrap.wrap(title, width)) <= MOST_LINES:
+        ways.append(texts)
+        width = max(map(len, texts)) - 1  # any width in between breaks it the same way
+    return ways[::-1]
 
 
 def _fit(texts: list[str], face: Face, height: float) -> list[tuple[str, float]]:
@@ -92,6 +93,7 @@ def _is_filler(text: str, texts: list[str]) -> bool:
     return len(texts) > 1 and set(text.lower().split()) <= {"the", "a", "an", "of", "and", "in"}
 
 
+@lru_cache(maxsize=256)  # one title's ways to break share most of their lines
 def _ems(text: str, face: Face) -> float:
     return face.width * sum(_relative_width(letter, face) for letter in text)
 

@@ -14,7 +14,7 @@ blueprint = Blueprint("account", __name__, url_prefix="/account")
 
 
 def rating_count() -> int:
-    return entries.rating_count(entries.current(site(), visitor()))
+    return entries.rating_count(entries.answers(site(), visitor()))
 
 
 @blueprint.get("")

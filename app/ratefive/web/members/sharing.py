@@ -19,7 +19,7 @@ def page(problem: Exception | None = None) -> str:
     return render_template(
         "members/someone_else.html",
         guests=[
-            (label, entries.rating_count(entries.current(site(), key)))
+            (label, entries.rating_count(entries.answers(site(), key)))
             for key, label in cookie.guests_aside()
         ],
         names=cookie.members_aside(),
