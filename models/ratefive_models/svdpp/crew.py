@@ -23,6 +23,9 @@ from ratefive_models.svdpp.memory import on_a_line
 # a bias. For a vector, too high learns slowly, and too low overshoots: the more threads, the worse.
 BIAS_PULL, VECTOR_PULL_PER_THREAD = 1.0, 0.075
 
+# Spare rows between the copies. Cores that write to neighbouring cache lines slow each other down.
+GAP = 1024
+
 FILM_SIDE = ("film_biases", "film_vectors", "implicit", "trait_biases", "trait_vectors")
 
 # Takes one step for each rating of these people, and returns the summed squared error.
@@ -42,7 +45,7 @@ def crew(
 
     stacks = {name: _stacked(getattr(parameters, name), threads) for name in FILM_SIDE}
     copies = [
-        parameters._replace(**{name: stack[thread] for name, stack in stacks.items()})
+        parameters._replace(**{name: stack[thread, :-GAP] for name, stack in stacks.items()})
         for thread in range(threads)
     ]
     lengths = np.diff(ratings.starts)
@@ -55,7 +58,7 @@ def crew(
                 rows, 1 if stack.ndim == 2 else stack.shape[2]
             )
             first, end = rows * thread // threads, rows * (thread + 1) // threads
-            _merge(merged, stack.reshape(threads, *merged.shape), progress[name], first, end)
+            _merge(merged, stack.reshape(threads, rows + GAP, -1), progress[name], first, end)
 
     def together(people: Rows, steps: Steps) -> float:
         work = np.cumsum(lengths[people])
@@ -102,7 +105,8 @@ class _Visits:
 
 
 def _stacked(values: Floats, copies: int) -> Floats:
-    return on_a_line(np.broadcast_to(values, (copies, *values.shape)))
+    padded = np.concatenate((values, np.zeros((GAP, *values.shape[1:]), np.float32)))
+    return on_a_line(np.broadcast_to(padded, (copies, *padded.shape)))
 
 
 @compiled

@@ -127,6 +127,7 @@ def _descend(  # noqa: C901 (one body, as calls between compiled functions count
         if first == end:
             continue
         share = np.float32((end - first) ** -0.5)
+        own_bias = person_biases[person]  # its cache line holds other threads' people too
         for k in range(factors):
             own[k] = person_vectors[person, k]
             carried[k] = 0
@@ -144,7 +145,7 @@ def _descend(  # noqa: C901 (one body, as calls between compiled functions count
             for k in range(0, factors, LINE_FLOATS):
                 prefetch(film_vectors, films[min(rating + LOOK_AHEAD, end - 1)], k)
             held = range(trait_starts[film], trait_starts[film + 1])
-            estimate = mean + person_biases[person] + film_biases[film]
+            estimate = mean + own_bias + film_biases[film]
             for place in held:
                 trait = trait_rows[place]
                 estimate += trait_biases[trait]
@@ -155,7 +156,7 @@ def _descend(  # noqa: C901 (one body, as calls between compiled functions count
             error = stars[rating] - estimate
             squared_error += error * error
 
-            person_biases[person] = _moved(person_biases[person], error, steps.person_bias)
+            own_bias = _moved(own_bias, error, steps.person_bias)
             film_biases[film] = _moved(film_biases[film], error, steps.film_bias)
             for place in held:
                 trait = trait_rows[place]
@@ -171,6 +172,7 @@ def _descend(  # noqa: C901 (one body, as calls between compiled functions count
                 carried[k] = _moved(carried[k], to_person, steps.implicit)
                 borrowed[k] = 0
 
+        person_biases[person] = own_bias
         kept = np.float32(np.float64(steps.implicit.keep) ** (end - first))
         for k in range(factors):
             person_vectors[person, k] = own[k]
