@@ -147,7 +147,7 @@ CONTENDERS = {
         surprise_svd,
         ladder("n_epochs", (12, 14, 20), n_factors=32, lr_all=0.0125, reg_all=0.025),
     ),
-    "myfm": (myfm_gibbs, ladder("sweeps", (60,), rank=8)),
+    "myfm": (myfm_gibbs, ladder("sweeps", (20, 30, 40, 60), rank=8)),
     "spark": (spark_als, ladder("epochs", (3, 6), factors=16)),
 }
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import Connection, bindparam, delete, insert, select
+from sqlalchemy import Connection, delete, insert, select
 
 from ratefive.store import postgresql, postgresql_ratings, site_values
 from ratefive.store.database import Database, in_batches
@@ -20,7 +20,8 @@ PEOPLE_PER_DELETION = 300
 
 RATING_ROW = np.dtype([("person", np.int32), ("film_id", np.int32), ("rating", np.float32)])
 
-_BY_ID = select(data_sets).where(data_sets.c.id == bindparam("id"))  # every request runs it
+# Built once, as every request runs it.
+_ACTIVE = select(data_sets).where(data_sets.c.id == site_values.ACTIVE_DATA_SET_ID)
 
 
 @dataclass(frozen=True)
@@ -49,8 +50,7 @@ class Listing:
 
 
 def active(connection: Connection) -> DataSet | None:
-    active_id = site_values.get(connection, site_values.Name.ACTIVE_DATA_SET)
-    row = connection.execute(_BY_ID, {"id": active_id}).first()
+    row = connection.execute(_ACTIVE).first()
     return DataSet(*row) if row else None
 
 

@@ -25,7 +25,7 @@ from ratefive.store.tables import LARGEST_ID, additions, aliases, facts, listing
 # Built once, as nearly every request runs them.
 _IDS: BindParameter[int] = bindparam("ids", expanding=True)
 _IS_RATED = exists().where(
-    listings.c.data_set_id == bindparam("data_set_id"),
+    listings.c.data_set_id == site_values.ACTIVE_DATA_SET_ID,
     listings.c.movie_id == movies.c.id,
     listings.c.audience > 0,
 )
@@ -37,13 +37,11 @@ _EXISTING = select(movies.c.id).where(movies.c.id.in_(_IDS))
 def by_id(connection: Connection, film_ids: Iterable[int]) -> dict[int, Film]:
     """The films that exist among these, with their facts."""
     found = {}
-    data_set_id = site_values.get(connection, site_values.Name.ACTIVE_DATA_SET)
     for batch in _id_batches(film_ids):
         stated: defaultdict[int, dict[str, Any]] = defaultdict(dict)
         for film_id, source, values in connection.execute(_FACTS, {"ids": batch}):
             stated[film_id][source] = values
-        rows = connection.execute(_FILMS, {"ids": batch, "data_set_id": data_set_id}).all()
-        for is_rated, *columns in rows:
+        for is_rated, *columns in connection.execute(_FILMS, {"ids": batch}).all():
             film = _film(columns, unrated=not is_rated)
             found[film.id] = _with_facts(film, stated[film.id]) if film.id in stated else film
     return found

@@ -5,10 +5,18 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import Connection, delete, func, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
 from ratefive.store.tables import entries, nights, seats, visitors
 from ratefive.store.visitors import find_or_create
+
+# Built once, as every picks page runs it.
+_TOKENS = (
+    select(nights.c.token)
+    .select_from(nights.join(seats).join(visitors, seats.c.visitor_id == visitors.c.id))
+    .where(visitors.c.key == bindparam("key"))
+    .order_by(seats.c.id.desc())
+)
 
 
 @dataclass(frozen=True)
@@ -51,13 +59,7 @@ def find(connection: Connection, token: str) -> Night | None:
 
 def tokens_of(connection: Connection, visitor: str) -> list[str]:
     """The nights at which the visitor has a seat, the one joined last first."""
-    query = (
-        select(nights.c.token)
-        .select_from(nights.join(seats).join(visitors, seats.c.visitor_id == visitors.c.id))
-        .where(visitors.c.key == visitor)
-        .order_by(seats.c.id.desc())
-    )
-    return list(connection.scalars(query))
+    return list(connection.scalars(_TOKENS, {"key": visitor}))
 
 
 def entries_stamp(connection: Connection, night_id: int) -> tuple[int, int | None]:

@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, delete, insert, select
+from sqlalchemy import Connection, Integer, Text, bindparam, cast, delete, insert, select
 
 from ratefive.store.tables import site_values
 
@@ -22,6 +22,11 @@ class Name(StrEnum):
 
 # Every request asks several times, and building a query takes longer than running it.
 _VALUE = select(site_values.c.value).where(site_values.c.name == bindparam("name"))
+ACTIVE_DATA_SET_ID = (
+    select(cast(cast(site_values.c.value, Text), Integer))
+    .where(site_values.c.name == Name.ACTIVE_DATA_SET)
+    .scalar_subquery()
+)
 
 
 def get(connection: Connection, name: Name) -> Any:

@@ -24,8 +24,12 @@ class Sqlite:
         # While this exists the site lives elsewhere, and a rating stored here would be lost.
         self.moved_mark = Path(f"{url.database}.moved")
         self._check_not_moved()
-        # Errors are logged, and parameters are people's data.
-        self.engine = create_engine(url, hide_parameters=True, json_serializer=to_json)
+        self.engine = create_engine(
+            url,
+            hide_parameters=True,  # errors are logged, and parameters are people's data
+            json_serializer=to_json,
+            pool_use_lifo=True,  # each connection has a cache of its own, so use few
+        )
         event.listen(self.engine, "connect", _configure)
         event.listen(self.engine, "handle_error", _explain_failure)
 

@@ -46,7 +46,6 @@ def _render_search(template: str, count: int) -> str:
         template,
         search_text=text,
         found=found,
-        last_year=films.catalogue(site()).last_year,
         answers=entries.current(site(), visitor(), (film.id for film in found.films)),
         here=url_for("films.search", q=text),
     )

@@ -6,6 +6,7 @@ from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from ratefive.errors import NotReadyError
+from ratefive.services.modelling.snapshots import usable_model
 from ratefive.services.operations.readiness import ensure_ready
 from ratefive.web.context import site
 
@@ -18,7 +19,7 @@ OPEN_BEFORE_READY = (None, "admin", "charts", "health", "openapi")
 @blueprint.before_app_request
 def wait_until_ready() -> None:
     area = request.blueprints[-1] if request.blueprints else None
-    if area not in OPEN_BEFORE_READY and not ensure_ready(site()):
+    if area not in OPEN_BEFORE_READY and not (usable_model(site()) or ensure_ready(site())):
         raise NotReadyError
 
 

@@ -30,6 +30,9 @@ class Server(BaseApplication):  # type: ignore[misc]  # gunicorn has no type hin
             "workers": self._workers,
             "worker_class": "gthread",
             "threads": THREADS_PER_WORKER,
+            # A kept connection stays with the worker that took it, however busy: in a burst of
+            # fifty, one worker took forty-six.
+            "keepalive": 0,
             "loglevel": "warning",
             "graceful_timeout": 5,
             "forwarded_allow_ips": "",

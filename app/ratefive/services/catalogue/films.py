@@ -40,6 +40,7 @@ class Subject:
 class SearchResult:
     films: list[Film]  # best first
     close: bool  # false when these, if any, are only the nearest that there is
+    last_year: int | None = None  # of the catalogue, which may be why nothing is close
 
 
 @dataclass(frozen=True)
@@ -137,8 +138,9 @@ def search(site: Site, text: str, count: int = 20) -> SearchResult:
     check_search_text(text)
     if not text.strip():
         return SearchResult([], close=False)
-    film_ids, close = catalogue(site).titles.find(text.strip(), count)
-    return SearchResult(films_in_order(site, film_ids), close)
+    searched = catalogue(site)
+    film_ids, close = searched.titles.find(text.strip(), count)
+    return SearchResult(films_in_order(site, film_ids), close, searched.last_year)
 
 
 def crowd(site: Site, film_id: int) -> Crowd:

@@ -28,7 +28,7 @@ INHERITED_LOCK = "RATEFIVE_INHERITED_JOB_LOCK"
 SECONDS_BETWEEN_WRITES = 0.25
 SECONDS_TO_WAIT_FOR_LOCK = 0.3  # asking whether a job runs takes the lock for an instant
 # Visitors come first. Much nicer, and they would wait for a starved job that holds the write lock.
-NICENESS = 5
+NICENESS = 8
 
 logger = logging.getLogger(__name__)
 

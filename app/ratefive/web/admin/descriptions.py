@@ -17,8 +17,7 @@ blueprint = Blueprint("descriptions", __name__)
 
 @blueprint.before_app_request
 def resume_update() -> None:
-    if request.endpoint != "static":
-        updates.resume_if_cut_off(site())
+    site().memo.at_most_every(1, "resuming", lambda: updates.resume_if_cut_off(site()))
 
 
 @blueprint.app_template_global()
