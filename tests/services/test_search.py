@@ -3,9 +3,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ratefive.errors import BadInputError
-from ratefive.services.catalogue.films import catalogue, search
+from ratefive.films import Facts, Source
+from ratefive.services.catalogue.films import catalogue, film, search
 from ratefive.services.catalogue.loading import load
-from tests.support.data_sets import quietly, write_data_set
+from ratefive.store.films import put_facts
+from tests.support.data_sets import film_id, quietly, write_data_set
 
 
 @pytest.mark.parametrize(
@@ -83,3 +85,11 @@ def test_a_text_past_the_limit_is_refused(starter_site):
 
 def test_the_better_known_sequel_comes_next(starter_site):
     assert [film.title for film in search(starter_site, "alien").films[:2]] == ["Alien", "Aliens"]
+
+
+def test_a_film_that_is_kept_at_hand_shows_new_facts_at_once(camps_site):
+    amber = film_id(camps_site, 1)
+    assert film(camps_site, amber).facts.runtime is None
+    with camps_site.database.writing() as connection:
+        put_facts(connection, Source.WIKIDATA, {amber: Facts(runtime=95)})
+    assert film(camps_site, amber).facts.runtime == 95

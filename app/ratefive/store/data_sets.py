@@ -62,6 +62,7 @@ def add(connection: Connection, **columns: object) -> int:
 def activate(connection: Connection, data_set_id: int) -> None:
     site_values.put(connection, site_values.Name.ACTIVE_DATA_SET, data_set_id)
     site_values.count_up(connection, site_values.Name.CATALOGUE_REVISION)
+    site_values.count_up(connection, site_values.Name.FILMS_REVISION)
 
 
 def add_listings(connection: Connection, data_set_id: int, new: Iterable[Listing]) -> None:

@@ -81,6 +81,7 @@ def rewrite(connection: Connection, films: Sequence[Film]) -> None:
             update(movies).where(movies.c.id == bindparam("film_id")),
             [{"film_id": film.id, **_columns(film)} for film in films],
         )
+        site_values.count_up(connection, site_values.Name.FILMS_REVISION)
 
 
 def all_aliases(connection: Connection) -> list[tuple[OutsideId, int]]:
@@ -121,6 +122,7 @@ def put_facts(connection: Connection, source: Source, by_film: Mapping[int, Fact
         for film_id, stated in by_film.items()
     ]
     connection.execute(insert(facts), rows)
+    site_values.count_up(connection, site_values.Name.FILMS_REVISION)
 
 
 def facts_from(connection: Connection, source: Source, film_ids: Iterable[int]) -> dict[int, Facts]:

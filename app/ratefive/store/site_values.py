@@ -12,6 +12,7 @@ class Name(StrEnum):
     ACTIVE_DATA_SET = "active_data_set"
     FETCHABLE_DATA_SET = "fetchable_data_set"  # the starter's or a release's name, if it is one
     CATALOGUE_REVISION = "catalogue_revision"  # tells workers that their search index is stale
+    FILMS_REVISION = "films_revision"  # and that the films which they keep at hand are
     ADMIN_PASSWORD_HASH = "admin_password_hash"
     ADMISSION = "admission"
     ADMIN_SIGN_OUTS = "admin_sign_outs"

@@ -29,6 +29,7 @@ from ratefive.web import (
     security,
 )
 from ratefive.web.request_log import LoggedApp
+from ratefive.web.turns import in_turn
 
 BLUEPRINTS = (
     rate,
@@ -66,6 +67,7 @@ def create_app(settings: Settings | None = None) -> APIFlask:
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.config["SERVERS"] = [{"url": "/"}]
 
+    app.wsgi_app = in_turn(app.wsgi_app)  # type: ignore[method-assign,assignment]
     security.install(app, site)
     errors.install(app)
     presenting.install(app)

@@ -16,6 +16,7 @@ from ratefive.store.database import Connection
 from ratefive.store.film_names import all_named
 
 LONGEST_SEARCH = 200
+MOST_FILMS_AT_HAND = 5_000  # about 20 MB with their facts
 # Indexing more takes over half a second. Search then answers from the last catalogue meanwhile.
 MOST_FILMS_WORTH_WAITING_FOR = 15_000
 
@@ -106,22 +107,22 @@ def item_noun(site: Site) -> str:
 def film(site: Site, film_id: int) -> Film:
     if found := films_by_id(site, [film_id]).get(film_id):
         return found
-    raise _no_such_film(film_id)
-
-
-def check_exists(site: Site, film_id: int) -> None:
-    with site.database.reading() as connection:
-        if not stored_films.existing(connection, [film_id]):
-            raise _no_such_film(film_id)
-
-
-def _no_such_film(film_id: int) -> NotFoundError:
-    return NotFoundError(f"There is no film with the id {film_id}.")
+    raise NotFoundError(f"There is no film with the id {film_id}.")
 
 
 def films_by_id(site: Site, film_ids: Iterable[int]) -> dict[int, Film]:
+    """Those that exist. The same films come up again and again, so each worker keeps some."""
+    wanted = set(film_ids)
     with site.database.reading() as connection:
-        return stored_films.by_id(connection, film_ids)
+        revision = site_values.get(connection, site_values.Name.FILMS_REVISION)
+        at_hand: dict[int, Film] = site.memo.get("films", revision, dict)
+        found = {each: film for each in wanted if (film := at_hand.get(each))}
+        read = stored_films.by_id(connection, wanted - found.keys())
+    if len(at_hand) + len(read) > MOST_FILMS_AT_HAND:
+        at_hand.clear()
+    else:
+        at_hand.update(read)
+    return found | read
 
 
 def films_in_order(site: Site, film_ids: list[int]) -> list[Film]:

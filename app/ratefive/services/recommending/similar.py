@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ratefive.entries import Answers, Kind
 from ratefive.films import Film
-from ratefive.services.catalogue.films import check_exists, films_by_id, films_in_order
+from ratefive.services.catalogue.films import film, films_by_id, films_in_order
 from ratefive.services.modelling.snapshots import model_in_service
 from ratefive.services.site import Site
 from ratefive_models.data import LOVED_STARS
@@ -22,7 +22,7 @@ class MoreLike:
 
 def similar_titles(site: Site, film_id: int, count: int = 10) -> list[Film]:
     """Best first. Empty when too little is known about the film to say."""
-    check_exists(site, film_id)
+    film(site, film_id)
     model = model_in_service(site)
     (row,) = model.rows_of([film_id]).tolist()
     if row < 0:

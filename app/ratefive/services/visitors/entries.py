@@ -107,7 +107,7 @@ def undo(site: Site, visitor: str, entry_id: int) -> Film:
 
 def remove(site: Site, visitor: str, film_id: int) -> None:
     """Forget all that the visitor has said about a film. A later export won't bring it back."""
-    films.check_exists(site, film_id)
+    films.film(site, film_id)
     with site.database.writing() as connection:
         visitors.delete_entries_for(connection, visitor, film_id)
         imports.mark_removed(connection, visitor, film_id)
@@ -143,7 +143,7 @@ def _is_named(film: Film, wanted: str) -> bool:
 
 
 def _give(site: Site, visitor: str, film_id: int, answer: Answer) -> int:
-    films.check_exists(site, film_id)
+    films.film(site, film_id)
     with site.database.writing() as connection:
         standing = visitors.current_entries(connection, visitor, [film_id]).get(film_id)
         if standing and (standing.kind, standing.stars) == (answer.kind, answer.stars):
