@@ -5,6 +5,8 @@ import socket
 
 from flask import Flask
 from gunicorn.app.base import BaseApplication
+from gunicorn.http.message import Request
+from gunicorn.workers.base import Worker
 
 from ratefive.errors import BadInputError
 from ratefive.services.catalogue.films import index_ahead
@@ -13,6 +15,7 @@ from ratefive.settings import Settings
 from ratefive.web import create_app
 
 THREADS_PER_WORKER = 4  # a slow client or a write that waits its turn holds up only one
+REQUESTS_PER_CLOSING = 10  # fewer evens the workers out sooner, and costs more connections
 
 
 class Server(BaseApplication):  # type: ignore[misc]  # gunicorn has no type hints
@@ -30,9 +33,7 @@ class Server(BaseApplication):  # type: ignore[misc]  # gunicorn has no type hin
             "workers": self._workers,
             "worker_class": "gthread",
             "threads": THREADS_PER_WORKER,
-            # A kept connection stays with the worker that took it, however busy: in a burst of
-            # fifty, one worker took forty-six.
-            "keepalive": 0,
+            "pre_request": _deal_afresh_now_and_then,
             "loglevel": "warning",
             "graceful_timeout": 5,
             "forwarded_allow_ips": "",
@@ -46,6 +47,12 @@ class Server(BaseApplication):  # type: ignore[misc]  # gunicorn has no type hin
         back_up_daily(self._settings)
         index_ahead(app.extensions["site"])
         return app
+
+
+def _deal_afresh_now_and_then(worker: Worker, request: Request) -> None:
+    """A kept connection stays with the worker that took it, even while another worker is idle."""
+    if worker.nr % REQUESTS_PER_CLOSING == 0:
+        request.force_close()
 
 
 def _check_address(host: str, port: int) -> None:
