@@ -1,7 +1,7 @@
 """For `gunicorn wsgi:app`."""
 
-from ratefive.services.operations.backups import back_up_daily
 from ratefive.web import create_app
+from ratefive.web.housekeeping import keep_house
 
 app = create_app()
-back_up_daily(app.extensions["site"].settings)
+keep_house(app)

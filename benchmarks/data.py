@@ -12,6 +12,7 @@ from ratefive import starter as starter_data
 from ratefive.films import Facts
 from ratefive.formats.movielens import read_data_set
 from ratefive.formats.records import ListedFilm
+from ratefive.profiles import Profile
 from ratefive_models.data import HIGHEST_STARS, LOWEST_STARS, Description, Mask, Ratings
 
 
@@ -20,6 +21,7 @@ class DataSet:
     name: str
     ratings: Ratings
     films: list[Description]
+    groups: list[tuple[str, ...]]  # for each person
 
 
 def data_folder() -> Path:
@@ -34,6 +36,10 @@ def starter() -> DataSet:
 
 def latest_small() -> DataSet:
     return _release("ml-latest-small", data_folder() / "ml-latest-small.zip")
+
+
+def hundred_thousand() -> DataSet:
+    return _release("ML-100K", data_folder() / "ml-100k.zip")
 
 
 def one_million() -> DataSet:
@@ -73,7 +79,8 @@ def _release(name: str, archive: Path) -> DataSet:
     )
     facts = starter_data.read_facts()
     films = [_describe(film, facts.get(film.imdb_id or "", Facts())) for film in release.films]
-    return DataSet(name, ratings, films)
+    groups = [Profile(each.age, each.gender, each.occupation).groups for each in release.people]
+    return DataSet(name, ratings, films, groups)
 
 
 def _describe(film: ListedFilm, facts: Facts) -> Description:

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from ratefive.commands import backups, data, enrich, model, move, recommend, site
+from ratefive.commands import backups, compare, data, enrich, explore, model, move, recommend, site
 from ratefive.errors import explain
 from ratefive.settings import help_by_variable
 
@@ -22,6 +22,10 @@ COMMANDS = [
     model.use,
     model.predict,
     recommend.recommend,
+    compare.compare,
+    compare.tune,
+    explore.explore,
+    explore.cluster,
 ]
 
 

@@ -10,13 +10,14 @@ class Wording:
     watchlist: str
     made_by: str
     night: str
+    makers: str
 
 
 _WORDINGS = {
-    "film": Wording("seen", "watchlist", "Directed by", "movie night"),
-    "book": Wording("read", "reading list", "By", "book club"),
+    "film": Wording("seen", "watchlist", "Directed by", "movie night", "directors"),
+    "book": Wording("read", "reading list", "By", "book club", "authors"),
 }
-_FOR_ANYTHING = Wording("tried", "wish list", "By", "group choice")
+_FOR_ANYTHING = Wording("tried", "wish list", "By", "group choice", "makers")
 
 
 def wording_for(noun: str) -> Wording:
@@ -33,3 +34,7 @@ def plural(noun: str) -> str:
 
 def with_article(noun: str) -> str:
     return f"an {noun}" if noun[0] in "aeiou" else f"a {noun}"
+
+
+def with_year(title: str, year: int | None) -> str:
+    return f"{title} ({year})" if year else title

@@ -1,11 +1,12 @@
 """What every model takes in. People and films are row numbers; stars run up to five."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import csr_array
 
 Rows = NDArray[np.int32]
 Floats = NDArray[np.float32]
@@ -13,10 +14,12 @@ Mask = NDArray[np.bool_]
 
 # Called often with the share of the work that is done, from 0 to 1. It may raise to stop the work.
 OnProgress = Callable[[float], None]
+OnStage = Callable[[str, float], None]  # likewise, with the stage in plain words
 
 LOWEST_STARS = 0.5
 HIGHEST_STARS = 5.0
 LOVED_STARS = 4.0
+LIKED_STARS = 3.5
 DUD_STARS = 2.5
 
 
@@ -34,6 +37,7 @@ class History:
     dismissed: Rows = field(default_factory=no_rows)  # "not for me"
     unseen: Rows = field(default_factory=no_rows)  # "haven't seen it"
     watchlist: Rows = field(default_factory=no_rows)
+    groups: tuple[str, ...] = ()  # that they belong to, such as an age band
 
 
 @dataclass(frozen=True)
@@ -72,7 +76,27 @@ class Ratings:
 
     def people(self) -> Rows:
         """The person who gave each rating, shape (ratings,)."""
-        return np.repeat(np.arange(self.person_count, dtype=np.int32), np.diff(self.starts))
+        return np.repeat(np.arange(self.person_count, dtype=np.int32), self.lengths())
+
+    def lengths(self) -> NDArray[np.int64]:
+        """How many ratings each person has, shape (people,)."""
+        return np.diff(self.starts)
+
+    def audience(self) -> NDArray[np.int32]:
+        """How many ratings each film has, shape (films,)."""
+        return np.bincount(self.films, minlength=self.film_count).astype(np.int32)
+
+    def matrix(self) -> csr_array:
+        """A copy, as SciPy may sort it in place."""
+        parts = self.stars, self.films, self.starts.astype(np.int32)
+        return csr_array(parts, shape=(self.person_count, self.film_count), copy=True)
+
+    def ones(self) -> csr_array:
+        """A matrix of who rated what."""
+        return self.with_stars(np.ones_like(self.stars)).matrix()
+
+    def with_stars(self, stars: Floats) -> Self:
+        return type(self)(self.starts, self.films, stars, self.film_count)
 
     def history(self, person: int) -> History:
         own = slice(self.starts[person], self.starts[person + 1])
@@ -84,6 +108,27 @@ class Ratings:
         return type(self)(
             kept_before[self.starts], self.films[kept], self.stars[kept], self.film_count
         )
+
+    def first(self, count: int) -> Self:
+        """The first so many people, without a copy."""
+        starts = self.starts[: count + 1]
+        own = slice(starts[-1])
+        return type(self)(starts, self.films[own], self.stars[own], self.film_count)
+
+    def of_people(self, people: Rows) -> Self:
+        """Only these people, numbered in this order."""
+        lengths = self.lengths()[people]
+        starts = np.concatenate(([0], np.cumsum(lengths)))
+        kept = np.arange(starts[-1]) + np.repeat(self.starts[people] - starts[:-1], lengths)
+        return type(self)(starts, self.films[kept], self.stars[kept], self.film_count)
+
+    def of_films(self, films: Rows) -> Self:
+        """Only these films, numbered in this order."""
+        rows = np.full(self.film_count, -1, np.int32)
+        rows[films] = np.arange(len(films))
+        is_kept = (rows >= 0)[self.films]
+        kept = self if is_kept.all() else self.only(is_kept)
+        return type(self)(kept.starts, rows[kept.films], kept.stars, len(films))
 
 
 @dataclass(frozen=True)
@@ -100,3 +145,32 @@ class Description:
     summary: str = ""
     runtime: int | None = None
     languages: tuple[str, ...] = ()
+    budget: int | None = None
+    revenue: int | None = None
+
+
+@dataclass(frozen=True)
+class TrainingData:
+    ratings: Ratings  # the data set's
+    visitor_ratings: Ratings  # private: they teach the star model about films, and nothing else
+    films: Sequence[Description]
+    person_keys: NDArray[np.int64]  # (people,) ids that stay the same from run to run
+    film_keys: NDArray[np.int64]  # (films,) likewise
+    groups: Sequence[tuple[str, ...]]  # for each person, as in `History`
+
+    def of_people(self, people: Rows) -> Self:
+        return replace(
+            self,
+            ratings=self.ratings.of_people(people),
+            person_keys=self.person_keys[people],
+            groups=[self.groups[person] for person in people],
+        )
+
+    def of_films(self, films: Rows) -> Self:
+        return replace(
+            self,
+            ratings=self.ratings.of_films(films),
+            visitor_ratings=self.visitor_ratings.of_films(films),
+            films=[self.films[film] for film in films],
+            film_keys=self.film_keys[films],
+        )

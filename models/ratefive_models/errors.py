@@ -7,3 +7,7 @@ class DivergedError(Exception):
 
 class ClusterError(Exception):
     """Spark couldn't start, or couldn't finish its work."""
+
+
+class UnfitDataError(Exception):
+    """The data lacks what a method needs."""

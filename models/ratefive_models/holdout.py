@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from ratefive_models.averages import PERSON_PRIOR
 from ratefive_models.data import HIGHEST_STARS, LOWEST_STARS, Floats, History, Ratings, Rows
 from ratefive_models.hashing import scramble
 from ratefive_models.svdpp.model import StarModel
@@ -16,8 +17,6 @@ FOLDS, LARGEST_FOLD = 4, 2000
 ENOUGH_PEOPLE = 300
 # Of a held-out person's ratings, one in this many is predicted from the others.
 HIDDEN_ONE_IN = 5
-# Imaginary average ratings that steady the baseline's biases.
-FILM_PRIOR, PERSON_PRIOR = 5, 5
 
 
 @dataclass(frozen=True)
@@ -30,7 +29,7 @@ class Errors:
 
 def choose_folds(ratings: Ratings, person_keys: NDArray[np.int64]) -> list[Rows]:
     """One or two groups of people to hold out in turn; none where nobody can be spared."""
-    people = np.flatnonzero(np.diff(ratings.starts)).astype(np.int32)
+    people = np.flatnonzero(ratings.lengths()).astype(np.int32)
     fold_count = FOLDS
     while len(people) > fold_count * LARGEST_FOLD:
         fold_count *= 2  # doubled, so that whoever is held out now was held out before
@@ -58,7 +57,7 @@ def fingerprint(
 def without(ratings: Ratings, people: Rows) -> Ratings:
     kept = np.ones(ratings.person_count, np.bool_)
     kept[people] = False
-    return ratings.only(np.repeat(kept, np.diff(ratings.starts)))
+    return ratings.only(np.repeat(kept, ratings.lengths()))
 
 
 @dataclass(frozen=True)
@@ -79,14 +78,6 @@ class Examiner:
             self.model.predict(self.model.fold_in(told), films) - truth,
             (self.averages[films] + bias).clip(LOWEST_STARS, HIGHEST_STARS) - truth,
         )
-
-
-def film_averages(ratings: Ratings) -> Floats:
-    totals = np.bincount(ratings.films, ratings.stars, ratings.film_count)
-    counts = np.bincount(ratings.films, minlength=ratings.film_count)
-    mean = totals.sum() / counts.sum()
-    averages: Floats = ((totals + FILM_PRIOR * mean) / (counts + FILM_PRIOR)).astype(np.float32)
-    return averages
 
 
 def root_mean_squares(errors: list[Errors]) -> dict[str, float]:

@@ -6,18 +6,19 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from ratefive_models.data import Floats, History, Mask, Rows, no_rows
+from ratefive_models.data import LIKED_STARS, Floats, History, Mask, Rows, no_rows
 from ratefive_models.picks.blend import Blend, score
 from ratefive_models.picks.cards import choose_cards
 from ratefive_models.picks.deck import Deck
-from ratefive_models.picks.kinds import LIKED_STARS, Leanings
+from ratefive_models.picks.kinds import Leanings
 from ratefive_models.picks.ranking import best, rank, sequel_drops
 from ratefive_models.picks.series import Series
 from ratefive_models.picks.signals import Reading, Signal, Signals
 from ratefive_models.picks.steering import away_from, towards_gems
 from ratefive_models.similar.model import SimilarTitles
 
-# Names the layout of a Recommender's parts. Raise it whenever a field of any part changes.
+# Names the layout of a Recommender's parts. Raise it when a field changes, or one is added
+# that is not optional.
 FORMAT = 8
 
 MOST_REASONS = 3
@@ -55,8 +56,7 @@ class Recommender:
     deck: Deck
 
     def predict(self, history: History, films: Rows) -> Floats:
-        stars = self.signals.stars
-        return stars.predict(stars.fold_in(_in_order(history)), films)
+        return self.signals.stars.predict(self.signals.taste(_in_order(history)), films)
 
     def predict_unknown_film(self, history: History) -> float:
         """What the person would give the films that we know least about, on average."""
@@ -82,6 +82,10 @@ class Recommender:
             Pick(int(film), float(reading.table[Signal.STARS, film]), _reasons(history, *own))
             for film, *own in zip(films, contributions, unlike, strict=True)
         ]
+
+    def appeal(self, history: History) -> Floats:
+        """About the log odds that the person loves each film, shape (films,). They rank picks."""
+        return self._scores(self.signals.read(_in_order(history)), gems=0)
 
     def group_picks(
         self,

@@ -5,7 +5,6 @@ from typing import Any, Self
 
 import numpy as np
 import surprise
-from scipy.sparse import csr_array
 from surprise.utils import get_rng
 
 from ratefive_models.data import Floats, Ratings
@@ -17,7 +16,7 @@ class SVDpp(surprise.SVDpp):  # type: ignore[misc]  # Surprise has no type annot
     """`surprise.SVDpp`, with the same arguments and attributes, at a cost linear in the ratings.
 
     The same `random_state` gives the same model, up to float32 rounding. `cache_ratings` changes
-    nothing here, as there is nothing left to cache.
+    nothing here, as there is nothing left to cache. `tastes` is `pu` with the implicit sums added.
     """
 
     def fit(self, trainset: surprise.Trainset) -> Self:
@@ -36,7 +35,7 @@ class SVDpp(surprise.SVDpp):  # type: ignore[misc]  # Surprise has no type annot
         self.pu = parameters.person_vectors[:, : self.n_factors]
         self.qi = parameters.film_vectors[:, : self.n_factors]
         self.yj = parameters.implicit[:, : self.n_factors]
-        self._tastes = self.pu + _implicit_sums(ratings, self.yj)
+        self.tastes = self.pu + _implicit_sums(ratings, self.yj)
         return self
 
     def estimate(self, u: Any, i: Any) -> float:
@@ -48,7 +47,7 @@ class SVDpp(surprise.SVDpp):  # type: ignore[misc]  # Surprise has no type annot
         if knows_film:
             stars += float(self.bi[i])
         if knows_person and knows_film:
-            stars += float(self.qi[i] @ self._tastes[u])
+            stars += float(self.qi[i] @ self.tastes[u])
         return stars
 
     def _initial_parameters(self, ratings: Ratings) -> Parameters:
@@ -90,7 +89,7 @@ def _ratings(trainset: surprise.Trainset) -> Ratings:
 
 def _implicit_sums(ratings: Ratings, implicit: Floats) -> Floats:
     """Σ implicit[j] / √n for each person, shape (people, factors)."""
-    counts = np.diff(ratings.starts)
-    shares = np.repeat(counts**-0.5, counts).astype(np.float32)
-    shape = (ratings.person_count, ratings.film_count)
-    return csr_array((shares, ratings.films, ratings.starts), shape=shape) @ implicit
+    counts = ratings.lengths()
+    shares = (np.repeat(counts, counts) ** -0.5).astype(np.float32)
+    sums: Floats = ratings.with_stars(shares).matrix() @ implicit
+    return sums

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ratefive_models import holdout
-from ratefive_models.data import Description, OnProgress, Ratings, Rows
+from ratefive_models.averages import film_averages
+from ratefive_models.data import Description, OnProgress, OnStage, Ratings, Rows, TrainingData
 from ratefive_models.evaluation import (
     PICKS,
     REVEALED,
@@ -27,7 +28,7 @@ from ratefive_models.picks.lessons import Lesson, fit_blend, make_lesson
 from ratefive_models.picks.series import Series, find_series
 from ratefive_models.picks.signals import Signals
 from ratefive_models.picks.stand_ins import StandIns, find_stand_ins
-from ratefive_models.picks.training import fit_signals
+from ratefive_models.picks.training import fit_signals, with_demographics
 from ratefive_models.recommender import Recommender
 from ratefive_models.similar.model import SimilarTitles
 from ratefive_models.similar.training import fit_similar
@@ -45,18 +46,8 @@ TESTED_PEOPLE = 800
 FINDING, FITTING, BLENDING, TESTING = 2, 11, 4, 3
 
 Step = TypeVar("Step")
-OnStage = Callable[[str, float], None]
 # Takes everyone's ratings, and how many people come before the visitors, whose ratings are private.
 FitStars = Callable[[Ratings, int, Sequence[Description], OnProgress], StarModel]
-
-
-@dataclass(frozen=True)
-class TrainingData:
-    ratings: Ratings  # the data set's
-    visitor_ratings: Ratings  # private: they teach the star model about films, and nothing else
-    films: Sequence[Description]
-    person_keys: NDArray[np.int64]  # (people,) ids that stay the same from run to run
-    film_keys: NDArray[np.int64]  # (films,) likewise
 
 
 @dataclass(frozen=True)
@@ -101,6 +92,7 @@ def train(data: TrainingData, settings: TrainingSettings, on_progress: OnStage) 
     scores |= run.five_rating_test(folds, lessons, stages.begin("Testing the picks", TESTING))
 
     signals = run.fit(data.ratings, stages.begin("Learning from everyone", FITTING))
+    signals = with_demographics(signals, data)
     held_out = holdout.fingerprint(data.ratings, groups, data.person_keys, data.film_keys)
     return Trained(run.recommender(signals, lessons), scores, held_out)
 
@@ -130,7 +122,7 @@ class _Run:
     @classmethod
     def of(cls, data: TrainingData, settings: TrainingSettings) -> Self:
         films = data.films
-        audience = np.bincount(data.ratings.films, minlength=len(films)).astype(np.int32)
+        audience = data.ratings.audience()
         kinds, series = find_kinds(films, audience), find_series(films, audience)
         similar = fit_similar(films, data.ratings)
         return cls(
@@ -154,7 +146,7 @@ class _Run:
         data = self.data
         others = holdout.without(data.ratings, people)
         signals = self.fit(others, on_progress)
-        examiner = holdout.Examiner(signals.stars, holdout.film_averages(others), data.film_keys)
+        examiner = holdout.Examiner(signals.stars, film_averages(others), data.film_keys)
         errors = [examiner.errors(data.ratings.history(p), data.person_keys[p]) for p in people]
         return _Fold(people, signals, most_liked(others), errors)
 
@@ -210,7 +202,7 @@ def _reporting(steps: Sequence[Step], on_progress: OnProgress) -> Iterator[Step]
 
 def _trials(ratings: Ratings, people: Rows, fold_count: int) -> list[Trial]:
     rng = np.random.default_rng(0)
-    rating_counts = np.diff(ratings.starts)[people]
+    rating_counts = ratings.lengths()[people]
     trials = []
     for length, wanted in zip(LENGTHS, TRIALS, strict=True):
         able = rng.permutation(people[rating_counts >= length + PICKS])

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ratefive_models.data import Description, History, Ratings
-from ratefive_models.training import TrainingData, TrainingSettings, train
+from ratefive_models.data import Description, History, Ratings, TrainingData
+from ratefive_models.training import TrainingSettings, train
 
 
 def rows(*films):
@@ -30,18 +30,20 @@ def untitled(count):
     return [Description(f"Film{film}x") for film in range(count)]
 
 
-def training_data(people, films, visitors=()):
+def training_data(people, films, visitors=(), groups=None):
     return TrainingData(
         ratings_of(people, len(films)),
         ratings_of(visitors, len(films)),
         films,
         np.arange(len(people)),
         np.arange(len(films)),
+        groups or [()] * len(people),
     )
 
 
-def trained(people, films, visitors=()):
-    return train(training_data(people, films, visitors), TrainingSettings(), lambda *_: None)
+def trained(people, films, visitors=(), groups=None):
+    data = training_data(people, films, visitors, groups)
+    return train(data, TrainingSettings(), lambda *_: None)
 
 
 def two_camps(size=10):

@@ -1,24 +1,19 @@
 """Training snapshots, and predicting with them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import IO, Any
 
 import click
 
+from ratefive.commands.options import number_options
 from ratefive.commands.running import run_job, this_site
 from ratefive.services.modelling.options import ENGINES, OPTIONS, SVDPP, parse_options, spark_master
 from ratefive.services.progress import Report
 from ratefive.services.site import Site
 
 
-def _training_options(command: Callable[..., None]) -> Callable[..., None]:
-    for option in reversed(OPTIONS):
-        command = click.option(option.flag, metavar="NUMBER", help=option.help)(command)
-    return command
-
-
 @click.command()
-@_training_options
+@number_options(OPTIONS)
 @click.option(
     "--engine",
     type=click.Choice(ENGINES, case_sensitive=False),

@@ -1,15 +1,27 @@
-"""Shows a job's progress on standard error."""
+"""Shows a job's progress on standard error, and tables of results on standard output."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn
+from rich.table import Column, Table
 
 from ratefive.services.progress import Report, time_left
 
 SHARE_BETWEEN_LINES = 0.1  # in a log, where a bar can't be redrawn
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    table = Table(Column(header[0], no_wrap=True), *header[1:], box=None)
+    for row in rows:
+        table.add_row(*row)
+    Console().print(table)
+
+
+def figure(value: float | None, digits: int) -> str:
+    return "–" if value is None else f"{value:.{digits}f}"
 
 
 @contextmanager

@@ -3,8 +3,8 @@
 from ratefive.formats.cells import parse_whole_number
 from ratefive.formats.records import ListedPerson
 from ratefive.formats.tables import Row
+from ratefive.profiles import OLDEST
 
-_OLDEST = 120
 _GENDERS = {"F": "female", "M": "male"}
 # In the order of 1M's codes.
 _OCCUPATIONS = (
@@ -34,8 +34,8 @@ def parse_person(row: Row) -> ListedPerson:
 
 
 def _parse_age(text: str) -> int:
-    if (age := parse_whole_number(text)) > _OLDEST:
-        raise ValueError(f"is above {_OLDEST}")
+    if (age := parse_whole_number(text)) > OLDEST:
+        raise ValueError(f"is above {OLDEST}")
     return age
 
 

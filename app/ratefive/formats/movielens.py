@@ -43,11 +43,12 @@ def read_data_set(path: Path, on_progress: Callable[[float], None] | None = None
             [film.source_id for film in films.values()],
             lambda share: report(1 - (1 - share) * (1 - for_tags)),
         )
+    raters = [people.pop(person, ListedPerson(person)) for person in ratings.person_ids]
     name = files[layout.ratings].path.parent.name or _own_name(path)
     return DataSetFile(
         name=_RELEASE_IN_FOLDER.get(name, name),
         films=list(films.values()),
-        people=[people.get(person) or ListedPerson(person) for person in ratings.person_ids],
+        people=[*raters, *people.values()],  # and those who are listed, but rated nothing
         person_rows=ratings.person_rows,
         film_rows=ratings.film_rows,
         values=ratings.values,

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import Connection, delete, insert, select
 
+from ratefive.profiles import Profile
 from ratefive.store import postgresql, postgresql_ratings, site_values
 from ratefive.store.database import Database, in_batches
 from ratefive.store.tables import data_sets, listings, ratings, users
@@ -96,6 +97,11 @@ def add_people(connection: Connection, data_set_id: int, people: Sequence[dict[s
 def person_source_ids(connection: Connection, data_set_id: int) -> list[str]:
     query = select(users.c.source_id).filter_by(data_set_id=data_set_id).order_by(users.c.id)
     return list(connection.scalars(query))
+
+
+def person_profiles(connection: Connection, data_set_id: int) -> list[Profile]:
+    query = select(users.c.age, users.c.gender, users.c.occupation).order_by(users.c.id)
+    return [Profile(*row) for row in connection.execute(query.filter_by(data_set_id=data_set_id))]
 
 
 def add_ratings(

@@ -16,6 +16,7 @@ class Name(StrEnum):
     ADMIN_PASSWORD_HASH = "admin_password_hash"
     ADMISSION = "admission"
     ADMIN_SIGN_OUTS = "admin_sign_outs"
+    KEPT_SETTINGS = "kept_settings"
     LAST_OUTDATED_SNAPSHOT = "last_outdated_snapshot"  # films or facts have changed since
     POSTERS = "posters"
     UPDATE_RESUMPTIONS = "update_resumptions"

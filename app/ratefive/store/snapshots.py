@@ -105,6 +105,9 @@ class SnapshotFolder:
     def drop_model(self, number: int) -> None:
         shutil.rmtree(self._folder(number) / MODEL, ignore_errors=True)
 
+    def remove(self, number: int) -> None:
+        shutil.rmtree(self._folder(number), ignore_errors=True)
+
     def in_service(self) -> int | None:
         try:
             return int((self.path / "in-service").read_bytes())

@@ -189,6 +189,15 @@ feeds = Table(
     Column("token", Text, nullable=False, unique=True),
 )
 
+profiles = Table(
+    "profiles",
+    metadata,
+    Column("visitor_id", ForeignKey("visitors.id", ondelete="CASCADE"), primary_key=True),
+    Column("age", Integer),
+    Column("gender", Text),
+    Column("occupation", Text),
+)
+
 # A member's key never leaves the server: their cookie holds a session's token instead.
 members = Table(
     "members",

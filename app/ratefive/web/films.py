@@ -3,6 +3,8 @@
 from flask import Blueprint, render_template, request, url_for
 
 from ratefive.services.catalogue import films
+from ratefive.services.exploring import atlas as atlases
+from ratefive.services.exploring import companions
 from ratefive.services.recommending import similar
 from ratefive.services.visitors import entries
 from ratefive.web import forms
@@ -29,12 +31,16 @@ def suggestions() -> str:
 @blueprint.get("/films/<film_id>")
 def page(film_id: str) -> str:
     film = films.film(site(), forms.whole_number(film_id, "film id"))
+    atlas = atlases.current(site())
     return render_template(
         "film.html",
         film=film,
         entry=entries.current(site(), visitor(), [film.id]).get(film.id),
         crowd=films.crowd(site(), film.id),
         similar=similar.similar_titles(site(), film.id, SIMILAR_TITLES),
+        also_loved=companions.also_loved(site(), atlas, film.id) if atlas else [],
+        rated_alike=companions.rated_alike(site(), atlas, film.id) if atlas else [],
+        is_on_the_map=atlas and atlas.film_map and not film.unrated,
         here=url_for("films.page", film_id=film.id),
     )
 

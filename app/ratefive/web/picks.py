@@ -13,7 +13,7 @@ from ratefive.services.recommending.steering import (
     choices,
     held_back_by,
 )
-from ratefive.services.visitors import entries
+from ratefive.services.visitors import entries, profiles
 from ratefive.web import places
 from ratefive.web.context import site, visitor
 from ratefive.web.steering import in_use, query, read
@@ -30,7 +30,8 @@ def page() -> str:
     steering = read(request.args)
     wanted = PICKS_FOR_TONIGHT if steering.from_watchlist else PICKS
     answers = entries.answers(site(), visitor())
-    chosen = picks.picks(site(), answers, wanted, places.showing(wanted), steering)
+    profile = profiles.for_picks(site(), visitor())
+    chosen = picks.picks(site(), answers, wanted, places.showing(wanted), steering, profile)
     picked = [pick.film.id for pick in chosen]
     few_left = len(picked) < wanted
     return render_template(
@@ -40,6 +41,7 @@ def page() -> str:
         held_back=held_back_by(site(), answers, steering) if few_left else {},
         rows=similar.more_like_favourites(site(), answers, FILMS_IN_A_ROW, without=picked),
         answers=answers,
+        from_profile=picks.start_from_profile(site(), answers, profile),
         rating_count=entries.count_for_picks(site(), visitor()),
         watchlist_count=sum(answer.kind is Kind.WATCHLIST for answer in answers.values()),
         steering=steering,

@@ -14,7 +14,7 @@ from ratefive.web import covers, posters, receipts
 
 
 def install(app: Flask) -> None:
-    for each in (stars_in_words, duration, dollars, in_a_sentence, links_out):
+    for each in (stars_in_words, duration, dollars, percent, in_a_sentence, links_out):
         app.add_template_filter(each)
     app.jinja_env.globals.update(
         cover_drawing=covers.drawing,
@@ -44,6 +44,10 @@ def dollars(amount: int) -> str:
         if (rounded := float(f"{amount / size:.3g}")) >= 1:
             return f"${rounded:g} {word}"
     return f"${amount:,}"
+
+
+def percent(share: float) -> str:
+    return f"{share:.0%}" if share >= 0.095 else f"{100 * share:.2g}%"
 
 
 def in_a_sentence(names: Sequence[str], conjunction: str = "and") -> str:

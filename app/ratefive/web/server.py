@@ -10,9 +10,9 @@ from gunicorn.workers.base import Worker
 
 from ratefive.errors import BadInputError
 from ratefive.services.catalogue.films import index_ahead
-from ratefive.services.operations.backups import back_up_daily
 from ratefive.settings import Settings
 from ratefive.web import create_app
+from ratefive.web.housekeeping import keep_house
 
 THREADS_PER_WORKER = 4  # a slow client or a write that waits its turn holds up only one
 REQUESTS_PER_CLOSING = 10  # fewer evens the workers out sooner, and costs more connections
@@ -44,7 +44,7 @@ class Server(BaseApplication):  # type: ignore[misc]  # gunicorn has no type hin
 
     def load(self) -> Flask:
         app = create_app(self._settings)
-        back_up_daily(self._settings)
+        keep_house(app)
         index_ahead(app.extensions["site"])
         return app
 

@@ -33,7 +33,7 @@ class Labels:
             having[self.films.indices[self.films.indptr[row] : self.films.indptr[row + 1]]] = True
         return having
 
-    def film_counts(self) -> dict[str, int]:
+    def counts(self) -> dict[str, int]:
         return dict(zip(self.names, np.diff(self.films.indptr).tolist(), strict=True))
 
 

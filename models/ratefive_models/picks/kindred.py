@@ -50,7 +50,8 @@ class Kindred:
     viewer_fits: Floats  # (rank, viewers)
     popularity: Floats  # (films,) adds up to one
 
-    def evidence(self, history: History) -> Evidence:
+    def evidence(self, history: History, head_starts: Floats | None = None) -> Evidence:
+        """`head_starts`, of shape (viewers,), add to the log chances of all the answers."""
         # By a hash of the film, so that one more rating changes one answer at most.
         sample = np.argsort(scramble(history.films))[:MOST_ANSWERS]
         films, stars = history.films[sample], history.stars[sample]
@@ -64,7 +65,7 @@ class Kindred:
         np.add.at(chance.reshape(-1), cells, RATED_IT * agreement / self.lengths.take(viewers))
         logs = np.log(chance, out=chance)
         logs *= (FULL_ANSWERS / max(len(films), FULL_ANSWERS)) ** FADING
-        total = logs.sum(axis=0)
+        total = logs.sum(axis=0) if head_starts is None else logs.sum(axis=0) + head_starts
         return Evidence(sample, logs, softmax(WIDE_CIRCLE * total), softmax(CLOSE_CIRCLE * total))
 
     def signals(self, evidence: Evidence) -> list[Floats]:

@@ -8,9 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import rel_entr
 
-from ratefive_models.data import DUD_STARS, Description, Floats, History, Mask, Rows
+from ratefive_models.data import DUD_STARS, LIKED_STARS, Description, Floats, History, Mask, Rows
 
-LIKED_STARS = 3.5
 # The commonest genres and decades that are kept, which bounds the size of a snapshot.
 MOST_KINDS = 48
 RECENT_YEARS = 10

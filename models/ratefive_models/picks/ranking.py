@@ -74,7 +74,8 @@ def sequel_drops(history: History, series: Series) -> Floats:
 
 def films_left(allowed: Mask, *excluded: Rows) -> Rows:
     left = allowed.copy()
-    left[np.concatenate(excluded)] = False
+    for films in excluded:
+        left[films] = False
     return np.flatnonzero(left).astype(np.int32)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import expit
 
 from ratefive_models.data import Floats, History, Rows
+from ratefive_models.demographics import Demographics
 from ratefive_models.picks.habits import Habits
 from ratefive_models.picks.kindred import Evidence, Kindred
 from ratefive_models.picks.kinds import Kinds
@@ -53,10 +54,19 @@ class Signals:
     log_lovers: Floats  # (films,)
     log_audience: Floats  # (films,)
     log_dud_odds: Floats  # (films,) high for a film that divides people, even if its mean is good
+    demographics: Demographics | None = None
+
+    def taste(self, history: History) -> Taste:
+        start = self.demographics.taste(history) if self.demographics else None
+        return self.stars.fold_in(history, start)
+
+    def kinship(self, history: History) -> Floats | None:
+        """None unless the person's groups count towards their picks."""
+        return self.demographics.kinship(history) if self.demographics else None
 
     def read(self, history: History) -> Reading:
         watched = self.stand_ins.in_history(history)
-        evidence, taste = self.kindred.evidence(watched), self.stars.fold_in(history)
+        evidence, taste = self.kindred.evidence(watched, self.kinship(history)), self.taste(history)
         stars, usual_stars = self.stars.predict(taste), self.stars.baselines
         rows = (
             *self.kindred.signals(evidence),

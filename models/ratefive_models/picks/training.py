@@ -1,12 +1,15 @@
 """Fits the signals behind the picks, from a panel of the data set's people."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, diags_array
 from sklearn.utils.extmath import randomized_svd
 
-from ratefive_models.data import DUD_STARS, LOVED_STARS, Floats, Ratings
-from ratefive_models.hashing import scramble
+from ratefive_models import sampling
+from ratefive_models.data import DUD_STARS, LOVED_STARS, Floats, Ratings, Rows, TrainingData
+from ratefive_models.demographics import fit_demographics
 from ratefive_models.picks.habits import Habits
 from ratefive_models.picks.kindred import Kindred
 from ratefive_models.picks.kinds import Kinds
@@ -34,7 +37,7 @@ def fit_signals(
     kinds: Kinds,
     stand_ins: StandIns,
 ) -> Signals:
-    panel = _panel(ratings, person_keys)
+    panel = ratings.of_people(_panel(ratings, person_keys)).matrix()
     watched, loved = (panel > 0).astype(np.float32), (panel >= LOVED_STARS).astype(np.float32)
     audience = watched.sum(axis=0)
     duds = audience - (panel > DUD_STARS).astype(np.float32).sum(axis=0)
@@ -50,17 +53,16 @@ def fit_signals(
     )
 
 
-def _panel(ratings: Ratings, person_keys: NDArray[np.int64]) -> csr_array:
-    """The stars of as many people as fit, shape (viewers, films)."""
-    lengths = np.diff(ratings.starts)
-    queue = np.argsort(scramble(person_keys))
-    queue = queue[lengths[queue] > 0][:PANEL_VIEWERS]
-    seated = np.zeros(ratings.person_count, np.bool_)
-    seated[queue[np.cumsum(lengths[queue]) <= PANEL_RATINGS]] = True
-    kept = np.repeat(seated, lengths)
-    starts = np.concatenate(([0], np.cumsum(lengths[seated]))).astype(np.int32)
-    shape = (len(starts) - 1, ratings.film_count)
-    return csr_array((ratings.stars[kept], ratings.films[kept], starts), shape=shape)
+def with_demographics(signals: Signals, data: TrainingData) -> Signals:
+    """For signals that were fitted on all of `data`."""
+    panel = data.of_people(_panel(data.ratings, data.person_keys))
+    demographics = fit_demographics(panel.ratings, panel.groups, signals.stars)
+    return replace(signals, demographics=demographics)
+
+
+def _panel(ratings: Ratings, person_keys: NDArray[np.int64]) -> Rows:
+    people = sampling.queue(ratings, person_keys)[:PANEL_VIEWERS]
+    return np.sort(sampling.as_many_as_fit(ratings, people, most_ratings=PANEL_RATINGS))
 
 
 def _fit_kindred(panel: csr_array, watched: csr_array, loved: csr_array) -> Kindred:

@@ -6,7 +6,8 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from ratefive_models.data import Description, Floats, Ratings
+from ratefive_models.averages import film_averages
+from ratefive_models.data import Description, Ratings
 from ratefive_models.placing import release_years, viewer_vectors
 from ratefive_models.similar.model import SimilarTitles, SparseRows
 from ratefive_models.similar.terms import FIELDS, Field
@@ -17,21 +18,23 @@ PROMINENCE_POWER = 0.1
 VIEWER_WIDTH = 48
 # Lower favours people who have seen much. Short histories mostly tell what was showing at the time.
 PERSON_DAMPING = 0.3
-# Each film's acclaim starts from this many average ratings, so that one vote can't set it.
-PRIOR_RATINGS = 5
 
 
 def fit_similar(films: Sequence[Description], ratings: Ratings) -> SimilarTitles:
-    terms = csr_array(hstack([_weighted_terms(films, field) for field in FIELDS]))
-    audience = np.bincount(ratings.films, minlength=ratings.film_count).astype(np.float32)
+    terms, audience = term_matrix(films), ratings.audience().astype(np.float32)
     return SimilarTitles(
         terms_by_film=_sparse_rows(terms),
         films_by_term=_sparse_rows(terms.T.tocsr()),
         viewers=viewer_vectors(ratings, VIEWER_WIDTH, PERSON_DAMPING),
         years=release_years(films),
-        acclaim=_acclaim(ratings, audience),
+        acclaim=film_averages(ratings),
         prominence=((1 + audience) / (1 + audience.max())) ** PROMINENCE_POWER,
     )
+
+
+def term_matrix(films: Sequence[Description]) -> csr_array[np.float32]:
+    """Every field's TF-IDF side by side, shape (films, terms)."""
+    return csr_array(hstack([_weighted_terms(films, field) for field in FIELDS]))
 
 
 def _weighted_terms(films: Sequence[Description], field: Field) -> csr_array[np.float32]:
@@ -46,12 +49,6 @@ def _weighted_terms(films: Sequence[Description], field: Field) -> csr_array[np.
     lengths = squares.sum(axis=1) + field.padding * squares.data.mean()
     terms.data *= np.sqrt(field.weight / np.repeat(lengths, np.diff(terms.indptr)))
     return terms[:, np.flatnonzero(np.bincount(terms.indices) > 1)]
-
-
-def _acclaim(ratings: Ratings, audience: Floats) -> Floats:
-    totals = np.full(ratings.film_count, PRIOR_RATINGS * ratings.stars.mean(), np.float32)
-    np.add.at(totals, ratings.films, ratings.stars)
-    return totals / (audience + np.float32(PRIOR_RATINGS))
 
 
 def _sparse_rows(matrix: csr_array[np.float32]) -> SparseRows:

@@ -32,10 +32,13 @@ class StarModel:
     penalties: Floats  # (width,) hold a taste back from a few ratings
     penalties_per_rating: Floats  # (width,) and from many, as the vectors are estimates too
 
-    def fold_in(self, history: History) -> Taste:
+    def fold_in(self, history: History, start: Floats | None = None) -> Taste:
+        """`start` is the taste to assume where the ratings say nothing, in place of zero."""
         rated = self.vectors[history.films]
         precision = (rated.T @ rated).astype(np.float64) + np.diag(self._penalties(history))
         pull = self._pulls(history).sum(axis=0, dtype=np.float64)
+        if start is not None:
+            pull += self._penalties(history) * start
         return Taste(np.linalg.solve(precision, pull).astype(np.float32), precision)
 
     def predict(self, taste: Taste, films: Rows | None = None) -> Floats:
@@ -47,7 +50,7 @@ class StarModel:
     def contributions(self, history: History, taste: Taste, films: Rows) -> Floats:
         """The stars that each rating adds to each prediction, shape (films, ratings).
 
-        A row adds up to the film's prediction, before clipping, less its baseline.
+        A row adds up to the film's prediction, before clipping, less its baseline and any `start`.
         """
         responses = np.linalg.solve(taste.precision, self.vectors[films].T).astype(np.float32)
         return responses.T @ self._pulls(history).T

@@ -53,7 +53,7 @@ def fit_stars(
 ) -> StarModel:
     """Needs at least one rating. Raises `DivergedError` if the settings make training run away."""
     mean = float(ratings.stars.mean(dtype=np.float64))
-    audience = np.bincount(ratings.films, minlength=ratings.film_count)
+    audience = ratings.audience()
     traits = trait_matrix(films, audience)
     learned = _learn(ratings, mean, traits, settings, on_progress)
     # An unrated film's own vector is still the noise that it started as.

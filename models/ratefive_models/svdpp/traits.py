@@ -20,7 +20,9 @@ AUDIENCE_SCALE = 0.4
 VIEWER_SCALE = 1.2
 
 
-def trait_matrix(films: Sequence[Description], audience: NDArray[np.intp]) -> csr_array[np.float32]:
+def trait_matrix(
+    films: Sequence[Description], audience: NDArray[np.int32]
+) -> csr_array[np.float32]:
     """Ones where a film has a trait that some other film shares, shape (films, traits).
 
     A film that few have rated borrows its bias and vector from others with its traits.
@@ -41,7 +43,7 @@ def given_columns(
     ratings: Ratings,
     films: Sequence[Description],
     traits: csr_array[np.float32],
-    audience: NDArray[np.intp],
+    audience: NDArray[np.int32],
 ) -> Floats:
     """Plain things that a person may have a taste for, shape (films, columns).
 

@@ -1,4 +1,4 @@
-"""Our own export: everything that a person has given, in a form that we read back whole."""
+"""Our own export: everything that a person has given, of which we read the entries back."""
 
 import json
 from collections.abc import Iterable
@@ -8,6 +8,7 @@ from ratefive.entries import Kind
 from ratefive.errors import BadInputError
 from ratefive.formats.personal.drafts import Draft, Reading, text_at
 from ratefive.personal import Hints, PersonalRow, UnreadableRow
+from ratefive.profiles import NOBODY, Profile
 
 _FORMAT = "ratefive"
 _VERSION = 1
@@ -15,12 +16,12 @@ _TEXT_FIELDS = ("title", "other_title", "year", "imdb_id", "tmdb_id", "movielens
 _KINDS = {kind.value: kind for kind in Kind}
 
 
-def write_export(rows: Iterable[PersonalRow]) -> bytes:
+def write_export(rows: Iterable[PersonalRow], profile: Profile = NOBODY) -> bytes:
     """JSON with one entry a line."""
     entries = ",\n".join(json.dumps(_entry(row), ensure_ascii=False) for row in rows)
-    return (
-        f'{{"format": "{_FORMAT}", "version": {_VERSION}, "entries": [\n{entries}\n]}}\n'.encode()
-    )
+    about = f'"profile": {json.dumps(vars(profile))}, ' if profile else ""
+    head = f'"format": "{_FORMAT}", "version": {_VERSION}, {about}'
+    return f'{{{head}"entries": [\n{entries}\n]}}\n'.encode()
 
 
 def recognises(document: Any) -> bool:

@@ -12,6 +12,7 @@ from ratefive.imports import UNMATCHED
 from ratefive.personal import PersonalRow
 from ratefive.services.imports.subjects import those_that_count
 from ratefive.services.site import Site
+from ratefive.services.visitors import profiles
 from ratefive.store import films, imports, visitors
 
 
@@ -31,7 +32,7 @@ def export(site: Site, visitor: str, form: Form) -> Download:
     rows = everything(site, visitor)
     name = f"ratefive-{form}"
     if form is Form.EVERYTHING:
-        return Download(f"{name}.json", write_export(rows))
+        return Download(f"{name}.json", write_export(rows, profiles.stored(site, visitor)))
     kinds = {Kind.RATED, Kind.SEEN} if form is Form.LETTERBOXD else {Kind.WATCHLIST}
     parts = write_for_letterboxd(rows, kinds=kinds)
     if len(parts) == 1:

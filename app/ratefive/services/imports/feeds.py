@@ -11,7 +11,7 @@ from ratefive.personal import PersonalRow
 from ratefive.services.imports.exporting import everything
 from ratefive.services.recommending.picks import picks
 from ratefive.services.site import Site
-from ratefive.services.visitors import entries
+from ratefive.services.visitors import entries, profiles
 from ratefive.store import feeds
 
 
@@ -44,6 +44,7 @@ def films_on(site: Site, token: str, feed: Feed) -> Sequence[Film | PersonalRow]
     if visitor is None:
         raise NotFoundError("There is no list here; its address was replaced or switched off.")
     if feed is Feed.PICKS:
-        return [pick.film for pick in picks(site, entries.answers(site, visitor))]
+        answers, profile = entries.answers(site, visitor), profiles.for_picks(site, visitor)
+        return [pick.film for pick in picks(site, answers, profile=profile)]
     # With the imported films that the catalogue lacks: the newest are the most wanted.
     return [row for row in everything(site, visitor) if row.kind is Kind.WATCHLIST and row.is_film]

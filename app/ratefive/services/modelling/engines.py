@@ -4,16 +4,18 @@ import os
 import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from ratefive.errors import RateFiveError
+from ratefive.services.modelling import kept_settings
 from ratefive.services.modelling.options import SPARK, SVDPP
 from ratefive.services.progress import Report
 from ratefive.services.site import Site
+from ratefive_models.svdpp.training import SvdppSettings
 from ratefive_models.training import TrainingSettings
 
 
@@ -30,8 +32,7 @@ def open_engine(
     shutil.rmtree(_spark_folder(site), ignore_errors=True)  # what a killed run left
     if spark_master:
         return _spark(site, options, spark_master, report)
-    defaults = TrainingSettings()
-    settings = replace(defaults, stars=replace(defaults.stars, **options))
+    settings = TrainingSettings(SvdppSettings(**{**kept_settings.in_force(site), **options}))
     return nullcontext(Engine(SVDPP, settings, asdict(settings.stars)))
 
 

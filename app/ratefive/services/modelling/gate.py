@@ -18,8 +18,7 @@ WORDINGS = {
 
 
 def reason_to_hold_back(site: Site, new: Record) -> str | None:
-    serving = next((each for each in snapshots.history(site) if each.in_service), None)
-    if serving is None or snapshots.usable_model(site) is None:
+    if (serving := snapshots.in_service(site)) is None:
         return None  # any model is better than none
     old = serving.record
     if (old.data_set_name, old.held_out) != (new.data_set_name, new.held_out):

@@ -1,7 +1,7 @@
 """The training settings that an admin may change, for the page and the command alike."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from ratefive.errors import BadInputError
@@ -12,12 +12,13 @@ LOCAL_MASTER = "local[*]"  # Spark on all of this machine's cores
 
 @dataclass(frozen=True)
 class Option:
-    name: str  # a field of SvdppSettings
+    name: str
     label: str
     help: str
     kind: type[int] | type[float]
     least: float
     most: float
+    default: float | None = None
 
     @property
     def flag(self) -> str:
@@ -34,7 +35,7 @@ class Option:
         return value
 
 
-OPTIONS = (
+OPTIONS = (  # named as the fields of SvdppSettings
     Option("factors", "Factors", "How many sides of taste are learned.", int, 1, 512),
     Option("epochs", "Epochs", "How often training goes over the ratings.", int, 1, 5000),
     Option("learning_rate", "Learning rate", "Too high, and training diverges.", float, 1e-5, 10),
@@ -43,10 +44,13 @@ OPTIONS = (
 )
 
 
-def parse_options(texts: Mapping[str, str | None]) -> dict[str, float]:
-    """The options that were given, by name. A blank one keeps its default."""
-    given = ((option, (texts.get(option.name) or "").strip()) for option in OPTIONS)
-    return {option.name: option.parse(text) for option, text in given if text}
+def parse_options(
+    texts: Mapping[str, str | None], options: Sequence[Option] = OPTIONS
+) -> dict[str, float]:
+    """By name. A blank one gets its default or, where it declares none, is left out."""
+    given = ((option, (texts.get(option.name) or "").strip()) for option in options)
+    values = {each.name: each.parse(text) if text else each.default for each, text in given}
+    return {name: value for name, value in values.items() if value is not None}
 
 
 def spark_master(engine: str, master: str | None, values: Mapping[str, float]) -> str | None:
@@ -60,5 +64,7 @@ def spark_master(engine: str, master: str | None, values: Mapping[str, float]) -
     return master or LOCAL_MASTER
 
 
-def as_arguments(values: Mapping[str, float]) -> list[str]:
-    return [f"{option.flag}={values[option.name]}" for option in OPTIONS if option.name in values]
+def as_arguments(texts: Mapping[str, str], options: Sequence[Option] = OPTIONS) -> list[str]:
+    """From a page's form to a job's command line."""
+    values = parse_options(texts, options)
+    return [f"{option.flag}={values[option.name]}" for option in options if option.name in values]

@@ -1,7 +1,7 @@
 """The snapshot in service, the ones before it, and going back to one."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -11,11 +11,13 @@ import numpy as np
 
 from ratefive.entries import Answers, Kind
 from ratefive.errors import BadInputError, NotFoundError, NotReadyError
+from ratefive.profiles import NOBODY, Profile
+from ratefive.services.modelling.film_rows import FilmRows
 from ratefive.services.modelling.options import SVDPP
 from ratefive.services.site import Site
 from ratefive.store.snapshots import DamagedSnapshotError
 from ratefive_models import parts
-from ratefive_models.data import History, Mask, Rows
+from ratefive_models.data import History, Mask
 from ratefive_models.picks.facets import Facets
 from ratefive_models.recommender import FORMAT, Recommender
 
@@ -24,37 +26,24 @@ KEPT_FOR_ROLL_BACK = 10  # older snapshots keep their line in the history, but n
 
 
 @dataclass(frozen=True)
-class Model:
-    """A recommender, and the one map between its rows and the films' permanent ids."""
+class Model(FilmRows):
+    """A recommender. A film that came after training has no row in it."""
 
     recommender: Recommender
-    film_ids: Rows  # (films,) ascending
     listed: Mask  # (films,) false for a film that is only here because a visitor rated it
     facets: Facets
 
-    def rows_of(self, film_ids: Iterable[int]) -> Rows:
-        """The row of each film, or -1 for one that came after training."""
-        wanted = np.fromiter(film_ids, np.int64)
-        rows = np.minimum(np.searchsorted(self.film_ids, wanted), len(self.film_ids) - 1)
-        return np.where(self.film_ids[rows] == wanted, rows, -1).astype(np.int32)
-
-    def known_rows(self, film_ids: Iterable[int]) -> Rows:
-        rows = self.rows_of(film_ids)
-        return rows[rows >= 0]
-
-    def among(self, film_ids: Iterable[int]) -> Mask:
-        mask = np.zeros(len(self.film_ids), np.bool_)
-        mask[self.known_rows(film_ids)] = True
-        return mask
+    @property
+    def groups(self) -> Sequence[str]:
+        """Those that a profile can start someone from."""
+        demographics = self.recommender.signals.demographics
+        return demographics.groups if demographics else ()
 
     def having(self, answers: Answers, *kinds: Kind) -> Mask:
         """The films for which a person's answer is of one of these kinds."""
         return self.among(film_id for film_id, each in answers.items() if each.kind in kinds)
 
-    def ids_of(self, rows: Iterable[int]) -> list[int]:
-        return [int(self.film_ids[row]) for row in rows]
-
-    def history(self, answers: Answers) -> History:
+    def history(self, answers: Answers, profile: Profile = NOBODY) -> History:
         of_kind: dict[Kind, list[int]] = {kind: [] for kind in Kind}
         for film_id in sorted(answers):
             of_kind[answers[film_id].kind].append(film_id)
@@ -68,6 +57,7 @@ class Model:
             dismissed=self.known_rows(of_kind[Kind.DISMISSED]),
             unseen=self.known_rows(of_kind[Kind.UNSEEN]),
             watchlist=self.known_rows(of_kind[Kind.WATCHLIST]),
+            groups=profile.groups,
         )
 
 
@@ -152,6 +142,12 @@ def history(site: Site) -> list[Snapshot]:
     return snapshots
 
 
+def in_service(site: Site) -> Snapshot | None:
+    """None unless it can serve."""
+    serving = next((each for each in history(site) if each.in_service), None)
+    return serving if usable_model(site) else None
+
+
 def put_in_service(site: Site, number: int) -> None:
     if number not in site.snapshots.numbers():
         raise NotFoundError(f"There is no snapshot {number}.")
@@ -166,5 +162,5 @@ def _read(site: Site, number: int) -> Model | None:
             return None
         model: Model = parts.put_together(Model, *site.snapshots.read_model(number))
         return model
-    except (DamagedSnapshotError, KeyError):  # a part that this version needs is not there
+    except (DamagedSnapshotError, KeyError, ValueError):  # or a part isn't as this version needs
         return None

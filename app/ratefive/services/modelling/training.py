@@ -6,9 +6,8 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
-from threadpoolctl import threadpool_limits
-
 from ratefive.errors import RateFiveError
+from ratefive.services.cores import without_library_threads
 from ratefive.services.modelling import snapshots
 from ratefive.services.modelling.engines import open_engine
 from ratefive.services.modelling.gate import reason_to_hold_back
@@ -27,8 +26,7 @@ def train(
 ) -> Snapshot:
     started = time.monotonic()
     try:
-        # BLAS gains little from threads here, and they spin when visitors have the other cores.
-        with open_engine(site, options, spark_master, report) as engine, threadpool_limits(1):
+        with open_engine(site, options, spark_master, report) as engine, without_library_threads():
             gathered = gather(site, part(report, 0, 0.15))
             trained = training.train(gathered.data, engine.settings, part(report, 0.15, 0.98))
     except (DivergedError, ClusterError) as error:
@@ -50,7 +48,7 @@ def train(
     )
     record = replace(record, held_back=reason_to_hold_back(site, record))
     model = Model(
-        trained.recommender, gathered.film_ids, gathered.listed, Facets.of(gathered.data.films)
+        gathered.film_ids, trained.recommender, gathered.listed, Facets.of(gathered.data.films)
     )
     number = snapshots.publish(site, model, record)
     return Snapshot(number, record, in_service=not record.held_back, can_serve=True)

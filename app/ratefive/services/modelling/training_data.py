@@ -15,8 +15,7 @@ from ratefive.services.site import Site
 from ratefive.store import data_sets, films, visitors
 from ratefive.store.data_sets import DataSet, Listing
 from ratefive.store.database import Connection
-from ratefive_models.data import Description, Mask, Ratings, Rows
-from ratefive_models.training import TrainingData
+from ratefive_models.data import Description, Mask, Ratings, Rows, TrainingData
 
 MOST_REPEATS_OF_A_TAG = 20  # a tag says little more after this many people have given it
 
@@ -27,15 +26,16 @@ class Gathered:
     data: TrainingData
     film_ids: Rows  # (films,) the permanent id of each row, ascending
     listed: Mask  # (films,)
+    person_ids: list[str]  # the data set's own
 
 
-def gather(site: Site, report: Report) -> Gathered:
+def gather(site: Site, report: Report, *, with_visitors: bool = True) -> Gathered:
     report("Reading ratings", 0)
     with site.database.reading() as connection:
         data_set = active_data_set(connection)
         listings = {each.movie_id: each for each in data_sets.all_listings(connection, data_set.id)}
         listed = listings.keys() | added_films(connection, data_set)
-        given = visitors.all_ratings(connection, data_set.item_noun)
+        given = visitors.all_ratings(connection, data_set.item_noun) if with_visitors else []
         # A film that the data set lacks still tells of the taste of the visitor who rated it.
         ids = sorted(listed | {film_id for _, film_id, _ in given})
         described = films.by_id(connection, ids)
@@ -47,8 +47,9 @@ def gather(site: Site, report: Report) -> Gathered:
             films=[_describe(described[each], listings.get(each)) for each in ids],
             person_keys=np.array([zlib.crc32(each.encode()) for each in people], np.int64),
             film_keys=film_ids.astype(np.int64),
+            groups=[each.groups for each in data_sets.person_profiles(connection, data_set.id)],
         )
-    return Gathered(data_set, data, film_ids, np.array([each in listed for each in ids]))
+    return Gathered(data_set, data, film_ids, np.array([each in listed for each in ids]), people)
 
 
 def _data_set_ratings(
@@ -93,4 +94,6 @@ def _describe(film: Film, listing: Listing | None) -> Description:
         summary=film.facts.summary or "",
         runtime=film.facts.runtime,
         languages=main_languages(film.facts),
+        budget=film.facts.budget,
+        revenue=film.facts.revenue,
     )

@@ -33,6 +33,18 @@ NICENESS = 8
 logger = logging.getLogger(__name__)
 
 
+class Lane(StrEnum):
+    """Each has a lock and a status of its own, in files of its name."""
+
+    MAIN = "job"
+    # The site starts this job by itself, so it gives way to any other, and hides no other's news.
+    EXPLORE = "explore"
+
+    @classmethod
+    def of(cls, job_name: str) -> "Lane":
+        return cls.EXPLORE if job_name == cls.EXPLORE else cls.MAIN
+
+
 class State(StrEnum):
     RUNNING = "running"
     DONE = "done"
@@ -78,8 +90,11 @@ class Job:
         now = time.time()
         if stage == self.status.stage and now - self.status.updated_at < SECONDS_BETWEEN_WRITES:
             return
-        if is_cancelled(self._site):
-            raise CancelledError("The job was cancelled.")
+        if Lane.of(self.status.name) is Lane.MAIN:
+            if is_cancelled(self._site):
+                raise CancelledError("The job was cancelled.")
+        elif is_running(self._site):
+            raise CancelledError("It gave way to another job; run it again when that has ended.")
         self.status = replace(self.status, stage=stage, share=share, updated_at=now)
         _write(self._site, self.status)
 
@@ -92,7 +107,8 @@ class Job:
 def running(site: Site, name: str) -> Iterator[Job]:
     """Be the site's one job. The block calls `end` when it succeeds; failures are recorded here."""
     inherited = os.environ.pop(INHERITED_LOCK, None)
-    with os.fdopen(int(inherited), "a") if inherited else _take_lock(site):
+    lane = Lane.of(name)
+    with os.fdopen(int(inherited), "a") if inherited else _take_lock(site, lane):
         job = Job(site, name)
         try:
             yield job
@@ -101,16 +117,21 @@ def running(site: Site, name: str) -> Iterator[Job]:
             raise
         except Exception as error:
             with suppress(OSError):  # a full disk must not hide the failure itself
-                job.end(State.FAILED, explain(error) or f"{error!r}. See {log_path(site)}.")
+                job.end(State.FAILED, explain(error) or f"{error!r}. See {log_path(site, lane)}.")
             raise
 
 
 def start(site: Site, name: str, *arguments: str, attached: bool = False) -> None:
     """Run `ratefive NAME ARGUMENTS` in a child process.
 
-    An attached job shares the server's terminal and its Ctrl-C. Any other outlives the server.
+    An attached job shares the server's terminal and its Ctrl-C. Any other that the admin asked for
+    outlives the server.
     """
-    with _take_lock(site) as lock, nullcontext() if attached else log_path(site).open("w") as log:
+    lane = Lane.of(name)
+    with (
+        _take_lock(site, lane) as lock,
+        nullcontext() if attached else log_path(site, lane).open("w") as log,
+    ):
         Job(site, name)
         child = subprocess.Popen(
             [sys.executable, "-P", "-m", "ratefive", name, *arguments],
@@ -120,7 +141,7 @@ def start(site: Site, name: str, *arguments: str, attached: bool = False) -> Non
             stdout=log,
             stderr=log,
             # Not a session of its own, to which Linux may give an equal share however nice it is.
-            process_group=None if attached else 0,
+            process_group=None if attached or lane is Lane.EXPLORE else 0,
         )
         if not attached:
             niceness = os.getpriority(os.PRIO_PROCESS, 0) + NICENESS
@@ -133,19 +154,19 @@ def _log_end(site: Site, name: str, child: subprocess.Popen[bytes]) -> None:
     started = time.monotonic()
     outcome = f"exit status {child.wait()}."
     with suppress(OSError):
-        last = status(site)
+        last = status(site, Lane.of(name))
         if last and last.name == name and not last.running:  # or the next has begun already
             outcome = f"{last.state}. {last.message}"
     logger.info("Job %s ended after %.0f s: %s", name, time.monotonic() - started, outcome)
 
 
-def status(site: Site) -> Status | None:
+def status(site: Site, lane: Lane = Lane.MAIN) -> Status | None:
     """The running job, or else the last one."""
-    with _path(site, "lock").open("a+") as lock:  # NFS shares a lock only among readers
+    with _path(site, lane, "lock").open("a+") as lock:  # NFS shares a lock only among readers
         # Read while holding the lock, so that no job can start or end in between.
         idle = _try_lock(lock, fcntl.LOCK_SH)
         try:
-            written = json.loads(_path(site, "json").read_bytes())
+            written = json.loads(_path(site, lane, "json").read_bytes())
             last = Status(**written | {"state": State(written["state"])})
         except (FileNotFoundError, ValueError, TypeError, KeyError):
             return None
@@ -154,29 +175,34 @@ def status(site: Site) -> Status | None:
     return last
 
 
+def is_running(site: Site) -> bool:
+    last = status(site)
+    return last is not None and last.running
+
+
 def cancel(site: Site) -> None:
     """The job stops at its next report. A file reaches it on any machine; a signal would not."""
-    _path(site, "cancel").touch()
+    _path(site, Lane.MAIN, "cancel").touch()
 
 
 def is_cancelled(site: Site) -> bool:
     """Whether the running job, or else the last one, was asked to stop."""
-    return _path(site, "cancel").exists()
+    return _path(site, Lane.MAIN, "cancel").exists()
 
 
-def log_path(site: Site) -> Path:
-    return _path(site, "log")
+def log_path(site: Site, lane: Lane = Lane.MAIN) -> Path:
+    return _path(site, lane, "log")
 
 
 @contextmanager
-def _take_lock(site: Site) -> Iterator[IO[str]]:
-    with _path(site, "lock").open("a") as lock:
+def _take_lock(site: Site, lane: Lane) -> Iterator[IO[str]]:
+    with _path(site, lane, "lock").open("a") as lock:
         deadline = time.monotonic() + SECONDS_TO_WAIT_FOR_LOCK
         while not _try_lock(lock, fcntl.LOCK_EX):
             if time.monotonic() > deadline:
                 raise BusyError("Another job is running; wait for it to end, or cancel it.")
             time.sleep(0.01)
-        _path(site, "cancel").unlink(missing_ok=True)
+        _path(site, lane, "cancel").unlink(missing_ok=True)
         yield lock
 
 
@@ -189,8 +215,8 @@ def _try_lock(file: IO[str], mode: int) -> bool:
 
 
 def _write(site: Site, current: Status) -> None:
-    replace_text(_path(site, "json"), json.dumps(vars(current)))
+    replace_text(_path(site, Lane.of(current.name), "json"), json.dumps(vars(current)))
 
 
-def _path(site: Site, suffix: str) -> Path:
-    return site.settings.home / f"job.{suffix}"
+def _path(site: Site, lane: Lane, suffix: str) -> Path:
+    return site.settings.home / f"{lane}.{suffix}"

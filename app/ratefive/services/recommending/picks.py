@@ -6,6 +6,7 @@ from itertools import chain
 
 from ratefive.entries import Answers
 from ratefive.films import Film
+from ratefive.profiles import NOBODY, Profile
 from ratefive.services.catalogue.films import films_by_id, films_in_order
 from ratefive.services.modelling.snapshots import model_in_service
 from ratefive.services.recommending.steering import UNSTEERED, Steering, allowed_films
@@ -32,6 +33,7 @@ def picks(
     count: int = 5,
     keeping: Sequence[int] = (),
     steering: Steering = UNSTEERED,
+    profile: Profile = NOBODY,
 ) -> list[Pick]:
     """Best first. Fewer than `count` only when no more films are left.
 
@@ -40,7 +42,7 @@ def picks(
     model = model_in_service(site)
     kept = model.known_rows(keeping[:count])
     allowed = allowed_films(model, answers, steering)
-    history = model.history(answers)
+    history = model.history(answers, profile)
     chosen = model.recommender.picks(history, count, allowed, kept, gems=steering.gems)
     by_id = dict(zip(model.ids_of(pick.film for pick in chosen), chosen, strict=True))
     reasons = {film_id: model.ids_of(pick.because) for film_id, pick in by_id.items()}
@@ -49,6 +51,14 @@ def picks(
         Pick(films[each], by_id[each].predicted_stars, [films[own] for own in reasons[each]])
         for each in _in_their_places(list(by_id), keeping[:count])
     ]
+
+
+def start_from_profile(site: Site, answers: Answers, profile: Profile) -> bool:
+    model = model_in_service(site)
+    return (
+        bool(profile)
+        and model.recommender.signals.kinship(model.history(answers, profile)) is not None
+    )
 
 
 def cards(site: Site, answers: Answers, count: int, keeping: Sequence[int] = ()) -> list[Film]:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -48,8 +48,10 @@ def predict(site: Site, pairs_file: bytes) -> Predictions:
         strangers = asked.pop(STRANGER, [])
         stars[strangers] = _stars(model, NO_HISTORY, rows[strangers])
         histories = dict(_histories(connection, data_set, model, sorted(asked)))
+        profiles = data_sets.person_profiles(connection, data_set.id)
         for person, positions in asked.items():
-            stars[positions] = _stars(model, histories.get(person, NO_HISTORY), rows[positions])
+            history = replace(histories.get(person, NO_HISTORY), groups=profiles[person].groups)
+            stars[positions] = _stars(model, history, rows[positions])
 
     ratings = Scale(data_set.lowest_rating, data_set.highest_rating).from_stars(stars)
     table = write_predictions(pairs, ratings.tolist())

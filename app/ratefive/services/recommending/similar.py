@@ -41,7 +41,7 @@ def more_like_favourites(
     allowed = model.listed & ~done_with & ~model.among(without)
 
     rows: list[list[int]] = []
-    for row in model.known_rows(_favourites(answers))[:FAVOURITES_TRIED].tolist():
+    for row in model.known_rows(favourites(answers))[:FAVOURITES_TRIED].tolist():
         alike = model.recommender.similar.to(row, count, allowed)
         allowed[alike] = False
         if len(alike):
@@ -52,7 +52,7 @@ def more_like_favourites(
     return [MoreLike(films[first], [films[each] for each in rest]) for first, *rest in rows]
 
 
-def _favourites(answers: Answers) -> list[int]:
+def favourites(answers: Answers) -> list[int]:
     """The most loved first and, of equals, the latest."""
     loved = {film_id: own.stars for film_id, own in answers.items() if own.stars}
     ranked = sorted(loved, key=loved.__getitem__)[::-1]

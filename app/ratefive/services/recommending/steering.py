@@ -77,7 +77,7 @@ class Choices:
 
 def choices(site: Site) -> Choices:
     facets = model_in_service(site).facets
-    spoken = facets.languages.film_counts()
+    spoken = facets.languages.counts()
     years = facets.years[~np.isnan(facets.years)]
     return Choices(
         genres=list(facets.genres.names),
@@ -132,7 +132,7 @@ def _filters(model: Model, answers: Answers, steering: Steering) -> dict[Filter,
 def _labelled(labels: Labels, wanted: Iterable[str], what: str) -> Mask:
     known = {name.casefold(): name for name in labels.names}
     if unknown := [name for name in wanted if name.casefold() not in known]:
-        counts = labels.film_counts()
+        counts = labels.counts()
         commonest = sorted(counts, key=lambda name: -counts[name])[:MOST_NAMES_IN_AN_ERROR]
         advice = f" Try one of: {', '.join(sorted(commonest))}." if commonest else ""
         raise BadInputError(f"The catalogue has no {what} called {unknown[0][:40]!r}.{advice}")

@@ -2,10 +2,20 @@
 
 from apiflask import APIBlueprint
 
-from ratefive.web.admin import access, backups, data, descriptions, jobs, model, visitors
+from ratefive.web.admin import (
+    access,
+    backups,
+    catalogue,
+    compare,
+    data,
+    descriptions,
+    jobs,
+    model,
+    visitors,
+)
 
 # APIFlask can build its document only if a blueprint with a `before_request` is of its own kind.
 blueprint = APIBlueprint("admin", __name__, url_prefix="/admin", enable_openapi=False)
 blueprint.before_request(access.require_admin)
-for area in (access, backups, data, descriptions, jobs, model, visitors):
+for area in (access, backups, catalogue, compare, data, descriptions, jobs, model, visitors):
     blueprint.register_blueprint(area.blueprint)

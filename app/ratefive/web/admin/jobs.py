@@ -1,14 +1,29 @@
 """Watching and cancelling whichever job is running."""
 
+from collections.abc import Callable
 from http import HTTPStatus
 
-from flask import Blueprint, redirect, url_for
+from flask import Blueprint, flash, redirect, url_for
 from flask.typing import ResponseReturnValue
 
+from ratefive.errors import BadInputError, BusyError
 from ratefive.services.operations import jobs
 from ratefive.web.context import site
+from ratefive.web.errors import status_for
 
 blueprint = Blueprint("jobs", __name__)
+
+
+def start_job(
+    name: str, arguments: Callable[[], list[str]], page: Callable[[], str]
+) -> ResponseReturnValue:
+    """For a form on the blueprint's `page`, which comes back with the cause if it is refused."""
+    try:
+        jobs.start(site(), name, *arguments())
+    except (BadInputError, BusyError) as error:
+        flash(str(error), "error")
+        return page(), status_for(error)
+    return redirect(url_for(".page"), HTTPStatus.SEE_OTHER)
 
 
 @blueprint.app_template_global()

@@ -5,13 +5,11 @@ from http import HTTPStatus
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from ratefive.errors import BadInputError, BusyError
-from ratefive.services.modelling import options, snapshots
-from ratefive.services.operations import jobs
+from ratefive.services.modelling import kept_settings, options, snapshots
 from ratefive.services.operations.overview import overview
 from ratefive.web.admin import quality_charts
+from ratefive.web.admin.jobs import start_job
 from ratefive.web.context import site
-from ratefive.web.errors import status_for
 
 blueprint = Blueprint("model", __name__)
 
@@ -25,17 +23,13 @@ def page() -> str:
         snapshots=history,
         charts=quality_charts.over_snapshots(history),
         options=options.OPTIONS,
+        kept=kept_settings.in_force(site()),
     )
 
 
 @blueprint.post("/retrain")
 def retrain() -> ResponseReturnValue:
-    try:
-        jobs.start(site(), "train", *options.as_arguments(options.parse_options(request.form)))
-    except (BadInputError, BusyError) as error:
-        flash(str(error), "error")
-        return page(), status_for(error)
-    return redirect(url_for(".page"), HTTPStatus.SEE_OTHER)
+    return start_job("train", lambda: options.as_arguments(request.form), page)
 
 
 @blueprint.post("/snapshots/<int:number>/serve")

@@ -7,8 +7,10 @@ from werkzeug.exceptions import RequestEntityTooLarge
 
 from ratefive.entries import Answer, Kind
 from ratefive.errors import BadInputError
+from ratefive.profiles import Profile
 from ratefive.services.catalogue import films
 from ratefive.services.recommending import picks, similar, steering
+from ratefive.services.visitors import profiles
 from ratefive.web.api import group_picks
 from ratefive.web.api.schemas import (
     ERROR,
@@ -61,7 +63,9 @@ def post_picks(body: PicksIn) -> PicksOut:
     The same picks as the page gives. Where a film is rated twice, the last rating counts.
     """
     answers, wishes = _answers(body), body.steering()
-    found = picks.picks(site(), answers, body.count, steering=wishes)
+    profile = Profile(**body.profile.model_dump())
+    profiles.check(site(), profile)
+    found = picks.picks(site(), answers, body.count, steering=wishes, profile=profile)
     held_back = steering.held_back_by(site(), answers, wishes) if len(found) < body.count else None
     return PicksOut(picks=[PickOut.of(pick) for pick in found], held_back_by=held_back)
 

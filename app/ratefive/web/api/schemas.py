@@ -83,9 +83,20 @@ class SteeringIn(BaseModel):
         return Steering.from_json(self.model_dump(include={each.name for each in fields(Steering)}))
 
 
+class ProfileIn(BaseModel):
+    """Where the data set has these, someone with few ratings starts from people like them."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    age: Id | None = None
+    gender: str | None = None
+    occupation: str | None = None
+
+
 class PicksIn(SteeringIn):
     ratings: list[RatingIn] = Field(max_length=MOST_RATINGS)
     count: Count = 5
+    profile: ProfileIn = ProfileIn()
     seen: list[FilmIn] = Field([], description="Watched but not rated, so never picked.")
     dismissed: list[FilmIn] = Field([], description="Never picked, and less of what is like them.")
     watchlist: list[FilmIn] = Field([], description="For `from_watchlist`.")

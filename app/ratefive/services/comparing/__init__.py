@@ -1,0 +1,1 @@
+"""Comparing methods on the site's own data set, and tuning them."""

@@ -1,0 +1,108 @@
+"""The compare and tune jobs. Both use the data set's ratings alone, never the visitors'."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from ratefive.errors import BadInputError, NotFoundError
+from ratefive.services.comparing.options import SERVED
+from ratefive.services.comparing.reports import (
+    COMPARISONS,
+    TUNINGS,
+    ComparisonReport,
+    Run,
+    TuningReport,
+    as_person_id,
+)
+from ratefive.services.cores import without_library_threads
+from ratefive.services.modelling import kept_settings
+from ratefive.services.modelling.training_data import Gathered, gather
+from ratefive.services.progress import Report, part
+from ratefive.services.site import Site
+from ratefive_models.comparing import comparison, splits, tuning
+from ratefive_models.data import Rows
+from ratefive_models.errors import UnfitDataError
+from ratefive_models.methods.table import METHODS
+
+READ = 0.1  # of the job's time, at most
+
+
+@dataclass(frozen=True)
+class _Material:
+    run: Run
+    splits: list[splits.Split]
+    film_ids: Rows
+    person_ids: list[str]
+
+
+def compare(
+    site: Site,
+    options: Mapping[str, Any],
+    report: Report,
+    only: Collection[str] = (),
+    person_ids: Collection[str] = (),
+) -> ComparisonReport:
+    """With `only`, just those methods. The people of `person_ids` are sure to get top tens."""
+    material = _prepare(site, options["folds"], options["seed"], person_ids, report)
+    methods = METHODS | {SERVED: partial(METHODS[SERVED], **kept_settings.in_force(site))}
+    chosen = {name: method for name, method in methods.items() if name in only or not only}
+    with without_library_threads():
+        compared = comparison.compare(
+            chosen, material.splits, options["beta"], part(report, READ, 1)
+        )
+    if not compared.methods:
+        raise BadInputError(f"Nothing could be compared. {' '.join(compared.left_out.values())}")
+    listed = compared.top_tens.shape[1]
+    result = ComparisonReport(
+        material.run,
+        options["seed"],
+        options["beta"],
+        compared,
+        material.film_ids,
+        material.person_ids[:listed],
+        material.splits[0].hidden.first(listed),
+    )
+    COMPARISONS.keep(site, result)
+    return result
+
+
+def tune(site: Site, method: str, options: Mapping[str, Any], report: Report) -> TuningReport:
+    material = _prepare(site, options["folds"], 0, (), report)
+    space = tuning.SPACES[method]
+    present = space.defaults() | (kept_settings.in_force(site) if method == SERVED else {})
+    with without_library_threads():
+        candidates = tuning.search(
+            space, present, material.splits, options["candidates"], part(report, READ, 1)
+        )
+    result = TuningReport(material.run, method, candidates)
+    TUNINGS.keep(site, result)
+    return result
+
+
+def _prepare(
+    site: Site, folds: int, seed: int, wanted: Collection[str], report: Report
+) -> _Material:
+    gathered = gather(site, part(report, 0, READ), with_visitors=False)
+    people, films = splits.sample(gathered.data, _rows_of(gathered, wanted))
+    data = gathered.data.of_people(people).of_films(films)
+    count = len(data.ratings.stars)
+    is_sample = count < gathered.data_set.rating_count
+    run = Run(datetime.now(UTC), gathered.data_set.name, count, len(people), is_sample, folds)
+    try:
+        parted = splits.splits(data, folds, seed)
+    except UnfitDataError as error:
+        raise BadInputError(f"{error} Load a larger data set.") from error
+    return _Material(
+        run, parted, gathered.film_ids[films], [gathered.person_ids[p] for p in people]
+    )
+
+
+def _rows_of(gathered: Gathered, person_ids: Collection[str]) -> Rows:
+    wanted = dict.fromkeys(map(as_person_id, person_ids))
+    if unknown := [each for each in wanted if each not in gathered.person_ids]:
+        raise NotFoundError(f"The data set has no person {unknown[0][:40]!r}; give one of its ids.")
+    return np.array([gathered.person_ids.index(each) for each in wanted], np.int32)

@@ -1,0 +1,87 @@
+"""Where films stand on the map."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ratefive.entries import Answers
+from ratefive.films import Film
+from ratefive.profiles import Profile
+from ratefive.services.catalogue.films import films_by_id, films_in_order, search
+from ratefive.services.exploring.atlas import Atlas
+from ratefive.services.recommending.picks import picks
+from ratefive.services.site import Site
+from ratefive.wording import with_year
+from ratefive_models.exploring.results import FilmMap
+
+MOST_OWN_FILMS = 300  # the latest; more would bury the map
+CANDIDATES, NEIGHBOURS = 5, 6
+
+
+@dataclass(frozen=True)
+class Dot:
+    film_id: int
+    title: str
+    genres: tuple[str, ...]
+    x: float
+    y: float
+    fame: int = 0  # its place among the landmarks, the best known first
+
+
+@dataclass(frozen=True)
+class MapView:
+    landmarks: list[Dot]
+    togetherness: dict[str, float]
+    own: list[Dot]
+    picks: list[Dot]
+    found: Dot | None
+    around: list[Film]  # the one that was found, and then the landmarks nearest to it
+
+
+def view(
+    site: Site, atlas: Atlas, answers: Answers, profile: Profile, wanted: int | None
+) -> MapView | None:
+    """None where the data set has too few films for a map."""
+    if (film_map := atlas.film_map) is None:
+        return None
+    film_ids, places = atlas.ids_of(film_map.landmarks), film_map.places[film_map.landmarks]
+    landmarks = [
+        Dot(film_id, label.title, label.genres, x, y, fame)
+        for fame, (film_id, label, (x, y)) in enumerate(
+            zip(film_ids, atlas.landmarks, places.tolist(), strict=True)
+        )
+    ]
+    rated = [film_id for film_id, answer in answers.items() if answer.stars][-MOST_OWN_FILMS:]
+    picked = [pick.film for pick in picks(site, answers, profile=profile)] if rated else []
+    found = _dots(atlas, film_map, films_by_id(site, [wanted] if wanted else []).values())
+    return MapView(
+        landmarks,
+        film_map.togetherness,
+        own=_dots(atlas, film_map, films_in_order(site, rated)),
+        picks=_dots(atlas, film_map, picked),
+        found=found[0] if found else None,
+        around=films_in_order(site, _around(found[0], landmarks)) if found else [],
+    )
+
+
+def find(site: Site, atlas: Atlas, text: str) -> int | None:
+    """The id of the best match that is on the map."""
+    result = search(site, text, CANDIDATES)
+    rows = atlas.known_rows(film.id for film in result.films)
+    return atlas.ids_of(rows)[0] if result.close and len(rows) else None
+
+
+def _dots(atlas: Atlas, film_map: FilmMap, films: Iterable[Film]) -> list[Dot]:
+    """A film that the data set's people haven't rated has no place."""
+    return [
+        Dot(film.id, with_year(film.title, film.year), film.genres, *film_map.places[row].tolist())
+        for film in films
+        for row in atlas.known_rows([film.id])
+    ]
+
+
+def _around(centre: Dot, landmarks: list[Dot]) -> list[int]:
+    others = [dot for dot in landmarks if dot.film_id != centre.film_id]
+    distances = [np.hypot(dot.x - centre.x, dot.y - centre.y) for dot in others]
+    return [centre.film_id, *(others[at].film_id for at in np.argsort(distances)[: NEIGHBOURS - 1])]

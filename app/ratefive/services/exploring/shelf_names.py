@@ -1,0 +1,76 @@
+"""Names each shelf in plain words, from what sets it apart: "Long, well-known war dramas"."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ratefive_models.data import Description
+from ratefive_models.exploring.results import Character, Shelves
+
+# A genre is named when this share of the shelf has it.
+MOST_OF_THEM, SOME_OF_THEM = 0.6, 0.2
+MOST_GENRES = 2
+MARKED = 0.7  # standard deviations, before length or fame is named
+
+# The first of these that a shelf has ends its name. Other genres go before it.
+NOUNS = {
+    "Documentary": "documentaries",
+    "Western": "westerns",
+    "Musical": "musicals",
+    "Comedy": "comedies",
+    "Thriller": "thrillers",
+    "Drama": "dramas",
+    "Mystery": "mysteries",
+    "Adventure": "adventures",
+    "Romance": "romances",
+}
+ADJECTIVES = {
+    "Animation": "animated",
+    "Children": "family",
+    "Film-Noir": "noir",
+    "Romance": "romantic",
+    "Drama": "dramatic",
+}
+SET_PHRASES = {"dramatic comedies": "comedy-dramas", "thriller comedies": "comic thrillers"}
+
+
+def name_shelves(
+    shelves: Shelves, films: Sequence[Description], audience: NDArray[np.int32], nouns: str
+) -> list[str]:
+    """Shelves that would share a name are told apart by their best-known films."""
+    names = [name_of(character, nouns) for character in shelves.characters]
+    uses = Counter(names)
+    best_known = (int(np.argmax(audience * (shelves.shelf_of == n))) for n in range(len(names)))
+    return [
+        name if uses[name] == 1 else f"{name} like {films[film].title}"
+        for name, film in zip(names, best_known, strict=True)
+    ]
+
+
+def name_of(character: Character, nouns: str) -> str:
+    marks = (
+        _marked(character.length, "short", "long"),
+        _marked(character.fame, "little-known", "well-known"),
+    )
+    name = f"{', '.join(filter(None, marks))} {_kind(character.genre_shares, nouns)}".strip()
+    return f"Assorted {nouns}" if name == nouns else name[0].upper() + name[1:]
+
+
+def _marked(deviations: float, low: str, high: str) -> str | None:
+    return None if abs(deviations) < MARKED else high if deviations > 0 else low
+
+
+def _kind(shares: dict[str, float], nouns: str) -> str:
+    genres = [genre for genre, share in shares.items() if share >= MOST_OF_THEM][:MOST_GENRES]
+    if not genres:
+        some = [genre for genre, share in shares.items() if share >= SOME_OF_THEM][:MOST_GENRES]
+        return " and ".join(_kind({genre: 1}, nouns) for genre in some) or nouns
+    last = next((genre for genre in NOUNS if genre in genres), None)
+    in_order = (*(each for each in ADJECTIVES if each in genres), *genres)
+    before = (
+        ADJECTIVES.get(each, each.lower()) for each in dict.fromkeys(in_order) if each != last
+    )
+    phrase = " ".join((*before, NOUNS[last] if last else nouns))
+    return SET_PHRASES.get(phrase, phrase)

@@ -1,0 +1,86 @@
+"""The shelves, in the order that suits a visitor, each with its best films for them first."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import softmax
+
+from ratefive.entries import Answers, Kind
+from ratefive.errors import NotFoundError
+from ratefive.films import Film
+from ratefive.services.catalogue.films import films_by_id
+from ratefive.services.exploring.atlas import Atlas
+from ratefive.services.modelling.snapshots import model_in_service
+from ratefive.services.recommending.similar import favourites
+from ratefive.services.site import Site
+from ratefive_models.data import Floats, Mask
+from ratefive_models.picks.ranking import best, films_left
+
+# How much of a shelf's usual appeal is discounted. At 0 the famous shelves lead for everyone, and
+# at 1 a tiny shelf leads on a whim.
+FAME_DISCOUNT = 0.6
+
+
+@dataclass(frozen=True)
+class Shelf:
+    number: int
+    name: str
+    size: int
+    runtime: int | None  # the median
+    loved: int  # how many of its films the visitor gave four stars or more
+    films: list[Film]  # that are new to them
+
+
+def shelves(site: Site, atlas: Atlas, answers: Answers, count: int) -> list[Shelf]:
+    """By the share of the visitor's likely loves that each holds, against anyone's share."""
+    appeal, allowed = _appeal(site, atlas, answers)
+    own, usual = (
+        np.bincount(atlas.shelves.shelf_of, softmax(each.astype(np.float64)))
+        for each in (appeal, _appeal(site, atlas, {})[0])
+    )
+    order = np.argsort(-own / usual.clip(1e-12) ** FAME_DISCOUNT, kind="stable").tolist()
+    return _filled(site, atlas, answers, order, appeal, allowed, count)
+
+
+def shelf(site: Site, atlas: Atlas, answers: Answers, number: int, count: int) -> Shelf:
+    if not 1 <= number <= len(atlas.shelf_names):
+        raise NotFoundError("There is no such shelf; they may have been filled afresh.")
+    return _filled(site, atlas, answers, [number - 1], *_appeal(site, atlas, answers), count)[0]
+
+
+def _appeal(site: Site, atlas: Atlas, answers: Answers) -> tuple[Floats, Mask]:
+    """For the atlas's films: how they appeal, and which are new to the visitor."""
+    model = model_in_service(site)
+    rows = model.rows_of(atlas.film_ids.tolist())
+    appeal = model.recommender.appeal(model.history(answers))[rows]
+    appeal[rows < 0] = appeal.min()  # after a roll-back to a snapshot of another data set
+    return appeal, ~model.having(answers, Kind.RATED, Kind.SEEN, Kind.DISMISSED)[rows]
+
+
+def _filled(
+    site: Site,
+    atlas: Atlas,
+    answers: Answers,
+    order: list[int],
+    appeal: Floats,
+    allowed: Mask,
+    count: int,
+) -> list[Shelf]:
+    shelf_of = atlas.shelves.shelf_of
+    loved = atlas.among(favourites(answers))
+    shown = {
+        each: atlas.ids_of(best(appeal, films_left(allowed & (shelf_of == each)), count))
+        for each in order
+    }
+    films = films_by_id(site, (film_id for ids in shown.values() for film_id in ids))
+    return [
+        Shelf(
+            each + 1,
+            atlas.shelf_names[each],
+            size=int(np.sum(shelf_of == each)),
+            runtime=round(atlas.shelves.characters[each].runtime or 0) or None,
+            loved=int(np.sum(loved & (shelf_of == each))),
+            films=[films[film_id] for film_id in film_ids],
+        )
+        for each, film_ids in shown.items()
+    ]

@@ -1,0 +1,92 @@
+"""A visitor's ratings beside the crowd's for the same films."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from statistics import fmean
+
+from ratefive.entries import Answers
+from ratefive.films import Film
+from ratefive.services.catalogue.films import films_in_order
+from ratefive.services.exploring.atlas import Atlas
+from ratefive.services.site import Site
+
+MOST_RATINGS = 3_000  # the latest; more change no figure, and slow the page
+# Imaginary average films of each kind, so that one film doesn't make a favourite.
+PRIOR_FILMS = 2
+FEWEST_IN_A_CROWD = 5  # to disagree with
+LEAST_DISAGREEMENT = 0.75  # stars
+
+
+@dataclass(frozen=True)
+class Opinion:
+    film: Film
+    stars: float
+    crowd: float  # the mean stars of the data set's people
+    crowd_size: int
+
+    @property
+    def gap(self) -> float:
+        return self.stars - self.crowd
+
+
+@dataclass(frozen=True)
+class Kind:
+    """The rated films that share a genre, a decade or a director."""
+
+    name: str
+    count: int
+    stars: float  # the visitor's mean
+    crowd: float  # the crowd's, for the same films
+
+
+@dataclass(frozen=True)
+class Taste:
+    opinions: list[Opinion]
+
+    @property
+    def generosity(self) -> float:
+        return fmean(each.gap for each in self.opinions)
+
+    def genres(self) -> list[Kind]:
+        return self._favoured(lambda film: (each for each in film.genres if each != "IMAX"))
+
+    def decades(self) -> list[Kind]:
+        return self._favoured(lambda film: [f"{film.year // 10}0s"] if film.year else [])
+
+    def directors(self) -> list[Kind]:
+        return self._favoured(lambda film: film.facts.directors)
+
+    def disagreements(self, direction: int, count: int) -> list[Opinion]:
+        """Where they gave most stars above the crowd (1), or below it (-1)."""
+        plain = (
+            each
+            for each in self.opinions
+            if each.crowd_size >= FEWEST_IN_A_CROWD and direction * each.gap >= LEAST_DISAGREEMENT
+        )
+        return sorted(plain, key=lambda each: -direction * each.gap)[:count]
+
+    def _favoured(self, names_of: Callable[[Film], Iterable[str]]) -> list[Kind]:
+        """The favourite first."""
+        by_name = defaultdict(list)
+        for opinion in self.opinions:
+            for name in names_of(opinion.film):
+                by_name[name].append(opinion)
+        kinds = (
+            Kind(name, len(own), fmean(o.stars for o in own), fmean(o.crowd for o in own))
+            for name, own in by_name.items()
+        )
+        usual = fmean(each.crowd for each in self.opinions)
+        return sorted(kinds, key=lambda k: (usual - k.stars) * k.count / (k.count + PRIOR_FILMS))
+
+
+def taste(site: Site, atlas: Atlas, answers: Answers) -> Taste | None:
+    """None until they have rated something that the data set's people have too."""
+    given = {film_id: answer.stars for film_id, answer in answers.items() if answer.stars}
+    rows = atlas.known_rows(given)[-MOST_RATINGS:]
+    census = atlas.census
+    opinions = [
+        Opinion(film, given[film.id], float(census.means[row]), int(census.audience[row]))
+        for row, film in zip(rows, films_in_order(site, atlas.ids_of(rows)), strict=True)
+    ]
+    return Taste(opinions) if opinions else None

@@ -1,0 +1,46 @@
+"""Keeps the atlas up to date with the snapshot in service, without anyone asking."""
+
+import time
+from contextlib import suppress
+
+from ratefive.errors import BusyError
+from ratefive.services.exploring.atlas import ATLASES
+from ratefive.services.modelling import snapshots
+from ratefive.services.operations import jobs
+from ratefive.services.site import Site
+from ratefive.store import data_sets
+
+# A job that failed or was killed, as for want of memory, would probably go the same way at once.
+SECONDS_BEFORE_RETRY = {jobs.State.FAILED: 600, jobs.State.CUT_OFF: 60}
+
+
+def snapshot_to_explore(site: Site) -> int | None:
+    """The one in service, if it is of the active data set."""
+    with site.database.reading() as connection:
+        active = data_sets.active(connection)
+    serving = snapshots.in_service(site)
+    return (
+        serving.number if serving and active and serving.record.data_set_id == active.id else None
+    )
+
+
+def status(site: Site) -> jobs.Status | None:
+    return jobs.status(site, jobs.Lane.EXPLORE)
+
+
+def explore_if_due(site: Site) -> None:
+    atlas = ATLASES.latest(site)
+    if atlas and atlas.snapshot == site.snapshots.in_service():
+        return
+    if snapshot_to_explore(site) and _may_start(site):
+        with suppress(BusyError, OSError):  # another worker was quicker, or the disk is full
+            jobs.start(site, "explore")
+
+
+def _may_start(site: Site) -> bool:
+    if jobs.is_running(site):
+        return False
+    if (last := status(site)) is None:
+        return True
+    rested = time.time() - last.updated_at >= SECONDS_BEFORE_RETRY.get(last.state, 0)
+    return rested and not last.running

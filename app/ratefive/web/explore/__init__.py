@@ -1,0 +1,89 @@
+"""The Explore pages. They read the atlas, and add only what is the visitor's own."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from flask import Blueprint, render_template, request
+from flask.typing import ResponseReturnValue
+
+from ratefive.services.catalogue.films import films_in_order
+from ratefive.services.exploring import atlas as atlases
+from ratefive.services.exploring import film_map, shelves, taste, upkeep
+from ratefive.services.exploring.atlas import Atlas
+from ratefive.services.visitors import entries, profiles
+from ratefive.web import forms
+from ratefive.web.context import site, visitor
+from ratefive.web.explore import data_charts, map_chart, taste_charts
+
+blueprint = Blueprint("explore", __name__, url_prefix="/explore")
+
+FILMS_ON_SHOW, FILMS_ON_A_SHELF = 6, 60
+DISAGREEMENTS = 6
+BEST_FILMS = 15
+
+
+def _with_atlas(view: Callable[..., str]) -> Callable[..., ResponseReturnValue]:
+    @wraps(view)
+    def given_the_atlas(**arguments: Any) -> ResponseReturnValue:
+        if atlas := atlases.current(site()):
+            return view(atlas, **arguments)
+        return render_template("explore/waiting.html", job=upkeep.status(site()))
+
+    return given_the_atlas
+
+
+@blueprint.get("")
+@_with_atlas
+def map_page(atlas: Atlas) -> str:
+    text, genre, film_id = (request.args.get(name, "").strip() for name in ("q", "genre", "film"))
+    wanted = forms.whole_number(film_id, "film id") if film_id else None
+    if text:
+        wanted = film_map.find(site(), atlas, text)
+    answers, profile = entries.answers(site(), visitor()), profiles.for_picks(site(), visitor())
+    view = film_map.view(site(), atlas, answers, profile, wanted)
+    chart = view and map_chart.chart(view, genre)
+    return render_template("explore/map.html", view=view, chart=chart, text=text, genre=genre)
+
+
+@blueprint.get("/shelves")
+@_with_atlas
+def shelves_page(atlas: Atlas) -> str:
+    answers = entries.answers(site(), visitor())
+    return render_template(
+        "explore/shelves.html",
+        shelves=shelves.shelves(site(), atlas, answers, FILMS_ON_SHOW),
+        is_personal=entries.count_for_picks(site(), visitor(), most=1),
+    )
+
+
+@blueprint.get("/shelves/<int:number>")
+@_with_atlas
+def shelf_page(atlas: Atlas, number: int) -> str:
+    answers = entries.answers(site(), visitor())
+    shelf = shelves.shelf(site(), atlas, answers, number, FILMS_ON_A_SHELF)
+    return render_template("explore/shelf.html", shelf=shelf)
+
+
+@blueprint.get("/taste")
+@_with_atlas
+def taste_page(atlas: Atlas) -> str:
+    own = taste.taste(site(), atlas, entries.answers(site(), visitor()))
+    return render_template(
+        "explore/taste.html",
+        taste=own,
+        charts=taste_charts.charts(own, atlas.census) if own else [],
+        DISAGREEMENTS=DISAGREEMENTS,
+    )
+
+
+@blueprint.get("/data")
+@_with_atlas
+def data_page(atlas: Atlas) -> str:
+    best = films_in_order(site(), atlas.best_ids(BEST_FILMS))
+    return render_template(
+        "explore/data.html",
+        atlas=atlas,
+        charts=data_charts.of_films(atlas, best),
+        people_charts=data_charts.of_people(atlas.census),
+    )

@@ -1,0 +1,173 @@
+"""The data set, as charts. Nothing here comes from the site's visitors."""
+
+import textwrap
+from collections.abc import Sequence
+from typing import TypeVar
+
+import numpy as np
+
+from ratefive.films import Film
+from ratefive.profiles import Attribute
+from ratefive.services.exploring.atlas import Atlas, Census, Tally
+from ratefive.web.charts import (
+    ACCENT,
+    PLAIN,
+    Chart,
+    axis,
+    bars,
+    dots,
+    heat_map,
+    in_rows,
+    labels,
+    rounded,
+)
+from ratefive.web.nouns import nouns
+from ratefive.web.presenting import stars_in_words
+
+Key = TypeVar("Key")
+
+POINTS_ON_THE_TAIL = 150
+FEWEST_RATINGS = 20  # for a year or a genre's mean to be shown, where any has as many
+LONGEST_NAME = 24  # beside a chart, on a phone
+MOST_GENRES = 12  # across a phone
+
+
+def of_films(atlas: Atlas, best: Sequence[Film]) -> list[Chart]:
+    census = atlas.census
+    by_genre = [_genre_counts(census), _genre_stars(census)] if census.by_genre else []
+    by_year = [_years(census)] if census.by_year else []
+    return [_stars(census), _long_tail(census), *by_genre, *by_year, _best(atlas, best)]
+
+
+def of_people(census: Census) -> list[Chart]:
+    known = [group for group, own in census.leanings.items() if own]
+    found = ((attribute, attribute.values_in(known)) for attribute in Attribute)
+    return [_leanings(census, attribute, values) for attribute, values in found if values]
+
+
+def _stars(census: Census) -> Chart:
+    counts = census.star_counts
+    total, commonest = sum(counts.values()), max(counts, key=counts.__getitem__)
+    mean = sum(stars * count for stars, count in counts.items()) / total
+    hover = "%{x} stars: %{y:,}<extra></extra>"
+    return Chart(
+        "The spread of stars",
+        f"{counts[commonest] / total:.0%} of ratings are {stars_in_words(commonest)}, "
+        f"and the average is {mean:.1f}.",
+        [{"type": "bar", "x": list(counts), "y": list(counts.values()), "hovertemplate": hover}],
+        {"xaxis": axis("Stars", dtick=1), "yaxis": axis("Ratings")},
+    )
+
+
+def _long_tail(census: Census) -> Chart:
+    audience = np.sort(census.audience)[::-1]
+    half = int(np.searchsorted(np.cumsum(audience), audience.sum() / 2)) + 1
+    places = np.unique(np.geomspace(1, len(audience), POINTS_ON_THE_TAIL).round().astype(int))
+    tail = {
+        "mode": "lines",
+        "fill": "tozeroy",
+        "x": places.tolist(),
+        "y": audience[places - 1].tolist(),
+        "hovertemplate": "No. %{x:,}: %{y:,} ratings<extra></extra>",
+    }
+    return Chart(
+        "The long tail",
+        f"Half of all ratings go to just {half:,} of the {len(audience):,} {nouns()}.",
+        [tail],
+        {"xaxis": axis(f"{nouns().capitalize()}, the most rated first"), "yaxis": axis("Ratings")},
+    )
+
+
+def _genre_counts(census: Census) -> Chart:
+    counts = {name: tally.films for name, tally in census.by_genre.items()}
+    names = sorted(counts, key=lambda name: -counts[name])
+    share = counts[names[0]] / len(census.audience)
+    return Chart(
+        "Genres, by count",
+        f"{names[0]} is the commonest, with {share:.0%} of the {nouns()}.",
+        [bars(names, (counts[name] for name in names))],
+        in_rows(len(names), xaxis=axis(nouns().capitalize())),
+    )
+
+
+def _genre_stars(census: Census) -> Chart:
+    stars = {name: tally.stars for name, tally in _well_rated(census.by_genre).items()}
+    names = sorted(stars, key=lambda name: -stars[name])
+    return Chart(
+        "Genres, by stars",
+        f"{names[0]} gets the most ({stars[names[0]]:.1f}), "
+        f"and {names[-1]} the fewest ({stars[names[-1]]:.1f}).",
+        [dots(names, rounded((stars[name] for name in names), 2))],
+        in_rows(len(names), xaxis=axis("Average stars")),
+    )
+
+
+def _years(census: Census) -> Chart:
+    years = _well_rated(census.by_year)
+    best, worst = (pick(years, key=lambda year: years[year].stars) for pick in (max, min))
+    line = {
+        "mode": "lines+markers",
+        "marker": {"size": 4},
+        "x": list(years),
+        "y": rounded((tally.stars for tally in years.values()), 2),
+        "customdata": [tally.ratings for tally in years.values()],
+        "hovertemplate": "%{x}: %{y} from %{customdata:,} ratings<extra></extra>",
+    }
+    return Chart(
+        "Stars by year of release",
+        f"Those of {best} get the most ({years[best].stars:.1f}), "
+        f"and those of {worst} the fewest ({years[worst].stars:.1f}).",
+        [line],
+        {"xaxis": axis("Year", tickformat="d"), "yaxis": axis("Average stars")},
+    )
+
+
+def _well_rated(tallies: dict[Key, Tally]) -> dict[Key, Tally]:
+    return {key: each for key, each in tallies.items() if each.ratings >= FEWEST_RATINGS} or tallies
+
+
+def _best(atlas: Atlas, films: Sequence[Film]) -> Chart:
+    census, rows = atlas.census, atlas.known_rows(film.id for film in films)
+    names = [
+        f"{place}. {textwrap.shorten(film.title, LONGEST_NAME, placeholder='…')}"
+        for place, film in enumerate(films, start=1)
+    ]
+    details = {
+        "text": labels(film.title for film in films),
+        "customdata": census.audience[rows].tolist(),
+        "hovertemplate": "%{text}<br>%{x} from %{customdata:,} ratings<extra></extra>",
+    }
+    plain = {"name": "Plain average", "marker": {"size": 9, "color": PLAIN, "symbol": "diamond"}}
+    steady = {"name": "Steadied", "marker": {"size": 12, "color": ACCENT}}
+    return Chart(
+        f"The best {nouns()}",
+        f"{films[0].title} leads. Each starts with {census.prior:,} average ratings, "
+        "so a few fans can’t lift it.",
+        [
+            dots(names, rounded(census.means[rows], 2), **plain, **details),
+            dots(names, rounded(census.steady_means[rows], 2), **steady, **details),
+        ],
+        in_rows(len(films) + 1, xaxis=axis("Stars")),
+    )
+
+
+def _leanings(census: Census, attribute: Attribute, values: list[str]) -> Chart:
+    by_value = {value: census.leanings[attribute.group(value)] for value in values}
+    genres = list(census.by_genre)[:MOST_GENRES]
+    cells = [[own.get(genre) for genre in genres] for own in by_value.values()]
+    lean, value, genre = max(
+        (
+            (lean, value, genre)
+            for value, row in zip(values, cells, strict=True)
+            for genre, lean in zip(genres, row, strict=True)
+            if lean is not None
+        ),
+        key=lambda cell: abs(cell[0]),
+    )
+    return Chart(
+        f"Genres by {attribute}",
+        f"The strongest leaning is of the “{value}” group, which gives {genre} {abs(lean):.2f} "
+        f"stars {'more' if lean > 0 else 'less'} than its other ratings would suggest.",
+        [heat_map(values, genres, cells)],
+        in_rows(len(values) + 2, xaxis={"type": "category", "dtick": 1, "tickangle": -60}),
+    )

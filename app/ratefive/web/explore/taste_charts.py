@@ -1,0 +1,92 @@
+"""A visitor's taste, as charts."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from ratefive.entries import HALF_STARS
+from ratefive.services.exploring.atlas import Census
+from ratefive.services.exploring.taste import Kind, Taste
+from ratefive.web.charts import ACCENT, FAINT, PLAIN, Chart, axis, dots, in_rows, labels, rounded
+from ratefive.web.nouns import noun, nouns, wording
+from ratefive.web.presenting import stars_in_words
+
+MOST_KINDS = 10
+SAME_STARS = 0.1  # a smaller gap is no gap
+IN_AGREEMENT = 0.5  # stars
+
+
+def charts(taste: Taste, census: Census) -> list[Chart]:
+    kinds = (
+        ("Your genres", taste.genres()),
+        ("Your decades", taste.decades()),
+        (f"Your {wording().makers}", taste.directors()),
+    )
+    favourites = [_favourites(title, own[:MOST_KINDS]) for title, own in kinds if own]
+    return [_against_the_crowd(taste), _spread(taste, census), *favourites]
+
+
+def verdict(taste: Taste) -> str:
+    if abs(gap := taste.generosity) < SAME_STARS:
+        return f"You give about as many stars as other people give the same {nouns()}."
+    more = "more" if gap > 0 else "fewer"
+    return f"You give {abs(gap):.1f} stars {more} than other people give the same {nouns()}."
+
+
+def _against_the_crowd(taste: Taste) -> Chart:
+    opinions = taste.opinions
+    agreed = sum(abs(each.gap) <= IN_AGREEMENT for each in opinions)
+    films = {
+        "mode": "markers",
+        "x": rounded((each.crowd for each in opinions), 2),
+        "y": [each.stars for each in opinions],
+        "text": labels(each.film.title for each in opinions),
+        "hovertemplate": "%{text}<br>You %{y}, others %{x}<extra></extra>",
+        "marker": {"size": 9, "opacity": 0.7, "color": ACCENT},
+    }
+    ends = [HALF_STARS[0], HALF_STARS[-1]]
+    agreement = {
+        "mode": "lines",
+        "x": ends,
+        "y": ends,
+        "hoverinfo": "skip",
+        "line": {"color": FAINT},
+    }
+    return Chart(
+        "You and the crowd",
+        f"{verdict(taste)} On {agreed:,} of {len(opinions):,} you are within half a star.",
+        [agreement, films],
+        {"xaxis": axis("Other people’s stars"), "yaxis": axis("Your stars"), "showlegend": False},
+    )
+
+
+def _spread(taste: Taste, census: Census) -> Chart:
+    own = Counter(each.stars for each in taste.opinions)
+
+    def shares(name: str, counts: dict[float, int], colour: str) -> dict[str, object]:
+        total = sum(counts.values())
+        y = rounded(counts.get(stars, 0) / total for stars in HALF_STARS)
+        return {"type": "bar", "name": name, "x": HALF_STARS, "y": y, "marker": {"color": colour}}
+
+    yours, theirs = (max(each, key=each.__getitem__) for each in (own, census.star_counts))
+    return Chart(
+        "How you hand out stars",
+        f"You most often give {stars_in_words(yours)}; other people, {stars_in_words(theirs)}.",
+        [shares("You", own, ACCENT), shares("Other people", census.star_counts, PLAIN)],
+        {"xaxis": axis("Stars", dtick=1), "yaxis": axis("Share of ratings", tickformat=".0%")},
+    )
+
+
+def _favourites(title: str, kinds: Sequence[Kind]) -> Chart:
+    names, first = [f"{kind.name} ({kind.count})" for kind in kinds], kinds[0]
+    theirs = {"name": "Other people", "marker": {"size": 9, "color": PLAIN, "symbol": "diamond"}}
+    yours = {"name": "You", "marker": {"size": 12, "color": ACCENT}}
+    return Chart(
+        title,
+        f"First comes {first.name}: you gave {first.stars:.1f} stars to {first.count:,} "
+        f"{noun() if first.count == 1 else nouns()}, and others gave {first.crowd:.1f}.",
+        [
+            dots(names, rounded((kind.crowd for kind in kinds), 2), **theirs),
+            dots(names, rounded((kind.stars for kind in kinds), 2), **yours),
+        ],
+        in_rows(len(kinds) + 1, xaxis=axis("Average stars")),
+    )

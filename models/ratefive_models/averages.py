@@ -1,0 +1,46 @@
+"""Averages of stars that a few ratings can't sway: each starts from some imaginary average ones."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ratefive_models.data import Floats, Ratings, Rows
+
+FILM_PRIOR, PERSON_PRIOR = 5, 5
+# The turns in which films' and people's biases settle against each other.
+TURNS = 3
+
+
+@dataclass(frozen=True)
+class Biases:
+    baselines: Floats  # (films,) the stars from an average person
+    generosities: Floats  # (people,) what each person adds to them
+
+    def stars(self, person: int, films: Rows) -> Floats:
+        stars: Floats = self.generosities[person] + self.baselines[films]
+        return stars
+
+    def surprises(self, ratings: Ratings) -> Ratings:
+        """The same ratings, less what the biases explain."""
+        expected = self.baselines[ratings.films] + self.generosities[ratings.people()]
+        return ratings.with_stars(ratings.stars - expected)
+
+
+def film_averages(ratings: Ratings, prior: float = FILM_PRIOR) -> Floats:
+    totals = np.bincount(ratings.films, ratings.stars, ratings.film_count)
+    mean = totals.sum() / len(ratings.stars)
+    averages: Floats = ((totals + prior * mean) / (ratings.audience() + prior)).astype(np.float32)
+    return averages
+
+
+def fit_biases(ratings: Ratings) -> Biases:
+    people, films, stars = ratings.people(), ratings.films, ratings.stars
+    mean = float(stars.mean(dtype=np.float64))
+    film_weights, person_weights = ratings.audience() + FILM_PRIOR, ratings.lengths() + PERSON_PRIOR
+    generosities = np.zeros(ratings.person_count, np.float32)
+    for _ in range(TURNS):
+        totals = np.bincount(films, stars - generosities[people], ratings.film_count)
+        baselines = ((totals + FILM_PRIOR * mean) / film_weights).astype(np.float32)
+        totals = np.bincount(people, stars - baselines[films], ratings.person_count)
+        generosities = (totals / person_weights).astype(np.float32)
+    return Biases(baselines, generosities)

@@ -1,0 +1,24 @@
+"""The scores to beat."""
+
+import numpy as np
+import surprise
+
+from ratefive_models.averages import Biases
+from ratefive_models.data import Ratings, TrainingData
+from ratefive_models.methods.interface import Fitted
+from ratefive_models.methods.trainsets import trainset_of
+
+
+def mean(data: TrainingData) -> Fitted:
+    stars = data.ratings.stars.mean(dtype=np.float64)
+    return Fitted(lambda _person, films: np.full(len(films), stars, np.float32))
+
+
+def biases(data: TrainingData) -> Fitted:
+    """stars = mean + the person's bias + the film's bias"""
+    return Fitted(biases_by_surprise(data.ratings).stars)
+
+
+def biases_by_surprise(ratings: Ratings) -> Biases:
+    model = surprise.BaselineOnly(verbose=False).fit(trainset_of(ratings))
+    return Biases(model.trainset.global_mean + model.bi, model.bu)
