@@ -3,8 +3,8 @@
 import { drawn } from "./charts.js";
 
 const MOST_TITLES = 40;
-const TITLE_HEIGHT = 18; // pixels
-const LETTER_WIDTH = 6.5;
+const TITLE_HEIGHT = 20; // pixels
+const LETTER_WIDTH = 7.5;
 const LONGEST_TITLE = 28;
 
 const map = document.querySelector(".map");
@@ -21,7 +21,7 @@ function zoom(factor) {
 // Names the marked films, then the best known in view, as far as there is room.
 function nameDots() {
   const [[left, right], [bottom, top]] = [plot.layout.xaxis.range, plot.layout.yaxis.range];
-  const pixels = plot.clientWidth / (right - left);
+  const [across, up] = [plot.clientWidth / (right - left), plot.clientHeight / (top - bottom)];
   const dots = plot.data
     .filter((trace) => trace.visible !== "legendonly")
     .flatMap((trace) => trace.x.map((x, at) => ({ x, y: trace.y[at], text: trace.text[at], turn: trace.meta[at] })))
@@ -29,15 +29,17 @@ function nameDots() {
     .sort((one, other) => one.turn - other.turn);
   const room = Math.min(MOST_TITLES, plot.clientWidth / 40);
   const named = [];
-  for (const { x, y, text: whole } of dots) {
+  for (const { x, y, turn, text: whole } of dots) {
     const title = whole.replace(/ \(\d+\)$/, "");
     const text = title.length > LONGEST_TITLE ? `${title.slice(0, LONGEST_TITLE).replace(/\s+\S*$/, "")}…` : title;
-    const reach = (text.length * LETTER_WIDTH) / 2 / pixels;
-    const clashes = (other) => Math.abs(other.x - x) < other.reach + reach && Math.abs(other.y - y) * pixels < TITLE_HEIGHT;
+    const reach = (text.length * LETTER_WIDTH) / 2 / across;
+    const apart = turn < 0 ? TITLE_HEIGHT : 3 * TITLE_HEIGHT; // so that titles spread over the map
+    const clashes = (other) => Math.abs(other.x - x) < other.reach + reach && Math.abs(other.y - y) * up < apart;
     if (left < x - reach && x + reach < right && !named.some(clashes)) named.push({ x, y, text, reach });
     if (named.length >= room) break;
   }
-  const look = { showarrow: false, yshift: 14, font: { size: 11 }, opacity: 0.9, bgcolor: getComputedStyle(plot).backgroundColor };
+  const halo = Array(4).fill(`0 0 3px ${getComputedStyle(plot).backgroundColor}`).join();
+  const look = { showarrow: false, yshift: 15, font: { size: 12, weight: 600, shadow: halo } };
   Plotly.relayout(plot, { annotations: named.map(({ x, y, text }) => ({ x, y, text, ...look })) });
 }
 

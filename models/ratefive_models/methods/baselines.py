@@ -11,7 +11,10 @@ from ratefive_models.methods.trainsets import trainset_of
 
 def mean(data: TrainingData) -> Fitted:
     stars = data.ratings.stars.mean(dtype=np.float64)
-    return Fitted(lambda _person, films: np.full(len(films), stars, np.float32))
+    return Fitted(
+        lambda _person, films: np.full(len(films), stars, np.float32),
+        note="All tie, so its top ten is simply the first in the catalogue.",
+    )
 
 
 def biases(data: TrainingData) -> Fitted:

@@ -41,7 +41,7 @@ def _among_facts(study: FactStudy) -> Chart:
         "Facts and each other",
         f"The closest pair is {names[row]} and {names[column]}, at {cells[row][column]:+.2f}.",
         [heat_map(names, names, cells, zmin=-1, zmax=1)],
-        in_rows(len(names) + 1, xaxis={"type": "category", "dtick": 1, "tickangle": -60}),
+        in_rows(len(names) + 1, xaxis={"type": "category", "dtick": 1, "tickangle": -90}),
     )
 
 

@@ -37,7 +37,7 @@ def page() -> str:
         "admin/compare.html",
         report=report,
         chosen=chosen,
-        charts=compare_charts.of_all(report) if report else [],
+        charts=compare_charts.of_all(report, chosen) if report and chosen else [],
         own_charts=compare_charts.of_one(chosen) if chosen else [],
         tuning=tuning,
         tuning_chart=tuning and compare_charts.of_search(tuning),

@@ -11,11 +11,12 @@ from ratefive.services.comparing.reports import (
 )
 from ratefive.web.charts import ACCENT, FAINT, PLAIN, Chart, Trace, axis, bars, dots, in_rows
 
-CURVES_SHOWN = 4  # at first; the legend brings the others
+BEST_CURVES = 2  # beside the served method and the chosen one. More lie on top of each other
 
 
-def of_all(report: ComparisonReport) -> list[Chart]:
-    charts = _errors(report.ranking), _top_tens(report.ranking), _roc_curves(report.ranking)
+def of_all(report: ComparisonReport, chosen: MethodResult) -> list[Chart]:
+    methods = report.ranking
+    charts = _errors(methods), _top_tens(methods), _breadth(methods), _roc_curves(methods, chosen)
     return [chart for chart in charts if chart]
 
 
@@ -58,21 +59,46 @@ def _top_tens(methods: Sequence[MethodResult]) -> Chart | None:
     )
 
 
-def _roc_curves(methods: Sequence[MethodResult]) -> Chart | None:
+def _breadth(methods: Sequence[MethodResult]) -> Chart | None:
+    if not (listing := [each for each in methods if each.scores.popularity is not None]):
+        return None
+    widest = max(listing, key=lambda each: each.scores.variety)
+    safest = max(listing, key=lambda each: each.scores.popularity or 0)
+    trace = {
+        "mode": "markers+text",
+        "x": [each.scores.popularity for each in listing],
+        "y": [round(each.scores.variety) for each in listing],
+        "text": [each.name * (each in (widest, safest) or each.name == SERVED) for each in listing],
+        "textposition": "top center",
+        "cliponaxis": False,
+        "hovertext": [each.name for each in listing],
+        "hovertemplate": "%{hovertext}: %{x:.1%}, %{y:,}<extra></extra>",
+        "marker": {"size": 11, "color": _colours(listing)},
+    }
+    return Chart(
+        "Popular or varied",
+        f"{safest.name} picks the best-known titles; {widest.name} the most different ones, "
+        f"{widest.scores.variety:,.0f}.",
+        [trace],
+        {"xaxis": axis("Popularity", tickformat=".0%"), "yaxis": axis("Variety")},
+    )
+
+
+def _roc_curves(methods: Sequence[MethodResult], chosen: MethodResult) -> Chart | None:
     areas = {each.name: each.scores.auc for each in methods if each.scores.auc is not None}
     ranking = sorted((m for m in methods if m.name in areas), key=lambda each: -areas[each.name])
     if not ranking:
         return None
-    shown = {each.name for each in (*ranking[: CURVES_SHOWN - 1], ranking[-1])} | {SERVED}
+    shown = {SERVED, chosen.name, "mean", *(each.name for each in ranking[:BEST_CURVES])}
     curves = [
         {
             "name": each.name,
             "mode": "lines",
             "x": each.shapes.false_alarms,
             "y": each.shapes.hits,
-            "visible": each.name in shown or "legendonly",
         }
         for each in ranking
+        if each.name in shown
     ]
     best = ranking[0].name
     return Chart(
@@ -82,8 +108,6 @@ def _roc_curves(methods: Sequence[MethodResult]) -> Chart | None:
         {
             "xaxis": axis("Dislikes taken for likes", tickformat=".0%"),
             "yaxis": axis("Likes found", tickformat=".0%"),
-            "legend": {"orientation": "v", "x": 1, "xanchor": "right", "y": 0, "maxheight": 0.55},
-            "height": 440,
         },
     )
 

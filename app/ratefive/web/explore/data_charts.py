@@ -169,5 +169,5 @@ def _leanings(census: Census, attribute: Attribute, values: list[str]) -> Chart:
         f"The strongest leaning is of the “{value}” group, which gives {genre} {abs(lean):.2f} "
         f"stars {'more' if lean > 0 else 'less'} than its other ratings would suggest.",
         [heat_map(values, genres, cells)],
-        in_rows(len(values) + 2, xaxis={"type": "category", "dtick": 1, "tickangle": -60}),
+        in_rows(len(values) + 2, xaxis={"type": "category", "dtick": 1, "tickangle": -90}),
     )

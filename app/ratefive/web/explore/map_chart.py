@@ -19,22 +19,22 @@ def chart(view: MapView, genre: str) -> Chart:
     if genre and genre not in view.togetherness:
         raise BadInputError(f"The map has no genre called {genre[:40]!r}.")
     marks = (
-        _marks("You rated", view.own, -1, symbol="circle", size=11, color=INK),
-        _marks("Your picks", view.picks, -2, symbol="star", size=19, color=ACCENT),
+        _marks("You rated", view.own, -1, symbol="circle", size=13, color=INK),
+        _marks("Your picks", view.picks, -2, symbol="star", size=22, color=ACCENT),
     )
     traces = [*_by_genre(view.landmarks, genre), *(each for each in marks if each["x"])]
     hidden = {"visible": False}
     layout: dict[str, Any] = {
         "xaxis": hidden,
-        "yaxis": hidden | {"scaleanchor": "x"},
+        "yaxis": hidden,
         "dragmode": "pan",
         "height": None,  # the page's style sets it
-        "legend": {"itemsizing": "constant"},
+        "legend": {"font": {"size": 11}, "yanchor": "top", "y": 0},
     }
     if found := view.found:
         traces.append(_marks("Found", [found], -3, symbol="diamond", size=15, color=ACCENT))
         layout["xaxis"] = hidden | {"range": [found.x - CLOSE_UP, found.x + CLOSE_UP]}
-        layout["yaxis"] |= {"range": [found.y - CLOSE_UP, found.y + CLOSE_UP]}
+        layout["yaxis"] = hidden | {"range": [found.y - CLOSE_UP, found.y + CLOSE_UP]}
     title = f"The {len(view.landmarks):,} best-known {nouns()}"
     return Chart(title, _takeaway(view, genre), traces, layout)
 
@@ -48,7 +48,7 @@ def _by_genre(dots: Sequence[Dot], genre: str) -> list[Trace]:
     for dot in dots:
         own = next((name for name in reversed(coloured) if name in dot.genres), None)
         (groups[own] if own else rest).append(dot)
-    marker = {"size": 6, "opacity": 0.8}
+    marker = {"size": 5.5, "opacity": 0.7}
     traces = [_trace(name, own, marker) for name, own in groups.items()]
     return [*traces, _trace(OTHER, rest, marker | {"color": FAINT})]
 
@@ -82,6 +82,6 @@ def _takeaway(view: MapView, genre: str) -> str:
     }
     name = genre or max(usual, key=lambda each: view.togetherness[each] - usual[each])
     return (
-        f"{name}{'' if genre else ' keeps most to itself'}: it is {usual[name]:.0%} of the map, "
-        f"and {view.togetherness[name]:.0%} of its own neighbours."
+        f"“{name}” {nouns()} {'' if genre else 'stick closest together: they '}are "
+        f"{usual[name]:.0%} of the map, and {view.togetherness[name]:.0%} of each other’s neighbours."
     )
