@@ -13,7 +13,7 @@ from ratefive.films import Facts
 from ratefive.formats.movielens import read_data_set
 from ratefive.formats.records import ListedFilm
 from ratefive.profiles import Profile
-from ratefive_models.data import HIGHEST_STARS, LOWEST_STARS, Description, Mask, Ratings
+from ratefive_models.data import HIGHEST_STARS, Description, Mask, Ratings
 
 
 @dataclass(frozen=True)
@@ -52,12 +52,16 @@ def one_in_five(ratings: Ratings, seed: int = 0) -> Mask:
     return np.random.default_rng(seed).random(len(ratings.stars)) < 0.2
 
 
-def surprise_trainset(ratings: Ratings) -> surprise.Trainset:
+def surprise_data(ratings: Ratings) -> surprise.Dataset:
     table = pd.DataFrame(
         {"person": ratings.people(), "film": ratings.films, "stars": ratings.stars}
     )
-    reader = surprise.Reader(rating_scale=(LOWEST_STARS, HIGHEST_STARS))
-    return surprise.Dataset.load_from_df(table, reader).build_full_trainset()
+    reader = surprise.Reader(rating_scale=(ratings.stars.min(), HIGHEST_STARS))
+    return surprise.Dataset.load_from_df(table, reader)
+
+
+def surprise_trainset(ratings: Ratings) -> surprise.Trainset:
+    return surprise_data(ratings).build_full_trainset()
 
 
 def reference_split(ratings: Ratings) -> Mask:

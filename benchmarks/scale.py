@@ -34,10 +34,12 @@ from tests.support.processes import ADMIN_PASSWORD, RATEFIVE, Server, environmen
 WARM_UP = 10
 LONG_HISTORY = 2000
 WELL_KNOWN = 3000  # the films from which histories are drawn
+OTHER_JOBS = ("cluster", "compare", "tune")
 PAGES = (  # noqa: SIM905
     "/ /picks /picks?genres=Drama&gems=1 /search?q=ba /films/1 /ratings /import /export /nights "
     "/account /api/v1/films?q=ba /api/v1/films/1/similar "
-    "/admin/ /admin/data /admin/descriptions /admin/visitors"
+    "/admin/ /admin/data /admin/descriptions /admin/visitors /admin/compare /admin/catalogue "
+    "/explore /explore/shelves /explore/shelves/1 /explore/taste /explore/data /profile"
 ).split()
 
 Figures = Iterator[tuple[str, str]]
@@ -46,7 +48,7 @@ Figures = Iterator[tuple[str, str]]
 def run(home: Path, *arguments: str) -> str:
     """A command's wall time and peak memory. Its progress goes to the terminal."""
     started = time.perf_counter()
-    child = subprocess.Popen([*RATEFIVE, *arguments], env=environment(home))
+    child = subprocess.Popen([*RATEFIVE, *arguments], env=environment(home), stdout=sys.stderr)
     _, status, usage = os.wait4(child.pid, 0)
     if status:
         sys.exit(f"ratefive {arguments[0]} failed.")
@@ -130,13 +132,15 @@ def served(server: Server, films: list[Listed], count: int) -> Figures:
     yield "Each worker's own memory", ", ".join(f"{m:.0f} MB" for m in private_megabytes(server))
 
 
-def measure(folder: Path, count: int) -> Figures:
+def measure(folder: Path, count: int, *, every_job: bool) -> Figures:
     with tempfile.TemporaryDirectory() as scratch:
         home = Path(scratch, "home")
         yield "Load", run(home, "load", str(folder))
         yield "Retrain, with its evaluation", run(home, "train")
         size = sum(each.stat().st_size for each in home.rglob("*") if each.is_file())
         yield "Data folder", f"{size / MEGABYTE:,.0f} MB"
+        for job in ("explore", *(OTHER_JOBS if every_job else ())):
+            yield f"`ratefive {job}`", run(home, job)
         with serving(home, rate_limits="off", admin_password=ADMIN_PASSWORD) as server:
             yield from served(server, listed_films(folder), count)
 
@@ -145,10 +149,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", nargs="+", type=Path)
     parser.add_argument("--requests", type=int, default=200, help="for each time that is measured")
+    parser.add_argument("--every-job", action="store_true", help=f"also {', '.join(OTHER_JOBS)}")
     arguments = parser.parse_args()
     rows: dict[str, list[str]] = {}
     for folder in arguments.folders:
-        for name, figure in measure(folder, arguments.requests):
+        for name, figure in measure(folder, arguments.requests, every_job=arguments.every_job):
             print(f"{folder.name}: {name}: {figure}", file=sys.stderr)
             rows.setdefault(name, []).append(figure)
     header = ("", *(folder.name for folder in arguments.folders))

@@ -1,11 +1,14 @@
 import os
 import shutil
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+from ratefive.services.comparing import running
+from ratefive.services.exploring import surveying
 from ratefive.services.operations.preparing import prepare
 from ratefive.services.site import open_site
 from ratefive.services.visitors import passwords
@@ -14,6 +17,7 @@ from ratefive.store.files import locked
 from ratefive.web import create_app
 from tests.support import data_sets
 from tests.support.processes import ADMIN_PASSWORD
+from tests.support.town import write_town
 
 pytest_plugins = ["tests.postgres.fixtures"]
 
@@ -57,6 +61,7 @@ def prepared_once(tmp_path_factory):
             if not (shared / name).exists():
                 site = open_site(Settings(home=shared / f"{name}-draft"))
                 fill(site)
+                surveying.explore(site, data_sets.quietly)  # or every real server would start on it
                 site.database.close()
                 site.settings.home.rename(shared / name)
         return shared / name
@@ -76,6 +81,36 @@ def camps_original(prepared_once, tmp_path_factory):
     links = [(n, 9_000_000 + n, 700_000 + n) for n in range(1, 31)]
     data_sets.write_data_set(folder, data_sets.plain_films(30), data_sets.two_camps(), links)
     return prepared_once("camps", lambda site: data_sets.load_and_train(site, folder))
+
+
+@pytest.fixture(scope="session")
+def town_original(prepared_once, tmp_path_factory):
+    """With the results of every job."""
+
+    def fill(site):
+        data_sets.load_and_train(site, write_town(tmp_path_factory.mktemp("data") / "town"))
+        running.compare(site, {"folds": 1, "seed": 0, "beta": 1}, data_sets.quietly)
+        running.tune(site, "served", {"folds": 2, "candidates": 6}, data_sets.quietly)
+        surveying.cluster(site, data_sets.quietly)
+
+    return prepared_once("town", fill)
+
+
+@pytest.fixture
+def town_home(town_original, tmp_path):
+    return shutil.copytree(town_original, tmp_path / "town-home")
+
+
+@pytest.fixture
+def town_site(site_at, town_home):
+    return site_at(town_home)
+
+
+@pytest.fixture
+def town_client(town_site):
+    app = create_app(replace(town_site.settings, admin_password=ADMIN_PASSWORD))
+    yield app.test_client()
+    app.extensions["site"].database.close()
 
 
 @pytest.fixture

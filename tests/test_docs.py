@@ -7,7 +7,7 @@ from ratefive.settings import help_by_variable
 from tests.support.processes import ROOT
 
 REFERENCE = (ROOT / "docs" / "reference.md").read_text()
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 
 
 @pytest.mark.parametrize("name", [*(f"ratefive {c}" for c in main.commands), *help_by_variable()])

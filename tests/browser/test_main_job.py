@@ -11,20 +11,13 @@ from tests.browser.visiting import (
     expect_toast,
     give,
     rate_five,
+    sign_in,
     star,
     suggestion,
     titles,
 )
-from tests.support.processes import ADMIN_PASSWORD
 
 SCREENS = {"phone": PHONE, "desktop": DESKTOP}
-
-
-def sign_in(page):
-    page.get_by_role("link", name="Admin").click()
-    page.get_by_label("Password").fill(ADMIN_PASSWORD)
-    page.get_by_role("button", name="Sign in").click()
-    expect(page.get_by_role("button", name="Retrain")).to_be_visible()
 
 
 @pytest.mark.parametrize(("screen", "colours"), [("phone", "dark"), ("desktop", "light")])

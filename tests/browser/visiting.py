@@ -3,6 +3,8 @@
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.support.processes import ADMIN_PASSWORD
+
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 HOUSEHOLD_HOST = "films.home.arpa"
@@ -40,6 +42,13 @@ def rate_five(page):
         expect(page.get_by_text(f"{count} of 5")).to_be_visible()
         give(page.locator(".card").nth(count), 4.5)
     page.wait_for_url("**/picks")
+
+
+def sign_in(page):
+    page.get_by_role("link", name="Admin").click()
+    page.get_by_label("Password").fill(ADMIN_PASSWORD)
+    page.get_by_role("button", name="Sign in").click()
+    expect(page.get_by_role("button", name="Retrain")).to_be_visible()
 
 
 def assert_usable(page):

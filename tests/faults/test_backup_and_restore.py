@@ -20,7 +20,7 @@ from tests.support.faults import (
     lost,
     picks_for,
     query,
-    with_second_migration,
+    with_next_migration,
 )
 from tests.support.forms import post, sign_in_as_admin
 from tests.support.processes import ADMIN_PASSWORD, ratefive, serving
@@ -170,7 +170,7 @@ def test_a_backup_from_a_newer_version_is_refused(backup, tmp_path):
 def test_a_migration_backs_up_first_and_either_version_restores_that(home, site_at, tmp_path):
     before = contents(home)
     with pytest.MonkeyPatch.context() as upgraded:
-        upgraded.setattr(schema, "MIGRATIONS", with_second_migration(tmp_path / "migrations"))
+        upgraded.setattr(schema, "MIGRATIONS", with_next_migration(tmp_path / "migrations"))
         site_at(home)
         (backup,) = backups.kept(site_at(home))
         restore(Settings(home=tmp_path / "new"), backup.path)
@@ -186,7 +186,7 @@ def test_a_migration_backs_up_first_and_either_version_restores_that(home, site_
 def test_no_backup_means_no_migration(home, site_at, tmp_path, monkeypatch):
     before = contents(home)
     (home / "backups").write_text("in the way")
-    monkeypatch.setattr(schema, "MIGRATIONS", with_second_migration(tmp_path / "migrations"))
+    monkeypatch.setattr(schema, "MIGRATIONS", with_next_migration(tmp_path / "migrations"))
     with pytest.raises(OSError, match="backups"):
         site_at(home)
     assert contents(home) == before

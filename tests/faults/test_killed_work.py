@@ -10,7 +10,7 @@ from ratefive.services.visitors import entries
 from ratefive.settings import Settings
 from ratefive.store import schema
 from tests.support import data_sets
-from tests.support.faults import contents, picks_for, query, with_second_migration
+from tests.support.faults import contents, picks_for, query, with_next_migration
 from tests.support.killing import command, importing, killed_copies, migrating
 from tests.support.personal_files import bring, imdb
 
@@ -76,7 +76,7 @@ def test_a_killed_import_stores_all_of_the_file_or_none(home, site_at):
 
 
 def test_a_killed_migration_is_undone_and_then_done_again(home, site_at, tmp_path, monkeypatch):
-    migrations = with_second_migration(tmp_path / "migrations")
+    migrations = with_next_migration(tmp_path / "migrations")
     before, picks = contents(home), picks_for(site_at(home))
     monkeypatch.setattr(schema, "MIGRATIONS", migrations)
     untouched = []

@@ -5,7 +5,7 @@ from ratefive.services.operations import backups
 from ratefive.services.operations.restoring import restore
 from ratefive.settings import Settings
 from ratefive.store import schema
-from tests.support.faults import contents, picks_for, rate_five, with_second_migration
+from tests.support.faults import contents, picks_for, rate_five, with_next_migration
 from tests.support.personal_files import bring, imdb
 
 
@@ -24,7 +24,7 @@ def test_a_backup_goes_to_postgresql_and_back_across_a_migration(
 
     full = backups.back_up(there, None)
     with pytest.MonkeyPatch.context() as upgraded:
-        migrations = with_second_migration(tmp_path / "migrations", recreate="auto")
+        migrations = with_next_migration(tmp_path / "migrations", recreate="auto")
         upgraded.setattr(schema, "MIGRATIONS", migrations)
         site_at(tmp_path / "there", database_url=url)
     (before_upgrade,) = tmp_path.glob("there/backups/upgrade-*.zip")

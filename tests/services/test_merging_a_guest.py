@@ -54,6 +54,7 @@ def test_every_table_that_belongs_to_a_visitor_is_merged_and_has_been_thought_ab
         "imports.visitor_id",
         "members.visitor_id",
         "nights.host_id",
+        "profiles.visitor_id",
         "seats.visitor_id",
         "sessions.member_id",
     }

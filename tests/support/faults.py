@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 
 import requests
+from alembic.script import ScriptDirectory
 from flask import Flask
 from flask.sessions import SecureCookieSessionInterface
 
@@ -19,12 +20,12 @@ from tests.support.forms import csrf_token_in
 from tests.support.processes import wait_for
 from tests.support.visiting import Visitor
 
-SECOND_MIGRATION = """
+NEXT_MIGRATION = """
 import sqlalchemy as sa
 from alembic import op
 
-revision = "0002"
-down_revision = "0001"
+revision = "next"
+down_revision = {head!r}
 
 
 def upgrade():
@@ -35,11 +36,13 @@ def upgrade():
 """
 
 
-def with_second_migration(folder, recreate="always"):
+def with_next_migration(folder, recreate="always"):
     """The project's migrations, and one that copies and drops a table that others refer to."""
     shutil.copytree(MIGRATIONS, folder)
-    (folder / "versions" / "0002_greeting.py").write_text(
-        SECOND_MIGRATION.format(recreate=recreate)
+    (folder / "versions" / "next_greeting.py").write_text(
+        NEXT_MIGRATION.format(
+            recreate=recreate, head=ScriptDirectory(str(MIGRATIONS)).get_current_head()
+        )
     )
     return folder
 

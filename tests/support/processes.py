@@ -23,14 +23,14 @@ def environment(home, **settings):
     return inherited | named | {"RATEFIVE_HOME": str(home)}
 
 
-def ratefive(home, *arguments, stdin="", **settings):
+def ratefive(home, *arguments, stdin="", seconds=300, **settings):
     return subprocess.run(
         [*RATEFIVE, *map(str, arguments)],
         env=environment(home, **settings),
         input=stdin,
         capture_output=True,
         text=True,
-        timeout=300,
+        timeout=seconds,
     )
 
 

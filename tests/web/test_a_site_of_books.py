@@ -5,8 +5,10 @@ import pytest
 from click.testing import CliRunner
 
 from ratefive.cli import main
+from ratefive.services.exploring.surveying import explore
 from ratefive.settings import Settings
 from ratefive.web import create_app
+from tests.support.data_sets import quietly
 from tests.support.forms import post
 from tests.support.pages import films_on, words_of
 
@@ -31,6 +33,7 @@ def books_app(tmp_path_factory, test_data):
     ratings.write_text("".join(ratings.read_text().splitlines(keepends=True)[:150_001]))
     assert "ratings of 10,000 books" in load_books(home, unpacked).stderr
     app = create_app(Settings(home=home))
+    explore(app.extensions["site"], quietly)
     yield app
     app.extensions["site"].database.close()
 
@@ -55,6 +58,7 @@ def test_the_pages_speak_of_books(books_app):
     dune = book(client, "Dune")
     post(client, f"/films/{dune}/mark", kind="watchlist")
     paths = ("/", "/picks", f"/films/{dune}", "/search?q=zzzz", "/ratings?list=watchlist", "/gone")
+    paths += ("/explore", "/explore/shelves", "/explore/taste", "/explore/data", "/profile")
     pages = " ".join(words_of(client.get(path)) for path in paths)
     for words in ("Rate five books", "Haven’t read it", "By Frank Herbert", "on your reading list"):
         assert words in pages

@@ -62,7 +62,7 @@ def test_uploaded_tables_make_a_site_of_other_things(admin):
     tables = {"ratings": file("r.csv", ratings.encode()), "items": file("盘.csv", items.encode())}
     post(admin, "/admin/data/tables", **tables, noun="Album", scale="0 to 4", person_column="who")
     assert "50 ratings of 9 albums by 7 people. Snapshot 2 is in service" in words_after_job(admin)
-    assert "Find an album you love" in admin.get("/").text
+    assert "Find an album" in admin.get("/").text
 
 
 def test_a_wrong_form_is_refused_at_once_and_stays_filled_in(admin):

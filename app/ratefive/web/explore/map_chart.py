@@ -83,5 +83,6 @@ def _takeaway(view: MapView, genre: str) -> str:
     name = genre or max(usual, key=lambda each: view.togetherness[each] - usual[each])
     return (
         f"“{name}” {nouns()} {'' if genre else 'stick closest together: they '}are "
-        f"{usual[name]:.0%} of the map, and {view.togetherness[name]:.0%} of each other’s neighbours."
+        f"{usual[name]:.0%} of the map, "
+        f"and {view.togetherness[name]:.0%} of each other’s neighbours."
     )

@@ -1,0 +1,105 @@
+"""Every page with charts, on the town's data, where every job has run."""
+
+import shutil
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.visiting import DESKTOP, PHONE, assert_usable, rate_five, sign_in
+from tests.support.processes import ADMIN_PASSWORD, serving
+from tests.support.town import MARKUP
+
+CHARTS = {
+    "/explore": 1,
+    "/explore/shelves": 0,
+    "/explore/shelves/1": 0,
+    "/explore/taste": 4,
+    "/explore/data": 9,
+    "/films/1": 0,
+    "/profile": 0,
+    "/admin/": 2,
+    "/admin/compare": 7,
+    "/admin/compare/top-tens": 0,
+    "/admin/catalogue": 9,
+}
+
+# For each chart: how many marks of each kind were sent, and how many are in the picture.
+COUNT_MARKS = """plots => plots.map((plot) => {
+  const sent = { point: 0, line: 0, violin: 0, heatmap: 0 };
+  for (const trace of JSON.parse(plot.dataset.figure).data) {
+    const hasPoints = trace.type === "bar" || trace.mode?.includes("markers");
+    if (trace.type === "heatmap") sent.heatmap += 1;
+    else if (trace.type === "violin") sent.violin += new Set(trace.x).size;
+    else if (hasPoints) sent.point += trace.x.length;
+    if (trace.mode?.includes("lines")) sent.line += 1;
+  }
+  const count = (selector) => plot.querySelectorAll(`.cartesianlayer ${selector}`).length;
+  const drawn = {
+    point: count(".point"),
+    line: count(".js-line"),
+    violin: count("path.violin"),
+    heatmap: count("image"),
+  };
+  return { sent, drawn };
+})"""
+
+
+@pytest.fixture(scope="module")
+def server(town_original, tmp_path_factory):
+    home = shutil.copytree(town_original, tmp_path_factory.mktemp("charts") / "home")
+    with serving(home, admin_password=ADMIN_PASSWORD, rate_limits="off") as running:
+        yield running
+
+
+@pytest.mark.parametrize(("screen", "colours"), [(PHONE, "dark"), (DESKTOP, "light")])
+def test_every_chart_is_drawn_from_its_data_and_has_a_takeaway(visit, screen, colours):
+    page = visit(**screen, color_scheme=colours)
+    rate_five(page)
+    sign_in(page)
+    for path, count in CHARTS.items():
+        assert page.goto(path).ok
+        expect(page.locator(".plot:has(.cartesianlayer)")).to_have_count(count)
+        expect(page.locator("figcaption p").filter(has_text=".")).to_have_count(count)
+        assert_usable(page)
+        for chart in page.locator(".plot").evaluate_all(COUNT_MARKS):
+            assert chart["drawn"] == chart["sent"], path
+            assert any(chart["drawn"].values())
+        ink = page.evaluate("getComputedStyle(document.body).color")
+        for tick in page.locator(".xtick:first-child text").all():
+            expect(tick).to_have_css("fill", ink)
+
+
+def width_in_view(page):
+    left, right = page.locator(".plot").evaluate("plot => plot.layout.xaxis.range")
+    return right - left
+
+
+def press_the_middle(page, press):
+    page.locator(".plot").scroll_into_view_if_needed()
+    found = page.locator(".cartesianlayer .point").last.bounding_box()
+    press(found["x"] + found["width"] / 2, found["y"] + found["height"] / 2)
+
+
+def test_the_map_zooms_finds_and_opens_a_film(visit):
+    page = visit()
+    page.get_by_role("link", name="Explore").click()
+    page.get_by_role("button", name="Whole map").click()
+    whole = width_in_view(page)
+    page.get_by_role("button", name="Zoom in").click()
+    assert width_in_view(page) == pytest.approx(whole / 2)
+
+    page.get_by_role("searchbox", name="Find on the map").fill("reel25x")
+    page.get_by_role("button", name="Show").click()
+    expect(page.locator(".annotation-text").first).to_have_text("Reel25x")
+    assert width_in_view(page) < whole / 4
+    press_the_middle(page, lambda x, y: page.mouse.click(x, y, delay=100))
+    expect(page.get_by_role("heading", level=1)).to_have_text("Reel25x")
+
+
+def test_a_tap_names_a_film_and_its_title_stays_text(visit):
+    page = visit(**PHONE)
+    page.goto("/explore?film=41")
+    expect(page.locator(".annotation-text").first).to_contain_text("<b>Bold</b>")
+    press_the_middle(page, page.touchscreen.tap)
+    expect(page.get_by_role("link", name=f"Open {MARKUP}")).to_be_visible()
+    assert page.locator(".plot a").count() == 0

@@ -1,0 +1,145 @@
+import numpy as np
+import pytest
+
+from ratefive.services.exploring import atlas as atlases
+from ratefive.services.exploring import companions
+from ratefive.services.exploring.shelf_names import name_of
+from ratefive.services.exploring.surveying import explore
+from ratefive.services.visitors import entries
+from ratefive_models import parts
+from ratefive_models.data import Description
+from ratefive_models.exploring import pairs
+from ratefive_models.exploring.census import take_census
+from ratefive_models.exploring.fact_study import study_facts
+from ratefive_models.exploring.results import Character
+from ratefive_models.facts import FactTable
+from tests.models.planted import ratings_of, training_data
+from tests.support.data_sets import film_id, load_and_train, plain_films, quietly, write_data_set
+from tests.support.town import HORROR, TWINS, WESTERNS
+
+
+def test_a_rule_has_the_support_confidence_and_lift_worked_out_by_hand():
+    people = [{0: 5, 1: 4, 2: 5}] * 6 + [{0: 5, 1: 3, 2: 5}] * 2 + [{1: 5, 2: 5}] * 4 + [{2: 5}] * 8
+    rules = pairs.fit_rules(ratings_of(people, 3), bool)
+    assert rules.partners[0].tolist() == [1, -1, -1, -1, -1]  # everyone loves film 2: no lift
+    assert (rules.support(0, 0), rules.confidence(0, 0), rules.lift(0, 0)) == (0.3, 0.75, 1.5)
+
+
+def test_a_few_raters_in_full_agreement_count_for_less_than_many_in_fair_agreement():
+    random = np.random.default_rng(0)
+    people = []
+    for person, stars in enumerate(random.integers(1, 6, 80).tolist()):
+        others = dict(enumerate(random.integers(1, 6, 20).tolist(), start=3))
+        people.append({0: stars, 1: stars if person % 3 else 3, **others})
+        if person < 6:
+            people[-1][2] = stars
+    alike = pairs.fit_rated_alike(ratings_of(people, 23), bool)
+    assert (alike.partners[0, 0], alike.raters[0, 0]) == (1, 80)
+
+
+def test_blocks_of_any_size_find_the_same_partners(monkeypatch):
+    random = np.random.default_rng(0)
+    ratings = ratings_of([dict(enumerate(random.integers(1, 6, 30))) for _ in range(40)], 30)
+    whole = pairs.fit_rated_alike(ratings, bool).partners
+    monkeypatch.setattr(pairs, "FILMS_IN_A_BLOCK", 7)
+    assert np.array_equal(pairs.fit_rated_alike(ratings, bool).partners, whole)
+
+
+def test_the_planted_pairs_are_found(town_site):
+    atlas = atlases.current(town_site)
+    loved = companions.also_loved(town_site, atlas, film_id(town_site, HORROR[0]))
+    assert [each.film.genres for each in loved] == [("Horror",)] * 5
+    alike = companions.rated_alike(town_site, atlas, film_id(town_site, TWINS[0]))
+    assert alike[0].film.movielens_id == TWINS[1]
+
+
+def test_the_hobbit_is_rated_like_the_lord_of_the_rings(starter_site):
+    hobbit = film_id(starter_site, 98809)
+    alike = companions.rated_alike(starter_site, atlases.current(starter_site), hobbit)
+    assert any(each.film.title.startswith("The Lord of the Rings") for each in alike)
+
+
+def test_the_map_keeps_a_genre_together_and_has_a_place_for_every_rated_film(starter_site):
+    atlas = atlases.current(starter_site)
+    assert atlas.film_map.togetherness["Children"] > 0.5
+    assert len(atlas.film_map.landmarks) < len(atlas.film_map.places) == 9066
+    assert np.abs(atlas.film_map.places).max() <= 1
+
+
+def test_the_starters_shelves_have_plain_and_different_names(starter_site):
+    names = atlases.current(starter_site).shelf_names
+    assert len(set(names)) == len(names) == 20
+    assert {"Romantic comedies", "Little-known documentaries"} <= set(names)
+
+
+@pytest.mark.parametrize(
+    ("shares", "length", "fame", "name"),
+    [
+        ({"War": 1, "Drama": 0.9, "Action": 0.4}, 1.1, 0.9, "Long, well-known war dramas"),
+        ({"Children": 0.9, "Animation": 0.7}, 0, 0, "Animated family films"),
+        ({"Drama": 1, "Comedy": 1}, 0, -1, "Little-known comedy-dramas"),
+        ({"Western": 0.5, "Musical": 0.4}, 0, 0, "Westerns and musicals"),
+        ({}, -1, 0, "Short films"),
+        ({"Drama": 0.1}, 0, 0, "Assorted films"),
+    ],
+)
+def test_a_shelf_is_named_from_what_sets_it_apart(shares, length, fame, name):
+    assert name_of(Character(shares, None, length, fame), "films") == name
+
+
+def test_one_fan_cannot_make_a_film_the_best(town_site):
+    atlas = atlases.current(town_site)
+    assert atlas.ids_of([np.argmax(atlas.census.means)]) == [film_id(town_site, 81)]
+    assert film_id(town_site, 81) not in atlas.best_ids(5)
+
+
+def test_the_groups_lean_as_planted(town_site):
+    leanings = atlases.current(town_site).census.leanings
+    assert leanings["gender: female"]["Horror"] == pytest.approx(1.5, abs=0.2)
+    assert leanings["age: 56 or over"]["Horror"] == pytest.approx(-1.5, abs=0.2)
+    assert leanings["occupation: retired"]["Drama"] == pytest.approx(0, abs=0.2)
+
+
+def test_facts_that_repeat_each_other_are_inflated():
+    random = np.random.default_rng(0)
+    years, budgets = random.integers(1950, 2000, 60), np.exp(random.normal(16, 1, 60))
+    films = [
+        Description("", year, budget=int(budget), revenue=int(budget * random.uniform(2, 2.5)))
+        for year, budget in zip(years.tolist(), budgets, strict=True)
+    ]
+    data = training_data([dict(enumerate((years - 1940) / 12))] * 5, films)
+    facts = FactTable.of(films)
+    study = study_facts(facts, take_census(data, facts))
+    assert study.names == ["year", "budget", "revenue"]
+    assert study.with_stars[0] == pytest.approx(1, abs=1e-3)
+    assert study.inflations[0] < 1.2 < 50 < study.inflations[1]
+
+
+def test_visitors_ratings_are_never_counted(town_site):
+    before = parts.take_apart(atlases.current(town_site))
+    for visitor in range(8):
+        for film in (HORROR[0], WESTERNS[0], 81):
+            entries.rate(town_site, f"visitor {visitor}", film_id(town_site, film), 5)
+    np.testing.assert_equal(parts.take_apart(explore(town_site, quietly)), before)
+
+
+@pytest.mark.parametrize("ratings", [[(1, 1, 4)], [(p, f, 4) for p in (1, 2) for f in range(1, 6)]])
+def test_the_smallest_data_sets_have_pages_too(client, camps_site, tmp_path, ratings):
+    load_and_train(camps_site, write_data_set(tmp_path / "tiny", plain_films(5), ratings))
+    explore(camps_site, quietly)
+    pages = ("/explore", "/explore/shelves", "/explore/shelves/1", "/explore/data", "/films/1")
+    for path in pages:
+        page = client.get(path)
+        assert (page.status_code, "Setting the scene" in page.text) == (200, False)
+
+
+def test_every_clustering_is_scored_and_k_means_finds_the_genres(town_site):
+    study = atlases.CLUSTER_REPORTS.latest(town_site).study
+    scored = {each.method: each for each in study.clusterings}
+    assert {*scored, *study.left_out} == {
+        *("k-means", "ward", "complete", "average", "single", "dbscan", "k-prototypes")
+    }
+    genres = np.minimum(study.films // 20, 3)
+    assert len(set(zip(study.labels[0], genres, strict=True))) == scored["k-means"].clusters
+    curve = study.elbows["k-means"]
+    assert curve.x[curve.elbow] in (4, 6)
