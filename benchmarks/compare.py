@@ -17,10 +17,12 @@ from benchmarks.data import data_folder, hundred_thousand, surprise_data
 from benchmarks.sites import table
 from tests.support.processes import ratefive
 
-# As in the table of Surprise's README.
+# With the same settings as ours: Surprise's defaults, but for neighbours among films.
 THEIRS = {
     "biases": surprise.BaselineOnly(verbose=False),
-    "knn-baseline": surprise.KNNBaseline(verbose=False),
+    "knn-baseline": surprise.KNNBaseline(
+        sim_options={"name": "pearson_baseline", "user_based": False}, verbose=False
+    ),
     "funk-svd": surprise.SVD(random_state=0),
     "svdpp": surprise.SVDpp(cache_ratings=True, random_state=0),
 }
@@ -32,6 +34,7 @@ def compared(archive: str, folds: int) -> dict[str, Any]:
         ratefive(Path(scratch), "load", data_folder() / archive).check_returncode()
         started = time.perf_counter()
         printed = ratefive(Path(scratch), "compare", "--json", f"--folds={folds}", seconds=None)
+    printed.check_returncode()
     print(f"{archive}, {folds} fold(s): {time.perf_counter() - started:.0f} s\n")
     return {each["model"]: each for each in json.loads(printed.stdout)["models"]}
 

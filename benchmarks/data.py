@@ -9,10 +9,12 @@ import pandas as pd
 import surprise
 
 from ratefive import starter as starter_data
-from ratefive.films import Facts
+from ratefive.films import Facts, Film
 from ratefive.formats.movielens import read_data_set
 from ratefive.formats.records import ListedFilm
 from ratefive.profiles import Profile
+from ratefive.services.catalogue.loading import MOST_TAGS
+from ratefive.services.modelling.training_data import describe
 from ratefive_models.data import HIGHEST_STARS, Description, Mask, Ratings
 
 
@@ -47,6 +49,9 @@ def one_million() -> DataSet:
     return _release("ML-1M", data_folder() / "ml-1m-no-timestamps.zip")
 
 
+BY_NAME = {"small": latest_small, "1m": one_million}
+
+
 def one_in_five(ratings: Ratings, seed: int = 0) -> Mask:
     """The ratings that an 80/20 split at random holds out."""
     return np.random.default_rng(seed).random(len(ratings.stars)) < 0.2
@@ -56,7 +61,7 @@ def surprise_data(ratings: Ratings) -> surprise.Dataset:
     table = pd.DataFrame(
         {"person": ratings.people(), "film": ratings.films, "stars": ratings.stars}
     )
-    reader = surprise.Reader(rating_scale=(ratings.stars.min(), HIGHEST_STARS))
+    reader = surprise.Reader(rating_scale=(float(ratings.stars.min()), HIGHEST_STARS))
     return surprise.Dataset.load_from_df(table, reader)
 
 
@@ -88,15 +93,5 @@ def _release(name: str, archive: Path) -> DataSet:
 
 
 def _describe(film: ListedFilm, facts: Facts) -> Description:
-    return Description(
-        film.title,
-        film.year,
-        film.genres,
-        directors=facts.directors,
-        writers=facts.writers,
-        cast=facts.cast,
-        tags=tuple(tag for tag, people in film.tags for _ in range(people)),
-        summary=facts.summary or "",
-        runtime=facts.runtime,
-        languages=facts.languages,
-    )
+    described = Film(0, film.title, film.year, film.genres, facts=facts)
+    return describe(described, dict(film.tags[:MOST_TAGS]))

@@ -18,7 +18,6 @@ from ratefive_models import evaluation, holdout
 from ratefive_models.data import Ratings
 from ratefive_models.evaluation import Outcome, Picker
 
-DATA_SETS = {"small": data.latest_small, "1m": data.one_million}
 OURS, CHART = "Rate Five", "Most-liked"
 ERRORS_IN_95 = 1.96
 COLUMNS = "Ratings", "Lists", "Method", "Loved", "× chart", "Behind ours", "Duds", "Variety"
@@ -29,9 +28,9 @@ Results = dict[int, dict[str, BySeed]]  # by ratings revealed, then by method
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("names", nargs="+", choices=DATA_SETS)
+    parser.add_argument("names", nargs="+", choices=data.BY_NAME)
     for name in parser.parse_args().names:
-        data_set = DATA_SETS[name]()
+        data_set = data.BY_NAME[name]()
         table = [COLUMNS, ["---"] * len(COLUMNS), *report(run(data_set))]
         print(data_set.name, "", *(f"| {' | '.join(row)} |" for row in table), sep="\n", flush=True)
 

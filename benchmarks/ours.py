@@ -3,8 +3,9 @@
 import numpy as np
 
 from benchmarks.data import DataSet
-from ratefive_models.data import Ratings, TrainingData
+from ratefive_models.data import Floats, Ratings, TrainingData
 from ratefive_models.recommender import Recommender
+from ratefive_models.svdpp.model import StarModel
 from ratefive_models.training import TrainingSettings, train
 
 
@@ -13,3 +14,11 @@ def trained(data_set: DataSet, ratings: Ratings) -> Recommender:
     keys = np.arange(ratings.person_count), np.arange(ratings.film_count)
     training_data = TrainingData(ratings, no_visitors, data_set.films, *keys, data_set.groups)
     return train(training_data, TrainingSettings(), lambda stage, done: None).recommender
+
+
+def folded_in(model: StarModel, known: Ratings, asked: Ratings) -> Floats:
+    """The stars that pages would show for the asked ratings."""
+    tastes = (model.fold_in(known.history(person)) for person in range(known.person_count))
+    return np.concatenate(
+        [model.predict(own, asked.history(p).films) for p, own in enumerate(tastes)]
+    )

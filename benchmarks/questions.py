@@ -22,7 +22,6 @@ from ratefive_models.data import LOVED_STARS, History, Mask, Rows, no_rows
 from ratefive_models.evaluation import PICKS, REVEALED
 from ratefive_models.recommender import Recommender
 
-DATA_SETS = {"small": data.latest_small, "1m": data.one_million}
 PATIENCE = 100  # cards, after which a person asks for picks with the ratings that they have
 COLUMNS = (
     *("Cards", "Needed", "Against most-rated", "Median", "Reach five"),
@@ -46,9 +45,9 @@ Pair = tuple[Result, Result]
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("names", nargs="+", choices=DATA_SETS)
+    parser.add_argument("names", nargs="+", choices=data.BY_NAME)
     for name in parser.parse_args().names:
-        data_set = DATA_SETS[name]()
+        data_set = data.BY_NAME[name]()
         table = [COLUMNS, ["---"] * len(COLUMNS), *report(run(data_set))]
         print(data_set.name, "", *(f"| {' | '.join(row)} |" for row in table), sep="\n", flush=True)
 

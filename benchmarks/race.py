@@ -9,6 +9,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ import surprise
 from scipy.sparse import csr_matrix, eye_array, hstack
 
 from benchmarks.data import one_in_five, one_million, surprise_trainset
+from benchmarks.ours import folded_in
 from benchmarks.plain_svdpp import Predictor, fit_plain, rmse_of
 from ratefive_models.data import Description, Floats, Ratings
 from ratefive_models.svdpp.training import SvdppSettings
@@ -118,10 +120,7 @@ def spark_als(known: Ratings) -> Iterator[Fit]:
     def fit(**rung: Any) -> Predictor:
         films = [Description("")] * known.film_count
         model = fit_with_spark(cluster, known, films, AlsSettings(**rung))
-        tastes = (model.fold_in(known.history(person)) for person in range(known.person_count))
-        return lambda asked: np.concatenate(
-            [model.predict(taste, asked.history(p).films) for p, taste in enumerate(tastes)]
-        )
+        return partial(folded_in, model, known)
 
     with local_spark() as cluster:
         yield fit

@@ -15,6 +15,8 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from benchmarks.data import one_million
+from benchmarks.ours import folded_in
+from benchmarks.plain_svdpp import rmse_of
 from ratefive_models.als import training as als
 from ratefive_models.als.cluster import Cluster, connect
 from ratefive_models.als.factors import AlsSettings
@@ -40,14 +42,6 @@ def fit_with_spark(
     return als.fit_stars(cluster, settings, known, known.person_count, films, lambda _: None)
 
 
-def served_rmse(model: StarModel, known: Ratings, asked: Ratings) -> float:
-    stars = [
-        model.predict(model.fold_in(known.history(person)), asked.history(person).films)
-        for person in range(known.person_count)
-    ]
-    return float(np.sqrt(np.mean((np.concatenate(stars) - asked.stars) ** 2)))
-
-
 def split(ratings: Ratings, share: float, seed: int) -> tuple[Ratings, Ratings]:
     held_out = np.random.default_rng(seed).random(len(ratings.stars)) < share
     return ratings.only(~held_out), ratings.only(held_out)
@@ -57,7 +51,8 @@ def report(name: str, fit: Callable[[], StarModel], known: Ratings, asked: Ratin
     start = time.perf_counter()
     model = fit()
     seconds = time.perf_counter() - start
-    print(f"| {name} | {served_rmse(model, known, asked):.4f} | {seconds:.1f} s |", flush=True)
+    rmse = rmse_of(folded_in(model, known, asked), asked)
+    print(f"| {name} | {rmse:.4f} | {seconds:.1f} s |", flush=True)
 
 
 def main() -> None:

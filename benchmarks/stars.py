@@ -23,6 +23,7 @@ from benchmarks.data import (
     reference_split,
     surprise_trainset,
 )
+from benchmarks.ours import folded_in
 from ratefive_models.data import HIGHEST_STARS, LOWEST_STARS, Description, Floats, Mask, Ratings
 from ratefive_models.surprise_compat import SVDpp
 from ratefive_models.svdpp.training import SvdppSettings, fit_stars
@@ -49,11 +50,7 @@ def served(task: Task, seed: int) -> tuple[Floats, float]:
     start = time.process_time()
     model = fit_stars(task.known, task.films, SvdppSettings(seed=seed), lambda _: None)
     seconds = time.process_time() - start
-    stars = [
-        model.predict(model.fold_in(task.known.history(person)), task.asked.history(person).films)
-        for person in range(task.known.person_count)
-    ]
-    return np.concatenate(stars), seconds
+    return folded_in(model, task.known, task.asked), seconds
 
 
 def through_surprise(kind: type[surprise.AlgoBase], task: Task, seed: int) -> tuple[Floats, float]:
@@ -70,7 +67,7 @@ def through_myfm(task: Task, seed: int) -> tuple[Floats, float]:
     known = task.known
     shape = (known.person_count, known.film_count)
     rated = csr_array((np.ones(len(known.films)), known.films, known.starts), shape=shape)
-    traits = trait_matrix(task.films, np.bincount(known.films, minlength=known.film_count))
+    traits = trait_matrix(task.films, known.audience())
     of_people: list[Any] = [eye_array(known.person_count), normalize(rated)]
     of_films: list[Any] = [eye_array(known.film_count), normalize(rated.T), traits]
 

@@ -6,12 +6,10 @@ Run it alone: `python -m benchmarks.svdpp_speed`. Surprise's one fit takes a min
 import statistics
 import time
 
-import pandas as pd
 import surprise
 from surprise.model_selection import train_test_split
 
-from benchmarks.data import latest_small
-from ratefive_models.data import HIGHEST_STARS, LOWEST_STARS
+from benchmarks.data import latest_small, surprise_data
 from ratefive_models.surprise_compat import SVDpp
 
 SETTINGS = {
@@ -32,14 +30,7 @@ def seconds_to_fit(algorithm: surprise.AlgoBase, trainset: surprise.Trainset) ->
 
 def main() -> None:
     data = latest_small()
-    ratings = data.ratings
-    table = pd.DataFrame(
-        {"person": ratings.people(), "film": ratings.films, "stars": ratings.stars}
-    )
-    reader = surprise.Reader(rating_scale=(LOWEST_STARS, HIGHEST_STARS))
-    trainset, testset = train_test_split(
-        surprise.Dataset.load_from_df(table, reader), test_size=0.25, random_state=15
-    )
+    trainset, testset = train_test_split(surprise_data(data.ratings), 0.25, random_state=15)
 
     ours, theirs = SVDpp(**SETTINGS), surprise.SVDpp(**SETTINGS)
     first_seconds = seconds_to_fit(ours, trainset)

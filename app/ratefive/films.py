@@ -1,6 +1,6 @@
 """A film, as every layer of the application passes it around."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from enum import StrEnum
@@ -50,6 +50,10 @@ class HasOutsideIds(HasFilmIds, Protocol):
     def movielens_id(self) -> int | None: ...
 
 
+def imdb_id_of(number: int) -> str:
+    return f"tt{number:07}"
+
+
 def outside_ids(film: HasOutsideIds) -> list[OutsideId]:
     return [OutsideId(k, str(value)) for k in ID_KINDS if (value := getattr(film, k)) is not None]
 
@@ -81,6 +85,12 @@ class Facts:
     wikidata_id: str | None = None  # "Q83495"
     article: str | None = None  # its title in the English Wikipedia
     poster: str | None = None  # an address at one of POSTER_ORIGINS
+
+    @classmethod
+    def from_json(cls, values: Mapping[str, Any]) -> Self:
+        """JSON has lists where the fields are tuples."""
+        tuples = {name: tuple(each) for name, each in values.items() if isinstance(each, list)}
+        return cls(**{**values, **tuples})
 
     def known(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if value}

@@ -23,6 +23,11 @@ LIKED_STARS = 3.5
 DUD_STARS = 2.5
 
 
+def telling(genres: Sequence[str]) -> tuple[str, ...]:
+    """MovieLens lists IMAX as a genre, but it says nothing of what a film is like."""
+    return tuple(genre for genre in genres if genre != "IMAX")
+
+
 def no_rows() -> Rows:
     return np.empty(0, np.int32)
 

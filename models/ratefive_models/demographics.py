@@ -1,12 +1,15 @@
-"""Starts someone with few ratings from the people who share their groups, such as an age band."""
+"""Starts someone with few ratings from the people who share their groups, such as an age band.
 
+A group is named "attribute: value", and nobody is in two of one attribute.
+"""
+
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ratefive_models.data import Floats, History, Ratings
-from ratefive_models.picks.facets import Labels
 from ratefive_models.svdpp.model import StarModel
 
 # A smaller group says little, and would tell of its few members.
@@ -41,9 +44,9 @@ class Demographics:
 
 def membership(groups: Sequence[Sequence[str]]) -> tuple[list[str], Floats]:
     """From each person's groups: those that are large enough, and ones of (groups, people)."""
-    labels = Labels.of(groups)
-    names = [name for name, count in labels.counts().items() if count >= FEWEST_IN_A_GROUP]
-    members = np.array([labels.any_of([name]) for name in names], np.float32)
+    sizes = Counter(group for own in groups for group in own)
+    names = sorted(name for name, size in sizes.items() if size >= FEWEST_IN_A_GROUP)
+    members = np.array([[name in own for own in groups] for name in names], np.float32)
     return names, members.reshape(len(names), len(groups))
 
 
@@ -60,4 +63,9 @@ def fit_demographics(
     centred = members - members.mean(axis=1, keepdims=True)
     penalised = centred @ centred.T + GROUP_PENALTY * np.eye(len(names))
     effects = np.linalg.solve(penalised, centred @ tastes).astype(np.float32)
+    # Or the many would be moved as far from everybody as the few.
+    attributes, sizes = np.array([name.partition(":")[0] for name in names]), members.sum(axis=1)
+    for attribute in np.unique(attributes):
+        own = attributes == attribute
+        effects[own] -= sizes[own] @ effects[own] / len(groups)
     return Demographics(names, effects, members)

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from ratefive_models.choosing import best, films_left
 from ratefive_models.data import DUD_STARS, LOVED_STARS, Floats, History, Ratings, Rows
-from ratefive_models.picks.ranking import best, films_left
 from ratefive_models.recommender import Recommender
 
 REVEALED = 5

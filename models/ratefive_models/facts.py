@@ -7,7 +7,8 @@ from typing import Self
 
 import numpy as np
 
-from ratefive_models.data import Description, Floats
+from ratefive_models.data import Description, Floats, telling
+from ratefive_models.errors import UnfitDataError
 
 MOST_GENRES = 24  # all of MovieLens's; someone's own table may have thousands
 # A fact that fewer films have says nothing about the catalogue.
@@ -25,7 +26,7 @@ class FactTable:
 
     @classmethod
     def of(cls, films: Sequence[Description]) -> Self:
-        counts = Counter(genre for film in films for genre in film.genres if genre != "IMAX")
+        counts = Counter(genre for film in films for genre in telling(film.genres))
         genres = [name for name, count in counts.most_common(MOST_GENRES) if count < len(films)]
         columns = {
             "year": np.array([film.year for film in films], np.float32),
@@ -40,6 +41,11 @@ class FactTable:
             list(numbers),
             np.array([*numbers.values()], np.float32).reshape(len(numbers), len(films)).T,
         )
+
+    def required(self) -> Self:
+        if not self.names:
+            raise UnfitDataError("No genres, year, runtime, budget or revenue are known.")
+        return self
 
     @property
     def names(self) -> list[str]:

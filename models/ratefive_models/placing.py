@@ -43,7 +43,7 @@ def release_years(films: Sequence[Description]) -> Floats:
 def _liking(ratings: Ratings) -> csr_array[np.float32]:
     """Stars above a dud's, for an even sample of the people, shape (sample, films)."""
     sampled = np.arange(ratings.person_count) % (1 + ratings.person_count // MOST_PEOPLE) == 0
-    lengths = np.diff(ratings.starts)
+    lengths = ratings.lengths()
     kept = np.repeat(sampled, lengths)
     warmth = np.maximum(ratings.stars[kept] - DUD_STARS, 0)
     starts = np.cumsum([0, *lengths[sampled]])

@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from ratefive_models.choosing import best
 from ratefive_models.data import LIKED_STARS, Floats, History, Mask, Rows, no_rows
 from ratefive_models.picks.blend import Blend, score
 from ratefive_models.picks.cards import choose_cards
 from ratefive_models.picks.deck import Deck
 from ratefive_models.picks.kinds import Leanings
-from ratefive_models.picks.ranking import best, rank, sequel_drops
+from ratefive_models.picks.ranking import rank, sequel_drops
 from ratefive_models.picks.series import Series
 from ratefive_models.picks.signals import Reading, Signal, Signals
 from ratefive_models.picks.steering import away_from, towards_gems

@@ -48,6 +48,8 @@ def test_a_friend_joins_and_both_see_the_same_films_until_it_closes(visit, serve
 
     join(friend, link)
     expect(host.locator(".people")).to_contain_text("Ben still rating")
+    ann, ben = (each.bounding_box() for each in host.locator(".people li").all())
+    assert (ann["x"], ann["width"]) == (ben["x"], ben["width"])  # one list, not columns
     for count in range(5):
         expect(friend.get_by_text(f"{count} of 5")).to_be_visible()
         give(friend.locator(".card").nth(count + 5), 4)

@@ -92,3 +92,13 @@ def test_settings_that_diverge_get_no_score(name, town_split):
     wild = space.defaults() | {"learning_rate": 9.0}
     diverged, sound = tuning.search(space, wild, [town_split], 2, quietly)
     assert (diverged.rmse, sound.rmse < 2) == (None, True)
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+def test_a_table_of_likes_alone_is_compared_as_far_as_it_can_be(town_data):
+    likes = replace(
+        town_data, ratings=town_data.ratings.with_stars(town_data.ratings.stars * 0 + 5)
+    )
+    compared = comparison.compare(METHODS, splits.splits(likes, 1, 0), 1, quietly)
+    assert set(compared.left_out) == {"knn-baseline", "tree", "mlp"}
+    assert {(each.scores.rmse, each.scores.auc) for each in compared.methods} == {(0, None)}

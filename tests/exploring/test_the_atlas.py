@@ -10,6 +10,7 @@ from ratefive_models import parts
 from ratefive_models.data import Description
 from ratefive_models.exploring import pairs
 from ratefive_models.exploring.census import take_census
+from ratefive_models.exploring.cluster_study import study_clusters
 from ratefive_models.exploring.fact_study import study_facts
 from ratefive_models.exploring.results import Character
 from ratefive_models.facts import FactTable
@@ -143,3 +144,10 @@ def test_every_clustering_is_scored_and_k_means_finds_the_genres(town_site):
     assert len(set(zip(study.labels[0], genres, strict=True))) == scored["k-means"].clusters
     curve = study.elbows["k-means"]
     assert curve.x[curve.elbow] in (4, 6)
+
+
+def test_a_catalogue_of_a_few_kinds_is_clustered_without_k_prototypes():
+    facts = FactTable.of([Description("", genres=(genre,)) for genre in "ABCD" * 50])
+    study = study_clusters(facts, np.full(200, 5, np.int32), quietly)
+    assert list(study.left_out) == ["k-prototypes"]
+    assert (study.clusterings[0].clusters, study.clusterings[0].balance) == (4, pytest.approx(1))

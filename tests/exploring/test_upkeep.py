@@ -3,10 +3,10 @@ import shutil
 import pytest
 
 from ratefive.services.exploring import upkeep
-from ratefive.services.exploring.atlas import ATLASES
+from ratefive.services.exploring.atlas import ATLASES, current
 from ratefive.services.modelling.training import train
 from ratefive.services.operations import jobs
-from tests.support.data_sets import quietly
+from tests.support.data_sets import load_and_train, plain_films, quietly, two_camps, write_data_set
 from tests.support.forms import sign_in_as_admin
 from tests.support.processes import serving, wait_for
 
@@ -43,3 +43,11 @@ def test_a_failure_is_not_tried_again_at_once_and_only_the_admin_reads_why(camps
     page = client.get("/explore").text
     assert ("didn’t work" in page, "memory" in page) == (True, False)
     assert "ran out of memory" in sign_in_as_admin(client).get("/admin/catalogue").text
+
+
+def test_an_atlas_of_another_data_set_is_remade_even_under_the_same_number(camps_site, tmp_path):
+    shutil.rmtree(camps_site.snapshots.path)
+    other = write_data_set(tmp_path / "next", plain_films(20), two_camps())
+    assert load_and_train(camps_site, other).number == ATLASES.latest(camps_site).snapshot
+    upkeep.explore_if_due(camps_site)
+    assert len(wait_for(lambda: current(camps_site)).film_ids) == 20

@@ -74,3 +74,9 @@ def test_it_is_offered_on_the_account_page_alone_and_only_where_it_can_help(town
     ]
     assert "/profile" not in client.get("/account").text
     assert "changes nothing here" in words_of(client.get("/profile"))
+
+
+def test_starting_over_forgets_the_profile_too(town_client):
+    post(town_client, "/profile", **YOUNG_WOMAN)
+    post(town_client, "/ratings/start-over")
+    assert "people like you" not in words_of(town_client.get("/picks"))

@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 import click
 
-from ratefive.commands.options import number_options
+from ratefive.commands.options import with_options
 from ratefive.commands.running import run_job
 from ratefive.commands.terminal import figure, print_table
 from ratefive.errors import BadInputError
@@ -17,7 +17,7 @@ from ratefive.services.comparing.options import (
     TUNE_OPTIONS,
 )
 from ratefive.services.comparing.reports import ComparisonReport, Run, TuningReport
-from ratefive.services.modelling.options import parse_options
+from ratefive.services.options import parse_numbers
 from ratefive.services.progress import Report
 from ratefive.services.site import Site
 
@@ -26,7 +26,7 @@ SHOWN = {"rmse": "RMSE", "mae": "MAE", "f_beta": "F", "auc": "AUC", "top_precisi
 
 
 @click.command()
-@number_options(COMPARE_OPTIONS)
+@with_options(COMPARE_OPTIONS)
 @click.option(
     "--method",
     "only",
@@ -48,7 +48,7 @@ def compare(
     only: tuple[str, ...], people: tuple[str, ...], form: str | None, **texts: str | None
 ) -> None:
     """Score every method on the same split of the data set."""
-    options, results = parse_options(texts, COMPARE_OPTIONS), []
+    options, results = parse_numbers(COMPARE_OPTIONS, texts), []
 
     def work(site: Site, report: Report) -> str:
         from ratefive.services.comparing import running
@@ -69,14 +69,14 @@ def compare(
 
 @click.command()
 @click.argument("method", type=click.Choice(TUNABLE, case_sensitive=False), default=SERVED)
-@number_options(TUNE_OPTIONS)
+@with_options(TUNE_OPTIONS)
 @click.option("--keep", is_flag=True, help="Use the winner for `served` in later retrains.")
 @click.option("--json", "as_json", is_flag=True, help="Print the candidates as JSON.")
 def tune(method: str, keep: bool, as_json: bool, **texts: str | None) -> None:
     """Search a method's settings, by cross-validation. The default method is `served`."""
     if keep and method != SERVED:
         raise BadInputError("Only the settings of `served` can be kept; leave `--keep` out.")
-    options, results = parse_options(texts, TUNE_OPTIONS), []
+    options, results = parse_numbers(TUNE_OPTIONS, texts), []
 
     def work(site: Site, report: Report) -> str:
         from ratefive.services.comparing import keeping, running

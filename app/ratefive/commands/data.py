@@ -1,11 +1,11 @@
 """Bringing data in."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 import click
 
 from ratefive.commands.model import train_and_tell
+from ratefive.commands.options import with_options
 from ratefive.commands.running import run_job
 from ratefive.errors import BadInputError
 from ratefive.services.catalogue import uploads
@@ -13,13 +13,6 @@ from ratefive.services.catalogue.table_options import OPTIONS, parse_pair
 from ratefive.services.progress import Report, part
 from ratefive.services.site import Site
 from ratefive.wording import plural
-
-
-def _table_options(command: Callable[..., None]) -> Callable[..., None]:
-    for option in reversed(OPTIONS):
-        default = f" Default: {option.default}." if option.default else ""
-        command = click.option(option.flag, help=option.help + default)(command)
-    return command
 
 
 @click.command()
@@ -30,7 +23,7 @@ def _table_options(command: Callable[..., None]) -> Callable[..., None]:
     type=click.Path(path_type=Path),
     help="A table of items. SOURCE is then their ratings, as the options below describe.",
 )
-@_table_options
+@with_options(OPTIONS)
 def load(source: str, then_train: bool, items: Path | None, **texts: str | None) -> None:
     """Make a data set the active one. Visitors' ratings stay.
 

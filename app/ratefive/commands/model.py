@@ -5,15 +5,16 @@ from typing import IO, Any
 
 import click
 
-from ratefive.commands.options import number_options
+from ratefive.commands.options import with_options
 from ratefive.commands.running import run_job, this_site
-from ratefive.services.modelling.options import ENGINES, OPTIONS, SVDPP, parse_options, spark_master
+from ratefive.services.modelling.options import ENGINES, OPTIONS, SVDPP, spark_master
+from ratefive.services.options import parse_numbers
 from ratefive.services.progress import Report
 from ratefive.services.site import Site
 
 
 @click.command()
-@number_options(OPTIONS)
+@with_options(OPTIONS)
 @click.option(
     "--engine",
     type=click.Choice(ENGINES, case_sensitive=False),
@@ -23,7 +24,7 @@ from ratefive.services.site import Site
 @click.option("--master", metavar="URL", help="Spark's master. Default: this machine.")
 def train(engine: str, master: str | None, **texts: str | None) -> None:
     """Train, score and publish a snapshot. Running servers pick it up."""
-    options = parse_options(texts)
+    options = parse_numbers(OPTIONS, texts)
     master = spark_master(engine, master, options)
     run_job("train", lambda site, report: train_and_tell(site, options, report, master))
 

@@ -4,18 +4,17 @@ from collections.abc import Callable, Sequence
 
 import click
 
-from ratefive.services.modelling.options import Option
+from ratefive.services.options import Number, Option
 
 Command = Callable[..., None]
 
 
-def number_options(options: Sequence[Option]) -> Callable[[Command], Command]:
+def with_options(options: Sequence[Option]) -> Callable[[Command], Command]:
     def add_to(command: Command) -> Command:
         for option in reversed(options):
-            default = "" if option.default is None else f" Default: {option.default}."
-            command = click.option(option.flag, metavar="NUMBER", help=option.help + default)(
-                command
-            )
+            text = f"{option.help} Default: {option.default}." if option.default else option.help
+            metavar = "NUMBER" if isinstance(option, Number) else None
+            command = click.option(option.flag, metavar=metavar, help=text)(command)
         return command
 
     return add_to

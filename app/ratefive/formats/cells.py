@@ -2,6 +2,8 @@
 
 import re
 
+from ratefive.films import imdb_id_of
+
 _NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:[eE][+-]?[0-9]+)?")
 # At most 15 digits, which is all that a spreadsheet or a float keeps.
 _WHOLE_NUMBER = re.compile(r"\+?0*(?P<digits>[0-9]{1,15})(?:[.,](?:0{0,2}|0{4,}))?")
@@ -38,7 +40,7 @@ def parse_id(text: str) -> str:
 def parse_imdb_id(text: str) -> str | None:
     """MovieLens leaves out the "tt", and a spreadsheet then drops the leading zeros."""
     number = parse_whole_number(text.lower().removeprefix("tt"))
-    return f"tt{number:07}" if number else None
+    return imdb_id_of(number) if number else None
 
 
 def as_spreadsheet_text(text: str) -> str:

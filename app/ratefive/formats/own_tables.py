@@ -8,12 +8,11 @@ from pathlib import Path, PurePosixPath
 from ratefive.errors import BadInputError
 from ratefive.formats.bundles import Member, open_bundle
 from ratefive.formats.cells import parse_id
-from ratefive.formats.ratings_table import RatingsForm, read_ratings
+from ratefive.formats.ratings_table import HEAD_BYTES, RatingsForm, read_ratings
 from ratefive.formats.records import DataSetFile, ListedFilm, ListedPerson, TablePair
 from ratefive.formats.tables import Row, find_layout, read_rows
 from ratefive.formats.titles import Title, parse_genres, parse_title
 
-_HEAD_BYTES = 65_536  # enough to hold the header
 _YEAR = re.compile(r"(?P<year>-?\d{1,4})(?:[.,]0+)?|(?:.*\D)?(?P<dated>[12]\d{3})(?:\D.*)?")
 
 
@@ -23,7 +22,7 @@ def read_tables(source: Path, pair: TablePair, on_progress: Callable[[float], No
         items = _read_items(items_file, pair)
         if pair.time_column:  # MovieLens may lack its own, but a column that was named must exist
             with ratings_file.open() as stream:
-                find_layout(stream.read(_HEAD_BYTES), ratings_file.path.name, [pair.time_column])
+                find_layout(stream.read(HEAD_BYTES), ratings_file.path.name, [pair.time_column])
         ratings = read_ratings(ratings_file, _form(pair, items_file), list(items), on_progress)
     return DataSetFile(
         name=items_file.path.parent.name or items_file.path.stem,

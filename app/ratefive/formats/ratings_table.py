@@ -23,7 +23,7 @@ from ratefive.formats.id_columns import Ids, NumberIds, TextIds, plain_numbers, 
 from ratefive.formats.tables import Layout, Row, find_layout, headerless_layout, make_row
 
 _CHUNK_ROWS = 250_000  # larger is no faster, and needs more memory
-_HEAD_BYTES = 65_536  # enough to hold the header
+HEAD_BYTES = 65_536  # enough to hold the header
 _YEAR_1995 = 788_918_400  # no site has an earlier rating
 _YEAR_3000 = 32_503_680_000
 
@@ -60,7 +60,7 @@ def read_ratings(
     # These grow in place. Joining a list of chunks at the end would need twice the memory.
     person_rows, film_rows, values, rated_at = (bytearray() for _ in range(4))
     with member.open() as stream:
-        layout = _layout(stream.read(_HEAD_BYTES), member.path.name, form)
+        layout = _layout(stream.read(HEAD_BYTES), member.path.name, form)
         stream.seek(0)
         body = layout.skip_header(stream)
         for chunk in _read_chunks(body, layout, form):

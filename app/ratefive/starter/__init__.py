@@ -3,7 +3,6 @@
 import json
 import lzma
 from pathlib import Path
-from typing import Any
 
 from ratefive.films import Facts
 
@@ -15,10 +14,4 @@ FACTS_FILE = Path(__file__).with_name("wikidata-facts.json.xz")
 def read_facts() -> dict[str, Facts]:
     """What Wikidata says about each film, by IMDb id ("tt0133093")."""
     films = json.loads(lzma.decompress(FACTS_FILE.read_bytes()))
-    return {imdb_id: _to_facts(fields) for imdb_id, fields in films.items()}
-
-
-def _to_facts(fields: dict[str, Any]) -> Facts:
-    lists = {name: tuple(value) for name, value in fields.items() if isinstance(value, list)}
-    fields.update(lists)
-    return Facts(**fields)
+    return {imdb_id: Facts.from_json(fields) for imdb_id, fields in films.items()}

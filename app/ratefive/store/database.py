@@ -26,6 +26,11 @@ class Database:
         self.backend = _backend(home, url)
         self.engine = self.backend.engine
 
+    @property
+    def is_local(self) -> bool:
+        """Whether reading never waits for a network."""
+        return isinstance(self.backend, Sqlite)
+
     def reading(self) -> AbstractContextManager[Connection]:
         """One consistent view, which neither waits for writers nor holds them up."""
         return self.backend.reading()

@@ -128,7 +128,7 @@ def put_facts(connection: Connection, source: Source, by_film: Mapping[int, Fact
 def facts_from(connection: Connection, source: Source, film_ids: Iterable[int]) -> dict[int, Facts]:
     stated = select(facts.c.movie_id, facts.c.facts).where(facts.c.source == source)
     return {
-        film_id: _facts(values)
+        film_id: Facts.from_json(values)
         for batch in _id_batches(film_ids)
         for film_id, values in connection.execute(stated.where(facts.c.movie_id.in_(batch)))
     }
@@ -167,19 +167,12 @@ def _film(row: Sequence[Any], *, unrated: bool = False) -> Film:
     return Film(film_id, title, year, tuple(genres), tuple(other_titles), *ids, unrated=unrated)
 
 
-def _facts(values: Mapping[str, Any]) -> Facts:
-    typed: dict[str, Any] = {
-        name: tuple(value) if isinstance(value, list) else value for name, value in values.items()
-    }
-    return Facts(**typed)
-
-
 def _with_facts(film: Film, by_source: Mapping[str, Mapping[str, Any]]) -> Film:
     sources = [source for source in Source if source in by_source]
     merged = {name: value for each in reversed(sources) for name, value in by_source[each].items()}
     titles = (title for source in sources for title in by_source[source].get("other_titles", ()))
     return replace(
         film.also_called(titles),
-        facts=_facts(merged),
+        facts=Facts.from_json(merged),
         summary_source=next((each for each in sources if "summary" in by_source[each]), None),
     )

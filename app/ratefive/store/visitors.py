@@ -102,17 +102,19 @@ def delete_entry(connection: Connection, key: str, entry_id: int) -> int | None:
     """Returns the film that the entry was about, if the visitor had such an entry."""
     if not 0 < entry_id <= LARGEST_ID:
         return None
-    query = delete(entries).where(_owned_by(key), entries.c.id == entry_id)
+    query = delete(entries).where(entries.c.visitor_id == id_of(key), entries.c.id == entry_id)
     film_id: int | None = connection.scalar(query.returning(entries.c.movie_id))
     return film_id
 
 
 def delete_entries_for(connection: Connection, key: str, film_id: int) -> None:
-    connection.execute(delete(entries).where(_owned_by(key), entries.c.movie_id == film_id))
+    connection.execute(
+        delete(entries).where(entries.c.visitor_id == id_of(key), entries.c.movie_id == film_id)
+    )
 
 
 def delete_all_entries(connection: Connection, key: str) -> None:
-    connection.execute(delete(entries).where(_owned_by(key)))
+    connection.execute(delete(entries).where(entries.c.visitor_id == id_of(key)))
     connection.execute(delete(imports).where(imports.c.visitor_id == id_of(key)))
 
 
@@ -172,7 +174,3 @@ def find_or_create(connection: Connection, key: str) -> int:
 
 def id_of(key: str) -> ColumnElement[int]:
     return select(visitors.c.id).filter_by(key=key).scalar_subquery()
-
-
-def _owned_by(key: str) -> ColumnElement[bool]:
-    return entries.c.visitor_id == id_of(key)

@@ -71,7 +71,8 @@ def create_app(settings: Settings | None = None) -> APIFlask:
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.config["SERVERS"] = [{"url": "/"}]
 
-    app.wsgi_app = in_turn(app.wsgi_app)  # type: ignore[method-assign,assignment]
+    if site.database.is_local:
+        app.wsgi_app = in_turn(app.wsgi_app)  # type: ignore[method-assign,assignment]
     security.install(app, site)
     errors.install(app)
     presenting.install(app)

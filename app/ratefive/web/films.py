@@ -30,7 +30,7 @@ def suggestions() -> str:
 
 @blueprint.get("/films/<film_id>")
 def page(film_id: str) -> str:
-    film = films.film(site(), forms.whole_number(film_id, "film id"))
+    film = films.film(site(), forms.film_id(film_id))
     atlas = atlases.current(site())
     return render_template(
         "film.html",

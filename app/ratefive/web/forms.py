@@ -10,6 +10,7 @@ from werkzeug import Response
 
 from ratefive.errors import BadInputError
 from ratefive.web.context import wants_json
+from ratefive.web.nouns import noun
 
 Choice = TypeVar("Choice", bound=StrEnum)
 
@@ -23,9 +24,13 @@ def whole_number(text: str, name: str) -> int:
     return int(text)
 
 
+def film_id(text: str) -> int:
+    return whole_number(text, f"{noun()} id")
+
+
 def film_ids(text: str) -> list[int]:
     """Reads what `joined` writes."""
-    named = [whole_number(each, "film id") for each in text.split("-")] if text else []
+    named = [film_id(each) for each in text.split("-")] if text else []
     return list(dict.fromkeys(named))
 
 

@@ -1,7 +1,11 @@
-"""What a real server does beside answering."""
+"""What a server does beside answering. Requests, /healthz's among them, set most of it going."""
 
-from flask import Flask
+from contextlib import suppress
 
+from flask import Flask, request
+
+from ratefive.errors import StorageError
+from ratefive.services.enriching.updates import resume_if_cut_off
 from ratefive.services.exploring.upkeep import explore_if_due
 from ratefive.services.operations.backups import back_up_daily
 from ratefive.services.site import Site
@@ -13,6 +17,12 @@ def keep_house(app: Flask) -> None:
     site: Site = app.extensions["site"]
     back_up_daily(site.settings)
 
+    def look() -> None:
+        with suppress(StorageError):  # the request itself will say so, if it needs the database
+            resume_if_cut_off(site)
+            explore_if_due(site)
+
     @app.before_request
-    def explore() -> None:
-        site.memo.at_most_every(SECONDS_BETWEEN_LOOKS, "exploring", lambda: explore_if_due(site))
+    def look_now_and_then() -> None:
+        if request.endpoint != "static":
+            site.memo.at_most_every(SECONDS_BETWEEN_LOOKS, "housekeeping", look)

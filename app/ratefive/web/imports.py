@@ -123,7 +123,7 @@ def undo(import_id: str) -> Response:
 @blueprint.post("/imports/rows/<row_id>/settle")
 def settle(row_id: str) -> Response:
     chosen, back = request.form.get("film", ""), forms.next_address()
-    film_id = None if chosen == "none" else forms.whole_number(chosen, "film id")
+    film_id = None if chosen == "none" else forms.film_id(chosen)
     row = reviewing.settle(site(), visitor(), forms.whole_number(row_id, "row id"), film_id)
     message = f"{row.said.label} is {'settled' if film_id else 'kept for a newer catalogue'}."
     receipts.leave(message, url_for("imports.reopen", row_id=row.id), next=back)

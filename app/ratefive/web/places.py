@@ -11,12 +11,13 @@ from flask import request, url_for
 
 from ratefive.errors import BadInputError
 from ratefive.web import forms
+from ratefive.web.nouns import noun, nouns
 
 
 def showing(most: int) -> list[int]:
     film_ids = forms.film_ids(request.args.get("showing", ""))
     if len(film_ids) > most:
-        raise BadInputError(f"This page shows at most {most} film{'s' if most > 1 else ''}.")
+        raise BadInputError(f"This page shows at most {most} {nouns() if most > 1 else noun()}.")
     return film_ids
 
 

@@ -38,7 +38,7 @@ def page() -> str:
 
 @blueprint.post("/films/<film_id>/rate")
 def give_stars(film_id: str) -> Response:
-    film = films.film(site(), forms.whole_number(film_id, "film id"))
+    film = films.film(site(), forms.film_id(film_id))
     stars, back = forms.stars(), forms.next_address()
     was_short = entries.ratings_to_go(site(), visitor())
     entry_id = entries.rate(site(), visitor(), film.id, stars)
@@ -54,7 +54,7 @@ def give_stars(film_id: str) -> Response:
 
 @blueprint.post("/films/<film_id>/mark")
 def mark(film_id: str) -> Response:
-    film = films.film(site(), forms.whole_number(film_id, "film id"))
+    film = films.film(site(), forms.film_id(film_id))
     kind = forms.choice(request.form.get("kind", ""), "kind", tuple(MARKS))
     back = forms.next_address()
     entry_id = entries.mark(site(), visitor(), film.id, kind)
@@ -64,7 +64,7 @@ def mark(film_id: str) -> Response:
 
 @blueprint.post("/films/<film_id>/remove")
 def remove(film_id: str) -> Response:
-    film = films.film(site(), forms.whole_number(film_id, "film id"))
+    film = films.film(site(), forms.film_id(film_id))
     back = forms.next_address()
     removed = entries.current(site(), visitor(), [film.id]).get(film.id)
     entries.remove(site(), visitor(), film.id)

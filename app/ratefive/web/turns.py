@@ -1,7 +1,8 @@
 """A worker's threads make pages one at a time.
 
-Making one is all computing, so nothing is gained by mixing them, and the threads would spend a
-sixth of their time handing Python's lock to and fro. Forms wait for clients and disks, and pass.
+On SQLite, making one is all computing, so nothing is gained by mixing them, and the threads would
+spend a sixth of their time handing Python's lock to and fro. Forms wait for clients and disks, so
+they take no turn.
 """
 
 import threading

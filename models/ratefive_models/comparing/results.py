@@ -52,7 +52,7 @@ class MethodResult:
 class Comparison:
     methods: list[MethodResult]
     left_out: dict[str, str]  # each method's reason
-    top_tens: Rows  # (methods, listed people, TOP) from the first fold; -1 where films ran out
+    top_tens: Rows  # (methods, listed people, TOP) from the first fold; NO_FILM where films ran out
 
 
 @dataclass(frozen=True)

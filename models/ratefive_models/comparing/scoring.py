@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 from sklearn import metrics
 
+from ratefive_models.choosing import NO_FILM, best, films_left
 from ratefive_models.comparing.results import TOP, Scores, Shapes
 from ratefive_models.comparing.splits import Split
 from ratefive_models.data import LIKED_STARS, Floats, Mask, OnProgress, Rows, TrainingData
 from ratefive_models.methods.interface import Fitted
-from ratefive_models.picks.ranking import best, films_left
 
 POINTS_ON_A_CURVE, QUANTILES = 60, 80
 
@@ -45,7 +45,7 @@ def measure(
     has_both = liked.any() and not liked.all()
     top_tens = _top_tens(fitted, split, listed, on_progress)
     top_precision, top_recall = _hit_rates(top_tens, split)
-    picks, known = top_tens[top_tens >= 0], split.known.ratings
+    picks, known = top_tens[top_tens != NO_FILM], split.known.ratings
     scores = Scores(
         rmse=float(metrics.root_mean_squared_error(truth, stars)),
         mae=float(metrics.mean_absolute_error(truth, stars)),
@@ -76,7 +76,7 @@ def _top_tens(fitted: Fitted, split: Split, listed: int, on_progress: OnProgress
     """From the films that have known ratings, and that the person has none for."""
     known = split.known.ratings
     rated = known.audience() > 0
-    lists = np.full((listed, TOP), -1, np.int32)
+    lists = np.full((listed, TOP), NO_FILM, np.int32)
     for person in range(listed):
         allowed = rated.copy()
         allowed[known.history(person).films] = False

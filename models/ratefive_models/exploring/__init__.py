@@ -1,1 +1,1 @@
-"""Views of the catalogue to wander through, from the data set's ratings alone."""
+"""Views of the catalogue to wander through."""

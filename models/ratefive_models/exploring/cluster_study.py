@@ -116,9 +116,12 @@ def _k_prototypes(features: Features, count: int) -> KPrototypes:
     genres = list(range(features.numbers.shape[1], table.shape[1]))
     model = KPrototypes(count, max_iter=10, n_init=1, gamma=MISMATCH, random_state=0)
     try:
-        return model.fit(table, categorical=genres)
+        model.fit(table, categorical=genres)
     except ValueError:  # it gives up when its random starts keep leaving a cluster empty
         raise UnfitDataError(f"It found no way to start {count} clusters.") from None
+    if model.labels_ is None:  # it doesn't run when each different film could have a cluster
+        raise UnfitDataError(f"It needs more than {count} different kinds of title.")
+    return model
 
 
 def _prototypes_curve(features: Features, counts: list[int], on_progress: OnStage) -> Curve:

@@ -6,10 +6,10 @@ from sklearn.manifold import TSNE
 from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import normalize
 
+from ratefive_models.choosing import best
 from ratefive_models.data import Floats
 from ratefive_models.exploring.results import FilmMap
 from ratefive_models.facts import FactTable
-from ratefive_models.picks.ranking import best
 
 # More shows more of the catalogue, takes longer, and is sluggish on a phone.
 LANDMARKS = 2_000

@@ -11,9 +11,9 @@ from scipy.sparse import csr_array
 
 from ratefive_models import sampling
 from ratefive_models.averages import fit_biases
+from ratefive_models.choosing import NO_FILM, best
 from ratefive_models.data import LOVED_STARS, Floats, OnProgress, Ratings, Rows
-from ratefive_models.exploring.results import NO_FILM, RatedAlike, Rules
-from ratefive_models.picks.ranking import best
+from ratefive_models.exploring.results import RatedAlike, Rules
 
 PARTNERS = 5
 # The time grows with both. More finds partners for rarer films.

@@ -10,8 +10,6 @@ from numpy.typing import NDArray
 
 from ratefive_models.data import Floats, Rows
 
-NO_FILM = -1
-
 
 @dataclass(frozen=True)
 class FilmMap:

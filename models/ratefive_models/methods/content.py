@@ -5,11 +5,11 @@ from sklearn.linear_model import Ridge
 from sklearn.preprocessing import normalize
 
 from ratefive_models.averages import fit_biases
+from ratefive_models.choosing import best, films_left
 from ratefive_models.data import LIKED_STARS, Floats, Mask, Rows, TrainingData
 from ratefive_models.errors import UnfitDataError
 from ratefive_models.facts import FactTable
 from ratefive_models.methods.interface import Fitted
-from ratefive_models.picks.ranking import best, films_left
 from ratefive_models.similar.training import term_matrix
 
 # Imaginary likeness to films that a person found average. More keeps one match from deciding.
@@ -18,9 +18,7 @@ NEUTRAL_LIKENESS = 1.0
 
 def linear(data: TrainingData) -> Fitted:
     """stars = the person's bias + one regression on the film's facts, the same for everyone"""
-    ratings, facts = data.ratings, FactTable.of(data.films)
-    if not facts.names:
-        raise UnfitDataError("No genres, year, runtime, budget or revenue are known.")
+    ratings, facts = data.ratings, FactTable.of(data.films).required()
     columns = np.column_stack((facts.genres, facts.standard_numbers(), np.isnan(facts.numbers)))
     generosities = fit_biases(ratings).generosities
     model = Ridge().fit(columns[ratings.films], ratings.stars - generosities[ratings.people()])

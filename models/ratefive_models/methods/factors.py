@@ -1,5 +1,6 @@
 """Factorisation: stars = the person's bias + the film's bias + their vector · its vector."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -76,13 +77,14 @@ def als(data: TrainingData, *, factors: int = 20, epochs: int = 8, penalty: floa
 
 
 def _ridge_for_each_row(surprises: csr_array, others: Any, penalty: float) -> Any:
-    width = others.shape[1]
-    known = csr_array(
-        (np.ones(surprises.nnz), surprises.indices, surprises.indptr), surprises.shape
+    ridge, solved = (
+        penalty * np.eye(others.shape[1]),
+        np.zeros((surprises.shape[0], others.shape[1])),
     )
-    squares = known @ np.einsum("oi,oj->oij", others, others).reshape(len(others), -1)
-    normal = squares.reshape(-1, width, width) + penalty * np.eye(width)
-    return np.linalg.solve(normal, (surprises @ others)[..., None])[..., 0]
+    for row, (start, end) in enumerate(pairwise(surprises.indptr)):
+        rated = others[surprises.indices[start:end]]
+        solved[row] = np.linalg.solve(rated.T @ rated + ridge, surprises.data[start:end] @ rated)
+    return solved
 
 
 def _from_surprise(model: surprise.AlgoBase, tastes: Floats, ratings: Ratings) -> Fitted:

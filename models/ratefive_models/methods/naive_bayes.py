@@ -49,9 +49,7 @@ def for_each_person(data: TrainingData, *, variant: Variant) -> Fitted:
     able = np.flatnonzero(ratings.lengths() >= FEWEST_RATINGS).tolist()
     if not able:
         raise UnfitDataError(f"Nobody has {FEWEST_RATINGS} ratings to learn from.")
-    if not facts.names:
-        raise UnfitDataError("No genres, year, runtime, budget or revenue are known.")
-    table, make = variant(facts)
+    table, make = variant(facts.required())
     classifiers = {}
     for person in able:
         own = ratings.history(person)

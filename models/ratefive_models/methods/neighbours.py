@@ -12,11 +12,12 @@ import numpy as np
 import surprise
 
 from ratefive_models.averages import film_averages
+from ratefive_models.choosing import best
 from ratefive_models.data import Floats, Ratings, Rows, TrainingData
+from ratefive_models.errors import UnfitDataError
 from ratefive_models.methods.baselines import biases_by_surprise
 from ratefive_models.methods.interface import Fitted, Guess
 from ratefive_models.methods.trainsets import trainset_of
-from ratefive_models.picks.ranking import best
 
 NEIGHBOURS = 40
 # Surprise holds up to five films × films tables of doubles: 1 GB at this size.
@@ -76,7 +77,10 @@ def knn_baseline(
 
 
 def _likeness(algorithm: type[Any], trainset: surprise.Trainset, **options: object) -> Floats:
-    fitted = algorithm(sim_options=options, verbose=False).fit(trainset)
+    try:
+        fitted = algorithm(sim_options=options, verbose=False).fit(trainset)
+    except ZeroDivisionError:  # in Surprise's correlation, where the biases leave nothing
+        raise UnfitDataError("The stars vary too little to be correlated.") from None
     likeness: Floats = fitted.sim.astype(np.float32).clip(0)
     return likeness
 

@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from ratefive_models.choosing import best, films_left
 from ratefive_models.data import Floats, History, Mask, Rows
 from ratefive_models.picks.kinds import Kinds, strongest
-from ratefive_models.picks.ranking import SHORTLIST, best, films_left
+from ratefive_models.picks.ranking import SHORTLIST
 from ratefive_models.picks.series import Series
 
 # What a card loses for being just like one on screen. More gives a wider spread of genres and

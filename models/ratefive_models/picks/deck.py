@@ -13,10 +13,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import softmax
 
+from ratefive_models.choosing import best
 from ratefive_models.data import Floats, History, Rows
 from ratefive_models.hashing import scramble
 from ratefive_models.picks.kindred import Kindred
-from ratefive_models.picks.ranking import best
 
 # Every card reads a table of this size twice: larger knows more tastes, and answers more slowly.
 FILMS, VIEWERS = 800, 2000

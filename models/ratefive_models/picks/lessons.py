@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import softmax
 
+from ratefive_models.choosing import best, films_left
 from ratefive_models.data import DUD_STARS, LOVED_STARS, Floats, Mask, Rows
 from ratefive_models.evaluation import PICKS, Picker, Trial, judge
 from ratefive_models.picks.blend import LENGTHS, STARTING_WEIGHTS, Blend, score
-from ratefive_models.picks.ranking import best, films_left, sequel_drops
+from ratefive_models.picks.ranking import sequel_drops
 from ratefive_models.picks.series import Series
 from ratefive_models.picks.signals import Signal, Signals
 

@@ -3,11 +3,9 @@
 Scores are on a log scale: one point is worth about a factor of e in the chance of a loved pick.
 """
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
+from ratefive_models.choosing import best, films_left
 from ratefive_models.data import Floats, History, Mask, Rows
 from ratefive_models.picks.kinds import Leanings, strongest
 from ratefive_models.picks.series import Series
@@ -70,18 +68,3 @@ def sequel_drops(history: History, series: Series) -> Floats:
     drops += np.float32(OUT_OF_TURN_DROP) * series.out_of_turn(watched)
     drops[history.watchlist] = 0
     return drops
-
-
-def films_left(allowed: Mask, *excluded: Rows) -> Rows:
-    left = allowed.copy()
-    for films in excluded:
-        left[films] = False
-    return np.flatnonzero(left).astype(np.int32)
-
-
-def best(scores: NDArray[Any], films: Rows, count: int) -> Rows:
-    """The `count` of `films` that score highest, best first; of equals, the earlier."""
-    if 0 < count < len(films):
-        own = scores[films]
-        films = films[own >= np.partition(own, -count)[-count]]
-    return films[np.argsort(-scores[films], kind="stable")[:count]]

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from ratefive_models.choosing import best
 from ratefive_models.data import Floats, History, Ratings, Rows
-from ratefive_models.picks.ranking import best
 from ratefive_models.similar.model import SimilarTitles
 from ratefive_models.svdpp.model import StarModel
 

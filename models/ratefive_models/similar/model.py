@@ -11,8 +11,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from ratefive_models.choosing import best
 from ratefive_models.data import Floats, Mask, Rows
-from ratefive_models.picks.ranking import best
 
 # What is left of a match that has no viewers in common. Lower trusts viewers more, terms less.
 STRANGERS_SHARE = 0.15

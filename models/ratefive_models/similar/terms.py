@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-from ratefive_models.data import Description
+from ratefive_models.data import Description, telling
 
 # These mark a sequel without saying of what.
 SEQUEL_WORDS = frozenset({"ii", "iii", "iv", "vi", "vii", "viii", "episode", "vol", "movie"})
@@ -30,19 +30,14 @@ def words(text: str) -> list[str]:
     return [word.removesuffix("s") for word in found if word not in IGNORED_WORDS]
 
 
-def genre_terms(film: Description) -> list[str]:
-    """MovieLens lists IMAX as a genre, but it says nothing of what a film is like."""
-    return [genre for genre in film.genres if genre != "IMAX"]
-
-
 def title_terms(film: Description) -> list[str]:
     """Each word paired with each genre, which keeps Fight Club from The Breakfast Club."""
-    genres = genre_terms(film) or [""]
+    genres = telling(film.genres) or ("",)
     return [f"{word} {genre}" for word in words(film.title) for genre in genres]
 
 
 FIELDS = (
-    Field(genre_terms, weight=1.2, padding=0.5),
+    Field(lambda film: telling(film.genres), weight=1.2, padding=0.5),
     Field(title_terms, weight=2.5, padding=0.7),
     Field(lambda film: film.directors, weight=0.5, padding=0),
     Field(lambda film: film.writers, weight=0.6, padding=0.5),

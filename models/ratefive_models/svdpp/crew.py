@@ -48,7 +48,7 @@ def crew(
         parameters._replace(**{name: stack[thread, :-GAP] for name, stack in stacks.items()})
         for thread in range(threads)
     ]
-    lengths = np.diff(ratings.starts)
+    lengths = ratings.lengths()
     visits = _Visits.of(ratings, traits, len(parameters.trait_biases))
 
     def merge(thread: int, progress: dict[str, Floats]) -> None:

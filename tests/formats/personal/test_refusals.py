@@ -27,7 +27,7 @@ REFUSALS = {
     "save it as CSV": lambda: zipped({"xl/workbook.xml": "<workbook/>"}),
     "left open": lambda: TABLE + 'a","b\n' * 20_000,
     "is empty": lambda: "",
-    "lists no films": lambda: "Title,Rating\n",
+    "lists no titles": lambda: "Title,Rating\n",
     "no header line": lambda: "Pier,4\n",
     "two columns are called": lambda: "Title,Rating,rating\nPier,4,5\n",
     "not valid JSON": lambda: "[" * 100_000,

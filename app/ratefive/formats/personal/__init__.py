@@ -61,7 +61,7 @@ def read_personal_file(data: bytes, file_name: str, hints: Hints) -> PersonalFil
     else:
         readings = list(_read_parts([(data, file_name)], file_name, hints))
     if not any(reading.drafts for reading in readings):
-        raise BadInputError(f"{file_name} lists no films; export it again, or give another file.")
+        raise BadInputError(f"{file_name} lists no titles; export it again, or give another file.")
     return settle(readings, hints)
 
 
@@ -110,7 +110,7 @@ def _read_table(data: bytes, name: str, hints: Hints) -> Reading:
                 raise _too_many_rows(name)
             return read(table, hints)
     raise BadInputError(
-        f"{name} has no header line that names a column of films; "
+        f"{name} has no header line that names a column of titles; "
         "add one such as Title,Year,Rating, or give the file with your ratings."
     )
 

@@ -7,10 +7,10 @@ from ratefive.personal import Question
 
 KIND_QUESTION = Question(
     "kind",
-    "This file has no ratings. What are the films in it?",
+    "This file has no ratings. What are the titles in it?",
     {
-        Kind.SEEN.value: "Films that I have watched",
-        Kind.WATCHLIST.value: "Films that I want to see",
+        Kind.SEEN.value: "Titles that I know already",
+        Kind.WATCHLIST.value: "Titles for later",
     },
 )
 

@@ -21,8 +21,8 @@ _MOST_SHARE_OF_ZEROS = 0.2
 
 _ZERO_QUESTION = Question(
     "zero",
-    "Many films in this file have a 0. What does it mean?",
-    {"lowest": "My lowest rating", "unrated": "I haven't rated the film"},
+    "Many titles in this file have a 0. What does it mean?",
+    {"lowest": "My lowest rating", "unrated": "I haven't rated it"},
 )
 _WRITTEN = re.compile(
     r"(?P<value>[\d.,e+-]+?)?\s*(?P<half>½)?\s*"

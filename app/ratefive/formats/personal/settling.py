@@ -16,7 +16,7 @@ from ratefive.sameness import film_keys, with_ids_of
 
 _DATES_QUESTION = Question(
     "dates",
-    "A film is listed twice, and the later date counts. Which day is 01/02/2024 in this file?",
+    "A title is listed twice, and the later date counts. Which day is 01/02/2024 in this file?",
     {"day-first": "1 February", "month-first": "2 January"},
 )
 

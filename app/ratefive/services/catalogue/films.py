@@ -107,7 +107,7 @@ def item_noun(site: Site) -> str:
 def film(site: Site, film_id: int) -> Film:
     if found := films_by_id(site, [film_id]).get(film_id):
         return found
-    raise NotFoundError(f"There is no film with the id {film_id}.")
+    raise NotFoundError(f"There is no {item_noun(site)} with the id {film_id}.")
 
 
 def films_by_id(site: Site, film_ids: Iterable[int]) -> dict[int, Film]:

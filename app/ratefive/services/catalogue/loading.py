@@ -66,7 +66,7 @@ def _start_reading(report: Report) -> Callable[[float], None]:
 
 
 def _store(site: Site, file: DataSetFile, report: Report, fetchable: str | None = None) -> DataSet:
-    report("Recognising films", READ)
+    report("Recognising titles", READ)
     data_sets.remove_inactive(site.database)
     identities = _identify(site, file)
     _add_new_films(site, identities, file.item_noun)

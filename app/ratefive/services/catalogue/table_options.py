@@ -2,27 +2,15 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
 
 from ratefive.errors import BadInputError
 from ratefive.formats.cells import parse_number
 from ratefive.formats.records import TablePair
+from ratefive.services.options import Option
 
 _SCALE = re.compile(r"(-?\d{1,6}(?:[.,]\d+)?) *(?:[-–]|to|\.\.) *(-?\d{1,6}(?:[.,]\d+)?)")
 _NOUN = re.compile(r"[^\W\d_](?:[^\W\d_]|[ -]){1,23}")
-
-
-@dataclass(frozen=True)
-class Option:
-    name: str
-    label: str
-    help: str
-    default: str = ""
-
-    @property
-    def flag(self) -> str:
-        return "--" + self.name.replace("_", "-")
 
 
 OPTIONS = (
@@ -42,17 +30,12 @@ OPTIONS = (
 
 
 def parse_pair(items: Path, texts: Mapping[str, str | None]) -> TablePair:
-    """A missing or blank text keeps its default."""
-    given = {each.name: (texts.get(each.name) or "").strip() or each.default for each in OPTIONS}
+    given = {each.name: each.text_in(texts) for each in OPTIONS}
     noun, scale = _parse_noun(given.pop("noun")), _parse_scale(given.pop("scale"))
     pair = TablePair(items, noun, scale, **{name: text for name, text in given.items() if text})
     if len({pair.person_column, pair.item_column, pair.rating_column}) < 3:
         raise BadInputError("The person, the item and the rating each need a column of their own.")
     return pair
-
-
-def as_arguments(texts: Mapping[str, str]) -> list[str]:
-    return [f"{each.flag}={texts[each.name]}" for each in OPTIONS if texts.get(each.name)]
 
 
 def _parse_noun(text: str) -> str:

@@ -1,6 +1,6 @@
 """What an admin may choose about a comparison or a search, for the page and the command alike."""
 
-from ratefive.services.modelling.options import Option
+from ratefive.services.options import Number
 
 SERVED = "served"
 
@@ -28,11 +28,24 @@ METHOD_TITLES = {
 TUNABLE = (SERVED, "svdpp", "funk-svd", "knn-baseline")
 
 COMPARE_OPTIONS = (
-    Option("folds", "Folds", "1 is one 80/20 split; more cross-validate.", int, 1, 10, default=1),
-    Option("seed", "Seed", "Another seed gives another split.", int, 0, 2**31 - 1, default=0),
-    Option("beta", "Beta", "Above 1, the F-score favours recall.", float, 0.1, 10, default=1),
+    Number(
+        "folds",
+        "Folds",
+        "1 is one 80/20 split; more cross-validate.",
+        "1",
+        kind=int,
+        within=(1, 10),
+    ),
+    Number(
+        "seed", "Seed", "Another seed gives another split.", "0", kind=int, within=(0, 2**31 - 1)
+    ),
+    Number(
+        "beta", "Beta", "Above 1, the F-score favours recall.", "1", kind=float, within=(0.1, 10)
+    ),
 )
 TUNE_OPTIONS = (
-    Option("candidates", "Candidates", "How many settings are tried.", int, 2, 200, default=12),
-    Option("folds", "Folds", "How often each is fitted and scored.", int, 2, 10, default=3),
+    Number(
+        "candidates", "Candidates", "How many settings are tried.", "12", kind=int, within=(2, 200)
+    ),
+    Number("folds", "Folds", "How often each is fitted and scored.", "3", kind=int, within=(2, 10)),
 )

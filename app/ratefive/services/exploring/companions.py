@@ -6,8 +6,8 @@ from ratefive.films import Film
 from ratefive.services.catalogue.films import films_in_order
 from ratefive.services.exploring.atlas import Atlas
 from ratefive.services.site import Site
+from ratefive_models.choosing import NO_FILM
 from ratefive_models.data import Rows
-from ratefive_models.exploring.results import NO_FILM
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from ratefive.wording import with_year
 from ratefive_models.exploring.results import FilmMap
 
 MOST_OWN_FILMS = 300  # the latest; more would bury the map
-CANDIDATES, NEIGHBOURS = 5, 6
+NEIGHBOURS = 6
 
 
 @dataclass(frozen=True)
@@ -66,8 +66,8 @@ def view(
 
 
 def find(site: Site, atlas: Atlas, text: str) -> int | None:
-    """The id of the best match that is on the map."""
-    result = search(site, text, CANDIDATES)
+    """The id of the best match, if that is close and on the map."""
+    result = search(site, text, count=1)
     rows = atlas.known_rows(film.id for film in result.films)
     return atlas.ids_of(rows)[0] if result.close and len(rows) else None
 

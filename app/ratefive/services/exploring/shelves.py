@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import softmax
 
-from ratefive.entries import Answers, Kind
+from ratefive.entries import Answers
 from ratefive.errors import NotFoundError
 from ratefive.films import Film
 from ratefive.services.catalogue.films import films_by_id
@@ -13,8 +13,8 @@ from ratefive.services.exploring.atlas import Atlas
 from ratefive.services.modelling.snapshots import model_in_service
 from ratefive.services.recommending.similar import favourites
 from ratefive.services.site import Site
+from ratefive_models.choosing import best, films_left
 from ratefive_models.data import Floats, Mask
-from ratefive_models.picks.ranking import best, films_left
 
 # How much of a shelf's usual appeal is discounted. At 0 the famous shelves lead for everyone, and
 # at 1 a tiny shelf leads on a whim.
@@ -54,7 +54,7 @@ def _appeal(site: Site, atlas: Atlas, answers: Answers) -> tuple[Floats, Mask]:
     rows = model.rows_of(atlas.film_ids.tolist())
     appeal = model.recommender.appeal(model.history(answers))[rows]
     appeal[rows < 0] = appeal.min()  # after a roll-back to a snapshot of another data set
-    return appeal, ~model.having(answers, Kind.RATED, Kind.SEEN, Kind.DISMISSED)[rows]
+    return appeal, ~model.done_with(answers)[rows]
 
 
 def _filled(

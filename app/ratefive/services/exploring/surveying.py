@@ -16,7 +16,7 @@ from ratefive.services.progress import Report, part
 from ratefive.services.site import Site
 from ratefive.store.data_sets import DataSet
 from ratefive.wording import plural, with_year
-from ratefive_models.data import Rows, TrainingData
+from ratefive_models.data import Rows, TrainingData, telling
 from ratefive_models.errors import UnfitDataError
 from ratefive_models.exploring import pairs
 from ratefive_models.exploring.census import take_census
@@ -64,7 +64,7 @@ def explore(site: Site, report: Report) -> Atlas:
         shelf_names,
         rules,
         rated_alike,
-        [Label(with_year(film.title, film.year), film.genres) for film in landmarks],
+        [Label(with_year(film.title, film.year), telling(film.genres)) for film in landmarks],
         film_map,
         study_facts(facts, census),
     )

@@ -10,6 +10,7 @@ from ratefive.films import Film
 from ratefive.services.catalogue.films import films_in_order
 from ratefive.services.exploring.atlas import Atlas
 from ratefive.services.site import Site
+from ratefive_models.data import telling
 
 MOST_RATINGS = 3_000  # the latest; more change no figure, and slow the page
 # Imaginary average films of each kind, so that one film doesn't make a favourite.
@@ -49,7 +50,7 @@ class Taste:
         return fmean(each.gap for each in self.opinions)
 
     def genres(self) -> list[Kind]:
-        return self._favoured(lambda film: (each for each in film.genres if each != "IMAX"))
+        return self._favoured(lambda film: telling(film.genres))
 
     def decades(self) -> list[Kind]:
         return self._favoured(lambda film: [f"{film.year // 10}0s"] if film.year else [])

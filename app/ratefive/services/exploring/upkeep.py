@@ -4,7 +4,7 @@ import time
 from contextlib import suppress
 
 from ratefive.errors import BusyError
-from ratefive.services.exploring.atlas import ATLASES
+from ratefive.services.exploring.atlas import current
 from ratefive.services.modelling import snapshots
 from ratefive.services.operations import jobs
 from ratefive.services.site import Site
@@ -29,7 +29,7 @@ def status(site: Site) -> jobs.Status | None:
 
 
 def explore_if_due(site: Site) -> None:
-    atlas = ATLASES.latest(site)
+    atlas = current(site)
     if atlas and atlas.snapshot == site.snapshots.in_service():
         return
     if snapshot_to_explore(site) and _may_start(site):

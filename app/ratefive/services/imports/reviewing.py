@@ -1,6 +1,5 @@
 """The report on an import, in which the visitor settles its doubtful rows."""
 
-import math
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
@@ -11,6 +10,7 @@ from ratefive.services.catalogue.films import films_by_id
 from ratefive.services.imports.applying import apply, weigh_again
 from ratefive.services.imports.importing import own_import
 from ratefive.services.imports.subjects import subject
+from ratefive.services.paging import Paging
 from ratefive.services.site import Site
 from ratefive.store import imports
 from ratefive.store.database import Connection
@@ -32,14 +32,11 @@ def find(site: Site, visitor: str, import_id: int) -> Import:
 
 
 def page(site: Site, record: Import, outcomes: Collection[Outcome], number: int) -> RowPage:
-    """A page past the end gives the last one, as after settling that page's only row."""
-    page_count = max(math.ceil(record.count(*outcomes) / PAGE_SIZE), 1)
-    number = min(max(number, 1), page_count)
+    paging = Paging.of(record.count(*outcomes), number, PAGE_SIZE)
     with site.database.reading() as connection:
-        start = (number - 1) * PAGE_SIZE
-        rows = imports.page_of_rows(connection, record.id, outcomes, start, PAGE_SIZE)
+        rows = imports.page_of_rows(connection, record.id, outcomes, paging.start, PAGE_SIZE)
     named = (each for row in rows for each in (row.finding.film_id, *row.finding.candidates))
-    return RowPage(rows, films_by_id(site, filter(None, named)), number, page_count)
+    return RowPage(rows, films_by_id(site, filter(None, named)), paging.number, paging.page_count)
 
 
 def settle(site: Site, visitor: str, row_id: int, film_id: int | None) -> ImportedRow:

@@ -43,6 +43,9 @@ class Model(FilmRows):
         """The films for which a person's answer is of one of these kinds."""
         return self.among(film_id for film_id, each in answers.items() if each.kind in kinds)
 
+    def done_with(self, answers: Answers) -> Mask:
+        return self.having(answers, Kind.RATED, Kind.SEEN, Kind.DISMISSED)
+
     def history(self, answers: Answers, profile: Profile = NOBODY) -> History:
         of_kind: dict[Kind, list[int]] = {kind: [] for kind in Kind}
         for film_id in sorted(answers):

@@ -2,6 +2,7 @@
 
 import zlib
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,7 +14,7 @@ from ratefive.services.modelling.languages import main_languages
 from ratefive.services.progress import Report
 from ratefive.services.site import Site
 from ratefive.store import data_sets, films, visitors
-from ratefive.store.data_sets import DataSet, Listing
+from ratefive.store.data_sets import DataSet
 from ratefive.store.database import Connection
 from ratefive_models.data import Description, Mask, Ratings, Rows, TrainingData
 
@@ -33,8 +34,10 @@ def gather(site: Site, report: Report, *, with_visitors: bool = True) -> Gathere
     report("Reading ratings", 0)
     with site.database.reading() as connection:
         data_set = active_data_set(connection)
-        listings = {each.movie_id: each for each in data_sets.all_listings(connection, data_set.id)}
-        listed = listings.keys() | added_films(connection, data_set)
+        tags = {
+            each.movie_id: each.tags for each in data_sets.all_listings(connection, data_set.id)
+        }
+        listed = tags.keys() | added_films(connection, data_set)
         given = visitors.all_ratings(connection, data_set.item_noun) if with_visitors else []
         # A film that the data set lacks still tells of the taste of the visitor who rated it.
         ids = sorted(listed | {film_id for _, film_id, _ in given})
@@ -44,7 +47,7 @@ def gather(site: Site, report: Report, *, with_visitors: bool = True) -> Gathere
         data = TrainingData(
             ratings=_data_set_ratings(connection, data_set, film_ids, report),
             visitor_ratings=_visitor_ratings(given, film_ids),
-            films=[_describe(described[each], listings.get(each)) for each in ids],
+            films=[describe(described[each], tags.get(each, {})) for each in ids],
             person_keys=np.array([zlib.crc32(each.encode()) for each in people], np.int64),
             film_keys=film_ids.astype(np.int64),
             groups=[each.groups for each in data_sets.person_profiles(connection, data_set.id)],
@@ -80,8 +83,8 @@ def _visitor_ratings(given: list[tuple[int, int, float]], film_ids: Rows) -> Rat
     )
 
 
-def _describe(film: Film, listing: Listing | None) -> Description:
-    given = listing.tags if listing else {}
+def describe(film: Film, given: Mapping[str, int]) -> Description:
+    """`given` has how many people gave each tag."""
     tags = Counter({tag: min(count, MOST_REPEATS_OF_A_TAG) for tag, count in given.items()})
     return Description(
         title=film.title,

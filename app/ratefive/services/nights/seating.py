@@ -7,6 +7,7 @@ import secrets
 from dataclasses import asdict, replace
 
 from ratefive.errors import BadInputError, NotFoundError
+from ratefive.services.catalogue.films import active_data_set
 from ratefive.services.modelling.snapshots import model_in_service
 from ratefive.services.recommending.group_picks import MOST_PEOPLE
 from ratefive.services.recommending.steering import Steering, allowed_films
@@ -15,6 +16,7 @@ from ratefive.services.visitors import names
 from ratefive.store import nights
 from ratefive.store.database import Connection
 from ratefive.store.nights import Night
+from ratefive.wording import wording_for
 
 MOST_NIGHTS = 10  # for one visitor, hosted or joined
 
@@ -36,7 +38,9 @@ def join(site: Site, visitor: str, token: str, name: str) -> None:
         if night.seat_of(visitor):
             return  # a double click
         if len(night.seats) >= MOST_PEOPLE:
-            raise BadInputError(f"This movie night is full: it takes {MOST_PEOPLE} people.")
+            raise BadInputError(
+                f"This {_night(connection)} is full: it takes {MOST_PEOPLE} people."
+            )
         if any(names.folded(seat.name) == names.folded(name) for seat in night.seats):
             raise BadInputError(f"Someone here is called {name} already; add an initial.")
         _check_room_for_a_night(connection, visitor)
@@ -47,7 +51,9 @@ def leave(site: Site, visitor: str, token: str) -> None:
     with site.database.writing() as connection:
         if seat := open_night(connection, token).seat_of(visitor):
             if seat.is_host:
-                raise BadInputError("The host can’t leave; close the movie night instead.")
+                raise BadInputError(
+                    f"The host can’t leave; close the {_night(connection)} instead."
+                )
             nights.delete_seat(connection, seat.id)
 
 
@@ -58,7 +64,7 @@ def remove(site: Site, host: str, token: str, seat_id: int) -> str:
             if seat.id == seat_id and not seat.is_host:
                 nights.delete_seat(connection, seat.id)
                 return seat.name
-    raise NotFoundError("That person isn’t among the friends at this movie night.")
+    raise NotFoundError("That person isn’t among the friends here.")
 
 
 def steer(site: Site, host: str, token: str, steering: Steering) -> None:
@@ -78,16 +84,24 @@ def close(site: Site, host: str, token: str) -> None:
 def open_night(connection: Connection, token: str) -> Night:
     if night := nights.find(connection, token):
         return night
-    raise NotFoundError("There is no movie night here: it has been closed, or the link is wrong.")
+    raise NotFoundError(
+        f"There is no {_night(connection)} here: it has been closed, or the link is wrong."
+    )
 
 
 def _hosted(connection: Connection, visitor: str, token: str) -> Night:
     night = open_night(connection, token)
     if night.host.visitor != visitor:
-        raise NotFoundError("Only the host of this movie night can do that.")
+        raise NotFoundError("Only the host can do that.")
     return night
 
 
 def _check_room_for_a_night(connection: Connection, visitor: str) -> None:
     if len(nights.tokens_of(connection, visitor)) >= MOST_NIGHTS:
-        raise BadInputError(f"You are in {MOST_NIGHTS} movie nights; leave or close one first.")
+        raise BadInputError(
+            f"You are in {MOST_NIGHTS} {_night(connection)}s; leave or close one first."
+        )
+
+
+def _night(connection: Connection) -> str:
+    return wording_for(active_data_set(connection).item_noun).night

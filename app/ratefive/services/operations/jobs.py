@@ -1,4 +1,4 @@
-"""Jobs: `ratefive` commands that run one at a time and write down their progress.
+"""Jobs: `ratefive` commands that run one at a time in each lane, and write down their progress.
 
 A job is running exactly while its process holds the lock, so no crash can leave one stuck.
 """
@@ -105,15 +105,15 @@ class Job:
 
 @contextmanager
 def running(site: Site, name: str) -> Iterator[Job]:
-    """Be the site's one job. The block calls `end` when it succeeds; failures are recorded here."""
+    """Be the lane's one job. The block calls `end` when it succeeds; failures are recorded here."""
     inherited = os.environ.pop(INHERITED_LOCK, None)
     lane = Lane.of(name)
     with os.fdopen(int(inherited), "a") if inherited else _take_lock(site, lane):
         job = Job(site, name)
         try:
             yield job
-        except (CancelledError, KeyboardInterrupt):
-            job.end(State.CANCELLED, "The job was cancelled.")
+        except (CancelledError, KeyboardInterrupt) as error:
+            job.end(State.CANCELLED, str(error) or "The job was cancelled.")
             raise
         except Exception as error:
             with suppress(OSError):  # a full disk must not hide the failure itself
@@ -200,7 +200,8 @@ def _take_lock(site: Site, lane: Lane) -> Iterator[IO[str]]:
         deadline = time.monotonic() + SECONDS_TO_WAIT_FOR_LOCK
         while not _try_lock(lock, fcntl.LOCK_EX):
             if time.monotonic() > deadline:
-                raise BusyError("Another job is running; wait for it to end, or cancel it.")
+                way_out = "wait for it to end" + ", or cancel it" * (lane is Lane.MAIN)
+                raise BusyError(f"Another job is running; {way_out}.")
             time.sleep(0.01)
         _path(site, lane, "cancel").unlink(missing_ok=True)
         yield lock

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ratefive.entries import Answers, Kind
+from ratefive.entries import Answers
 from ratefive.films import Film
 from ratefive.services.catalogue.films import film, films_by_id, films_in_order
 from ratefive.services.modelling.snapshots import model_in_service
@@ -37,8 +37,7 @@ def more_like_favourites(
 ) -> list[MoreLike]:
     """Rows of `count` films. No film comes twice, or is one that was seen or dismissed."""
     model = model_in_service(site)
-    done_with = model.having(answers, Kind.RATED, Kind.SEEN, Kind.DISMISSED)
-    allowed = model.listed & ~done_with & ~model.among(without)
+    allowed = model.listed & ~model.done_with(answers) & ~model.among(without)
 
     rows: list[list[int]] = []
     for row in model.known_rows(favourites(answers))[:FAVOURITES_TRIED].tolist():

@@ -101,7 +101,7 @@ def held_back_by(site: Site, answers: Answers, steering: Steering) -> dict[Filte
     """
     model = model_in_service(site)
     filters = _filters(model, answers, steering)
-    new = model.listed & ~model.having(answers, Kind.RATED, Kind.SEEN, Kind.DISMISSED)
+    new = model.listed & ~model.done_with(answers)
     gains = {
         name: int(_all_of(new & ~own, (m for n, m in filters.items() if n != name)).sum())
         for name, own in filters.items()

@@ -3,7 +3,6 @@
 `visitor` is the secret key in their cookie. Nothing is stored for a key until its first entry.
 """
 
-import math
 import secrets
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -13,10 +12,12 @@ from typing import Any
 from ratefive.entries import Answer, Answers, Entry, Kind
 from ratefive.errors import BadInputError, NotFoundError
 from ratefive.films import Film
+from ratefive.profiles import NOBODY
 from ratefive.services.catalogue import films
 from ratefive.services.catalogue.names import name_key
+from ratefive.services.paging import Paging
 from ratefive.services.site import Site
-from ratefive.store import imports, visitors
+from ratefive.store import imports, profiles, visitors
 
 RATINGS_FOR_PICKS = 5
 PAGE_SIZE = 30
@@ -65,6 +66,11 @@ def answers(site: Site, visitor: str) -> Answers:
 
 def rating_count(answers: Answers) -> int:
     return sum(answer.kind is Kind.RATED for answer in answers.values())
+
+
+def count_of(site: Site, visitor: str) -> int:
+    """All of their ratings, whatever the site recommends now."""
+    return rating_count(answers(site, visitor))
 
 
 def count_for_picks(site: Site, visitor: str, most: int | None = None) -> int:
@@ -116,12 +122,12 @@ def remove(site: Site, visitor: str, film_id: int) -> None:
 def start_over(site: Site, visitor: str) -> None:
     with site.database.writing() as connection:
         visitors.delete_all_entries(connection, visitor)
+        profiles.put(connection, visitor, NOBODY)
 
 
 def page(
     site: Site, visitor: str, kind: Kind, *, text: str, order: Order, number: int
 ) -> EntryPage:
-    """A page past the end gives the last one, as after removing that page's only film."""
     films.check_search_text(text)
     if number < 1:
         raise BadInputError("Pages are numbered from 1.")
@@ -131,10 +137,8 @@ def page(
     if wanted := name_key(text):
         rows = [row for row in rows if _is_named(row[0], wanted)]
     rows.sort(key=lambda row: (_SORT_KEYS[order](*row), -row[1].id))
-    page_count = max(math.ceil(len(rows) / PAGE_SIZE), 1)
-    number = min(number, page_count)
-    start = (number - 1) * PAGE_SIZE
-    return EntryPage(rows[start : start + PAGE_SIZE], number, page_count, len(rows))
+    paging = Paging.of(len(rows), number, PAGE_SIZE)
+    return EntryPage(rows[paging.start :][:PAGE_SIZE], paging.number, paging.page_count, len(rows))
 
 
 def _is_named(film: Film, wanted: str) -> bool:

@@ -1,10 +1,10 @@
 """What the admin can do about visitors."""
 
-import math
 from dataclasses import dataclass
 
 from ratefive.errors import NotFoundError
 from ratefive.services.catalogue.films import check_search_text
+from ratefive.services.paging import Paging
 from ratefive.services.site import Site
 from ratefive.services.visitors import accounts, names, passwords
 from ratefive.services.visitors.entries import new_visitor_key
@@ -27,10 +27,9 @@ def page(site: Site, text: str, number: int) -> RosterPage:
     wanted = names.folded(text)
     with site.database.reading() as connection:
         total = roster.count(connection, wanted)
-        page_count = max(math.ceil(total / PAGE_SIZE), 1)
-        number = min(max(number, 1), page_count)
-        rows = roster.listed(connection, wanted, (number - 1) * PAGE_SIZE, PAGE_SIZE)
-    return RosterPage(rows, number, page_count, total)
+        paging = Paging.of(total, number, PAGE_SIZE)
+        rows = roster.listed(connection, wanted, paging.start, PAGE_SIZE)
+    return RosterPage(rows, paging.number, paging.page_count, total)
 
 
 def find(site: Site, visitor_id: int) -> Listed:

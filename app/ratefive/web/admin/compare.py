@@ -16,7 +16,7 @@ from ratefive.services.comparing.options import (
 )
 from ratefive.services.comparing.reports import COMPARISONS, TUNINGS, ComparisonReport
 from ratefive.services.modelling import kept_settings
-from ratefive.services.modelling.options import as_arguments
+from ratefive.services.options import as_arguments
 from ratefive.web.admin import compare_charts
 from ratefive.web.admin.jobs import start_job
 from ratefive.web.context import site
@@ -55,7 +55,7 @@ def compare() -> ResponseReturnValue:
         person = request.form.get("person", "").strip()
         if not person.isprintable():
             raise BadInputError("A person’s id can hold only printable characters.")
-        return as_arguments(request.form, COMPARE_OPTIONS) + [f"--person={person}"] * bool(person)
+        return as_arguments(COMPARE_OPTIONS, request.form) + [f"--person={person}"] * bool(person)
 
     return start_job("compare", arguments, page)
 
@@ -79,7 +79,7 @@ def tune() -> ResponseReturnValue:
     def arguments() -> list[str]:
         if (method := request.form.get("method", "")) not in TUNABLE:
             raise BadInputError(f"The method must be one of: {', '.join(TUNABLE)}.")
-        return [method, *as_arguments(request.form, TUNE_OPTIONS)]
+        return [method, *as_arguments(TUNE_OPTIONS, request.form)]
 
     return start_job("tune", arguments, page)
 

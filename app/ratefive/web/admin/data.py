@@ -12,6 +12,7 @@ from ratefive.errors import BadInputError, BusyError
 from ratefive.services.catalogue import releases, table_options, uploads
 from ratefive.services.operations import admin_access, jobs
 from ratefive.services.operations.overview import overview
+from ratefive.services.options import as_arguments
 from ratefive.web.context import site
 from ratefive.web.errors import status_for
 
@@ -66,7 +67,7 @@ def tables() -> ResponseReturnValue:
     ratings, items = files
     table_options.parse_pair(Path(items), request.form)  # refused now, while the form is filled in
     with uploads.saved(site(), files) as folder:
-        described = table_options.as_arguments(request.form)
+        described = as_arguments(table_options.OPTIONS, request.form)
         return _load(str(folder / ratings), f"--items={folder / items}", *described)
 
 

@@ -9,15 +9,10 @@ from ratefive.errors import BusyError
 from ratefive.services.catalogue.releases import Release
 from ratefive.services.enriching import posters, updates
 from ratefive.services.enriching.coverage import coverage
-from ratefive.services.operations import jobs
+from ratefive.web.admin.jobs import start_job
 from ratefive.web.context import site
 
 blueprint = Blueprint("descriptions", __name__)
-
-
-@blueprint.before_app_request
-def resume_update() -> None:
-    site().memo.at_most_every(1, "resuming", lambda: updates.resume_if_cut_off(site()))
 
 
 @blueprint.app_template_global()
@@ -46,11 +41,7 @@ def update() -> ResponseReturnValue:
 
 @blueprint.post("/descriptions/fetch")
 def fetch() -> ResponseReturnValue:
-    try:
-        jobs.start(site(), "enrich")
-    except BusyError as error:
-        flash(str(error), "error")
-    return redirect(url_for(".page"), HTTPStatus.SEE_OTHER)
+    return start_job("enrich", list, page)
 
 
 @blueprint.post("/descriptions/posters")

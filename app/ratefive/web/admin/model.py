@@ -7,6 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from ratefive.services.modelling import kept_settings, options, snapshots
 from ratefive.services.operations.overview import overview
+from ratefive.services.options import as_arguments
 from ratefive.web.admin import quality_charts
 from ratefive.web.admin.jobs import start_job
 from ratefive.web.context import site
@@ -29,7 +30,7 @@ def page() -> str:
 
 @blueprint.post("/retrain")
 def retrain() -> ResponseReturnValue:
-    return start_job("train", lambda: options.as_arguments(request.form), page)
+    return start_job("train", lambda: as_arguments(options.OPTIONS, request.form), page)
 
 
 @blueprint.post("/snapshots/<int:number>/serve")

@@ -12,7 +12,7 @@ from pydantic import (
     model_validator,
 )
 
-from ratefive.films import Film, OutsideId, outside_ids
+from ratefive.films import Film, OutsideId, imdb_id_of, outside_ids
 from ratefive.services.catalogue.films import LONGEST_SEARCH
 from ratefive.services.recommending.picks import MOST_PICKS, Pick
 from ratefive.services.recommending.steering import Filter, Steering
@@ -27,7 +27,7 @@ def _not_boolean(value: Any) -> Any:
 
 
 def _with_prefix(imdb_id: str) -> str:
-    return f"tt{int(imdb_id.removeprefix('tt')):07}"
+    return imdb_id_of(int(imdb_id.removeprefix("tt")))
 
 
 NotBoolean = BeforeValidator(_not_boolean)

@@ -37,7 +37,7 @@ def _with_atlas(view: Callable[..., str]) -> Callable[..., ResponseReturnValue]:
 @_with_atlas
 def map_page(atlas: Atlas) -> str:
     text, genre, film_id = (request.args.get(name, "").strip() for name in ("q", "genre", "film"))
-    wanted = forms.whole_number(film_id, "film id") if film_id else None
+    wanted = forms.film_id(film_id) if film_id else None
     if text:
         wanted = film_map.find(site(), atlas, text)
     answers, profile = entries.answers(site(), visitor()), profiles.for_picks(site(), visitor())

@@ -1,6 +1,5 @@
 """The data set, as charts. Nothing here comes from the site's visitors."""
 
-import textwrap
 from collections.abc import Sequence
 from typing import TypeVar
 
@@ -128,10 +127,7 @@ def _well_rated(tallies: dict[Key, Tally]) -> dict[Key, Tally]:
 
 def _best(atlas: Atlas, films: Sequence[Film]) -> Chart:
     census, rows = atlas.census, atlas.known_rows(film.id for film in films)
-    names = [
-        f"{place}. {textwrap.shorten(film.title, LONGEST_NAME, placeholder='…')}"
-        for place, film in enumerate(films, start=1)
-    ]
+    names = [f"{place}. {_short(film.title)}" for place, film in enumerate(films, start=1)]
     details = {
         "text": labels(film.title for film in films),
         "customdata": census.audience[rows].tolist(),
@@ -149,6 +145,10 @@ def _best(atlas: Atlas, films: Sequence[Film]) -> Chart:
         ],
         in_rows(len(films) + 1, xaxis=axis("Stars")),
     )
+
+
+def _short(title: str) -> str:
+    return title if len(title) <= LONGEST_NAME else f"{title[: LONGEST_NAME - 1].rstrip()}…"
 
 
 def _leanings(census: Census, attribute: Attribute, values: list[str]) -> Chart:

@@ -41,7 +41,7 @@ def chart(view: MapView, genre: str) -> Chart:
 
 def _by_genre(dots: Sequence[Dot], genre: str) -> list[Trace]:
     """Each film takes the colour of its rarest genre among those that have one."""
-    counts = Counter(each for dot in dots for each in dot.genres if each != "IMAX")
+    counts = Counter(each for dot in dots for each in dot.genres)
     coloured = [genre] if genre else [name for name, _ in counts.most_common(COLOURS)]
     groups: dict[str, list[Dot]] = {name: [] for name in coloured}
     rest: list[Dot] = []

@@ -14,7 +14,7 @@ blueprint = Blueprint("account", __name__, url_prefix="/account")
 
 
 def rating_count() -> int:
-    return entries.rating_count(entries.answers(site(), visitor()))
+    return entries.count_of(site(), visitor())
 
 
 @blueprint.get("")

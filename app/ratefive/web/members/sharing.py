@@ -18,10 +18,7 @@ blueprint = Blueprint("sharing", __name__, url_prefix="/someone-else")
 def page(problem: Exception | None = None) -> str:
     return render_template(
         "members/someone_else.html",
-        guests=[
-            (label, entries.rating_count(entries.answers(site(), key)))
-            for key, label in cookie.guests_aside()
-        ],
+        guests=[(label, entries.count_of(site(), key)) for key, label in cookie.guests_aside()],
         names=cookie.members_aside(),
         has_guest_data=cookie.has_guest_data(),
         label=request.form.get("label", session.get("label", "")),
