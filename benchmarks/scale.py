@@ -139,10 +139,11 @@ def measure(folder: Path, count: int, *, every_job: bool) -> Figures:
         yield "Retrain, with its evaluation", run(home, "train")
         size = sum(each.stat().st_size for each in home.rglob("*") if each.is_file())
         yield "Data folder", f"{size / MEGABYTE:,.0f} MB"
-        for job in ("explore", *(OTHER_JOBS if every_job else ())):
-            yield f"`ratefive {job}`", run(home, job)
+        yield "`ratefive explore`", run(home, "explore")
         with serving(home, rate_limits="off", admin_password=ADMIN_PASSWORD) as server:
             yield from served(server, listed_films(folder), count)
+        for job in OTHER_JOBS if every_job else ():
+            yield f"`ratefive {job}`", run(home, job)
 
 
 def main() -> None:

@@ -1,6 +1,7 @@
-// The map's zoom buttons, its titles when close up, and opening the film under a dot.
+// The map's titles, its list of what is in view, and opening the film under a dot.
 
 import { drawn } from "./charts.js";
+import { followKeys, followPinches, zoom } from "./map-moving.js";
 
 const MOST_TITLES = 40;
 const TITLE_HEIGHT = 20; // pixels
@@ -9,24 +10,26 @@ const LONGEST_TITLE = 28;
 
 const map = document.querySelector(".map");
 const plot = map.querySelector(".plot");
-const controls = map.querySelector(".actions");
+const controls = map.querySelector(".map-controls");
+const inView = map.querySelector(".in-view");
 
-function zoom(factor) {
-  if (!factor) return Plotly.relayout(plot, { "xaxis.autorange": true, "yaxis.autorange": true });
-  const scaled = ([from, to]) => [-1, 1].map((side) => (from + to + side * factor * (to - from)) / 2);
-  const { xaxis, yaxis } = plot.layout;
-  return Plotly.relayout(plot, { "xaxis.range": scaled(xaxis.range), "yaxis.range": scaled(yaxis.range) });
-}
-
-// Names the marked films, then the best known in view, as far as there is room.
-function nameDots() {
+// The marked films first, whose turn is below zero, and then the best known. Each film once.
+function dotsInView() {
   const [[left, right], [bottom, top]] = [plot.layout.xaxis.range, plot.layout.yaxis.range];
-  const [across, up] = [plot.clientWidth / (right - left), plot.clientHeight / (top - bottom)];
   const dots = plot.data
     .filter((trace) => trace.visible !== "legendonly")
-    .flatMap((trace) => trace.x.map((x, at) => ({ x, y: trace.y[at], text: trace.text[at], turn: trace.meta[at] })))
+    .flatMap(({ name, x, y, text, meta, customdata }) =>
+      x.map((_, at) => ({ name, x: x[at], y: y[at], text: text[at], turn: meta[at], customdata: customdata[at] })),
+    )
     .filter(({ x, y }) => left < x && x < right && bottom < y && y < top)
     .sort((one, other) => one.turn - other.turn);
+  const seen = new Set();
+  return dots.filter((dot) => !seen.has(dot.customdata) && seen.add(dot.customdata));
+}
+
+function titlesFor(dots) {
+  const [[left, right], [bottom, top]] = [plot.layout.xaxis.range, plot.layout.yaxis.range];
+  const [across, up] = [plot.clientWidth / (right - left), plot.clientHeight / (top - bottom)];
   const room = Math.min(MOST_TITLES, plot.clientWidth / 40);
   const named = [];
   for (const { x, y, turn, text: whole } of dots) {
@@ -40,25 +43,46 @@ function nameDots() {
   }
   const halo = Array(4).fill(`0 0 3px ${getComputedStyle(plot).backgroundColor}`).join();
   const look = { showarrow: false, yshift: 15, font: { size: 12, weight: 600, shadow: halo } };
-  Plotly.relayout(plot, { annotations: named.map(({ x, y, text }) => ({ x, y, text, ...look })) });
+  return named.map(({ x, y, text }) => ({ x, y, text, ...look }));
+}
+
+function linkTo(dot) {
+  const link = document.createElement("a");
+  link.href = map.dataset.filmPage.replace(/ID$/, dot.customdata);
+  link.textContent = new DOMParser().parseFromString(dot.text, "text/html").body.textContent; // escaped for Plotly
+  return link;
+}
+
+function describeView() {
+  const dots = dotsInView();
+  const items = dots.slice(0, MOST_TITLES).map((dot) => {
+    const item = document.createElement("li");
+    item.append(linkTo(dot), dot.turn < 0 ? `: ${dot.name.toLowerCase()}` : "");
+    return item;
+  });
+  inView.querySelector("ul").replaceChildren(...items);
+  Plotly.relayout(plot, { annotations: titlesFor(dots) });
 }
 
 function choose({ points: [point] }) {
-  const address = map.dataset.filmPage.replace(/ID$/, point.customdata);
-  if (!matchMedia("(pointer: coarse)").matches) return location.assign(address);
+  const link = linkTo(point);
+  if (!matchMedia("(pointer: coarse)").matches) return location.assign(link.href);
   // A finger can't hover, so its tap only names the film.
-  const link = Object.assign(document.createElement("a"), { href: address });
-  link.textContent = `Open ${new DOMParser().parseFromString(point.text, "text/html").body.textContent}`;
+  link.prepend("Open ");
+  link.className = "button primary";
   controls.querySelector("[role=status]").replaceChildren(link);
 }
 
 await drawn;
-controls.hidden = false;
+plot.before(controls);
+controls.hidden = inView.hidden = false;
 for (const button of controls.querySelectorAll("[data-zoom]")) {
-  button.addEventListener("click", () => zoom(Number(button.dataset.zoom)));
+  button.addEventListener("click", () => zoom(plot, Number(button.dataset.zoom)));
 }
+followKeys(plot);
+followPinches(plot);
 plot.on("plotly_click", choose);
-plot.on("plotly_restyle", nameDots);
-plot.on("plotly_react", nameDots);
-plot.on("plotly_relayout", (change) => change.annotations || nameDots());
-nameDots();
+plot.on("plotly_restyle", describeView);
+plot.on("plotly_react", describeView);
+plot.on("plotly_relayout", (change) => change.annotations || describeView());
+describeView();

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.visiting import DESKTOP, PHONE, assert_usable, rate_five, sign_in
-from tests.support.processes import ADMIN_PASSWORD, serving
+from tests.support.processes import ADMIN_PASSWORD, serving, wait_for
 from tests.support.town import MARKUP
 
 CHARTS = {
@@ -87,19 +87,38 @@ def test_the_map_zooms_finds_and_opens_a_film(visit):
     whole = width_in_view(page)
     page.get_by_role("button", name="Zoom in").click()
     assert width_in_view(page) == pytest.approx(whole / 2)
+    left = page.locator(".plot").evaluate("plot => plot.layout.xaxis.range[0]")
+    page.locator(".plot").press("ArrowRight")
+    assert page.locator(".plot").evaluate("plot => plot.layout.xaxis.range[0]") > left
 
     page.get_by_role("searchbox", name="Find on the map").fill("reel25x")
     page.get_by_role("button", name="Show").click()
     expect(page.locator(".annotation-text").first).to_have_text("Reel25x")
     assert width_in_view(page) < whole / 4
+    page.get_by_text("List what is in view").click()
+    expect(page.locator(".in-view li").first).to_have_text("Reel25x (1970): found")
     press_the_middle(page, lambda x, y: page.mouse.click(x, y, delay=100))
     expect(page.get_by_role("heading", level=1)).to_have_text("Reel25x")
 
 
 def test_a_tap_names_a_film_and_its_title_stays_text(visit):
     page = visit(**PHONE)
-    page.goto("/explore?film=41")
+    page.goto("/explore?film=41#map")
     expect(page.locator(".annotation-text").first).to_contain_text("<b>Bold</b>")
     press_the_middle(page, page.touchscreen.tap)
-    expect(page.get_by_role("link", name=f"Open {MARKUP}")).to_be_visible()
+    expect(page.get_by_role("link", name=f"Open {MARKUP}")).to_be_in_viewport()
     assert page.locator(".plot a").count() == 0
+
+
+def test_two_fingers_zoom_the_map(visit):
+    page = visit(**PHONE)
+    page.goto("/explore#map")
+    expect(page.get_by_role("button", name="Zoom in")).to_be_in_viewport()
+    whole, box = width_in_view(page), page.locator(".plot").bounding_box()
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 3
+    screen = page.context.new_cdp_session(page)
+    for kind, apart in (("touchStart", 30), ("touchMove", 60), ("touchMove", 90)):
+        fingers = [{"x": x + side * apart, "y": y, "id": side + 1} for side in (-1, 1)]
+        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    wait_for(lambda: width_in_view(page) == pytest.approx(whole / 3, rel=0.05), seconds=10)

@@ -7,6 +7,7 @@ from click.testing import CliRunner
 
 from ratefive.cli import main
 from ratefive.services.catalogue.loading import load
+from ratefive.services.comparing.reports import COMPARISONS
 from ratefive.services.modelling import kept_settings
 from ratefive.services.modelling.training import train
 from ratefive.services.visitors import entries
@@ -43,6 +44,7 @@ def test_cross_validation_is_seeded_and_blind_to_visitors(town_site):
 def test_the_plain_table_has_a_row_for_each_method(town_site):
     lines = run(town_site, "compare", "--method=mean", "--method=ALS").stdout.splitlines()
     assert [line.split()[0] for line in lines[:3]] == ["Method", "als", "mean"]
+    assert len(COMPARISONS.latest(town_site).ranking) == 19  # a part doesn't replace the whole
 
 
 @pytest.mark.parametrize(
@@ -74,5 +76,7 @@ def test_a_kept_winner_is_used_by_retrains_on_that_data_set_alone(town_site, tmp
     used = train(town_site, {"epochs": 3}, quietly).record.settings
     assert used.items() >= (winner["settings"] | {"epochs": 3}).items()
 
-    load(town_site, write_data_set(tmp_path / "camps", plain_films(30), two_camps()), quietly)
+    load(
+        town_site, write_data_set(tmp_path / "town", plain_films(30), two_camps()), quietly
+    )  # a namesake
     assert kept_settings.in_force(town_site) == {}

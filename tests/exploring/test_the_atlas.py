@@ -3,7 +3,7 @@ import pytest
 
 from ratefive.services.exploring import atlas as atlases
 from ratefive.services.exploring import companions
-from ratefive.services.exploring.shelf_names import name_of
+from ratefive.services.exploring.shelf_names import name_of, name_shelves
 from ratefive.services.exploring.surveying import explore
 from ratefive.services.visitors import entries
 from ratefive_models import parts
@@ -13,8 +13,9 @@ from ratefive_models.exploring.census import take_census
 from ratefive_models.exploring.cluster_study import study_clusters
 from ratefive_models.exploring.fact_study import study_facts
 from ratefive_models.exploring.results import Character
+from ratefive_models.exploring.shelves import fit_shelves
 from ratefive_models.facts import FactTable
-from tests.models.planted import ratings_of, training_data
+from tests.models.planted import ratings_of, training_data, two_camps, untitled
 from tests.support.data_sets import film_id, load_and_train, plain_films, quietly, write_data_set
 from tests.support.town import HORROR, TWINS, WESTERNS
 
@@ -80,8 +81,9 @@ def test_the_starters_shelves_have_plain_and_different_names(starter_site):
         ({"Children": 0.9, "Animation": 0.7}, 0, 0, "Animated family films"),
         ({"Drama": 1, "Comedy": 1}, 0, -1, "Little-known comedy-dramas"),
         ({"Western": 0.5, "Musical": 0.4}, 0, 0, "Westerns and musicals"),
+        ({"R&B": 1, "Sci-Fi": 0.9}, 0, 1, "Well-known R&B sci-fi films"),
         ({}, -1, 0, "Short films"),
-        ({"Drama": 0.1}, 0, 0, "Assorted films"),
+        ({"Drama": 0.1}, 0, 0, "Films"),
     ],
 )
 def test_a_shelf_is_named_from_what_sets_it_apart(shares, length, fame, name):
@@ -148,6 +150,14 @@ def test_every_clustering_is_scored_and_k_means_finds_the_genres(town_site):
 
 def test_a_catalogue_of_a_few_kinds_is_clustered_without_k_prototypes():
     facts = FactTable.of([Description("", genres=(genre,)) for genre in "ABCD" * 50])
-    study = study_clusters(facts, np.full(200, 5, np.int32), quietly)
+    study = study_clusters(facts, ratings_of([dict.fromkeys(range(200), 4)], 200), quietly)
     assert list(study.left_out) == ["k-prototypes"]
     assert (study.clusterings[0].clusters, study.clusterings[0].balance) == (4, pytest.approx(1))
+
+
+def test_without_genres_a_shelf_holds_what_the_same_people_like():
+    films, ratings = untitled(20), ratings_of(two_camps(), 20)
+    shelves = fit_shelves(FactTable.of(films), ratings)
+    assert np.array_equal(shelves.shelf_of == shelves.shelf_of[0], np.arange(20) < 10)
+    names = name_shelves(shelves, films, ratings.audience(), "books")
+    assert sorted(names) == ["Books like Film0x", "Books like Film10x"]

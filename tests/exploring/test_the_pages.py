@@ -66,7 +66,7 @@ def test_taste_shows_favourites_and_disagreements(town_client):
     rate(town_client, HORROR_FAN)
     page = town_client.get("/explore/taste")
     charts = charts_on(page)
-    assert charts["Your genres"][0].startswith("First comes Horror: you gave 5.0 stars to 3 films")
+    assert charts["Your genres"][0].startswith("Horror does best with you: you gave 5.0 stars")
     assert charts["You and the crowd"][1][1]["y"] == list(HORROR_FAN.values())
     more, less = words_of(page).split("more than most")[1].split("less than most")
     assert (set(re.findall(r"Reel(\d+)x", more)), set(re.findall(r"Reel(\d+)x", less))) == (
@@ -89,8 +89,10 @@ def test_the_data_is_charted_by_group_only_where_it_has_groups(town_client, clie
 
 def test_a_film_page_puts_its_rules_in_plain_words(client):
     page = client.get(f"/films/{film(client, 1)}")
-    assert "100% of them did, 2.0 times the usual share. 50% of everyone loved" in words_of(page)
-    assert "Among 20 people who rated both" in words_of(page)
+    assert "100% of its fans loved this too: 2.0 times as likely as anyone. 50% of all" in words_of(
+        page
+    )
+    assert "Going by 20 people who rated both" in words_of(page)
     assert "Around Amber" in words_of(follow(client, page, "Find it on the map"))
     assert "also loved" not in words_of(client.get(f"/films/{film(client, 25)}"))
 

@@ -33,7 +33,7 @@ SHOWN = {"rmse": "RMSE", "mae": "MAE", "f_beta": "F", "auc": "AUC", "top_precisi
     type=click.Choice(list(METHOD_TITLES), case_sensitive=False),
     metavar="NAME",
     multiple=True,
-    help="Score only this method. Can be repeated.",
+    help="Score only this method, and store nothing. Can be repeated.",
 )
 @click.option(
     "--person",

@@ -38,6 +38,11 @@ class DataSet:
     loaded_at: datetime
     is_movielens: bool
 
+    @property
+    def fingerprint(self) -> str:
+        """The same when these ratings are loaded again, as after a restore. Names get reused."""
+        return f"{self.name}: {self.film_count} × {self.person_count}, {self.rating_count}"
+
 
 @dataclass(frozen=True)
 class Listing:

@@ -16,7 +16,7 @@ from sklearn.decomposition import PCA
 from sklearn.metrics import silhouette_score
 from sklearn.neighbors import NearestNeighbors
 
-from ratefive_models.data import Floats, OnStage
+from ratefive_models.data import Floats, OnStage, Ratings
 from ratefive_models.errors import UnfitDataError
 from ratefive_models.exploring.results import Clustering, ClusterStudy, Curve
 from ratefive_models.exploring.shelves import NUMBER_WEIGHT, Features, shelf_count
@@ -34,13 +34,15 @@ NOISE = -1
 Labels = NDArray[np.integer]
 
 
-def study_clusters(
-    facts: FactTable, audience: NDArray[np.int32], on_progress: OnStage
-) -> ClusterStudy:
+def study_clusters(facts: FactTable, ratings: Ratings, on_progress: OnStage) -> ClusterStudy:
     """All are scored in the space in which the shelves are made."""
-    films = np.sort(np.random.default_rng(0).permutation(len(audience))[:SAMPLE]).astype(np.int32)
-    everything = Features.of(facts, audience)
-    features = Features(everything.genres[films], everything.numbers[films])
+    films = np.sort(np.random.default_rng(0).permutation(ratings.film_count)[:SAMPLE]).astype(
+        np.int32
+    )
+    everything = Features.of(facts, ratings)
+    features = Features(
+        everything.genres[films], everything.kinds[films], everything.numbers[films]
+    )
     points = features.points()
     if (count := shelf_count(points)) < 2:
         raise UnfitDataError(

@@ -24,7 +24,7 @@ FEWEST_LOVERS, FEWEST_RATERS = 4, 5
 LEAST_LIFT = 1.25
 # The people in common at which a rule, and a correlation, count half. More favours famous films,
 # and fewer lets rare ones lead by chance.
-HALVING_LOVERS, HALVING_RATERS = 15, 50
+HALVING_LOVERS, HALVING_RATERS = 15, 100
 
 Counts = NDArray[np.int32]
 

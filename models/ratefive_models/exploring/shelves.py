@@ -4,35 +4,41 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 from sklearn.cluster import KMeans
 from sklearn.preprocessing import normalize
 
-from ratefive_models.data import Floats, Mask
+from ratefive_models.data import Floats, Mask, Ratings
 from ratefive_models.exploring.results import Character, Shelves
 from ratefive_models.facts import FactTable, standardised
+from ratefive_models.placing import viewer_vectors
 
 # More shelves have sharper names, and are harder to take in.
 SHELVES, FEWEST_ON_A_SHELF = 20, 8
 # Beside genres, which count 1. More parts a genre by length and fame, and less keeps it together.
 NUMBER_WEIGHT = 0.25
+VIEWER_WIDTH = 16
 FURTHEST = 2.5  # standard deviations, so that a ten-hour film gets no shelf to itself
 
 
 @dataclass(frozen=True)
 class Features:
     genres: Floats  # (films, genres) ones and zeros
+    kinds: Floats  # (films, any) of unit length: the genres or, where none are known, who likes it
     numbers: Floats  # (films, 2) fame and length, standardised
 
     @classmethod
-    def of(cls, facts: FactTable, audience: NDArray[np.int32]) -> Self:
-        fame = standardised(np.log(audience, dtype=np.float32))
+    def of(cls, facts: FactTable, ratings: Ratings) -> Self:
+        kinds = facts.genres if facts.genre_names else viewer_vectors(ratings, VIEWER_WIDTH)
+        fame = standardised(np.log(ratings.audience(), dtype=np.float32))
         length = facts.standard_number("runtime")
-        return cls(facts.genres, np.column_stack((fame, length)).clip(-FURTHEST, FURTHEST))
+        return cls(
+            facts.genres,
+            normalize(kinds),
+            np.column_stack((fame, length)).clip(-FURTHEST, FURTHEST),
+        )
 
     def points(self) -> Floats:
-        genres = normalize(self.genres) if self.genres.shape[1] else self.genres
-        return np.column_stack((genres, NUMBER_WEIGHT * self.numbers))
+        return np.column_stack((self.kinds, NUMBER_WEIGHT * self.numbers))
 
 
 def shelf_count(points: Floats) -> int:
@@ -40,11 +46,11 @@ def shelf_count(points: Floats) -> int:
     return max(min(SHELVES, len(points) // FEWEST_ON_A_SHELF, different), 1)
 
 
-def fit_shelves(facts: FactTable, audience: NDArray[np.int32]) -> Shelves:
-    features = Features.of(facts, audience)
+def fit_shelves(facts: FactTable, ratings: Ratings) -> Shelves:
+    features = Features.of(facts, ratings)
     points = features.points()
     # Unweighted, most shelves would go to films that hardly anyone has seen.
-    weights = np.sqrt(audience)
+    weights = np.sqrt(ratings.audience())
     model = KMeans(shelf_count(points), n_init=5, random_state=0).fit(points, sample_weight=weights)
     found, shelf_of = np.unique(model.labels_, return_inverse=True)
     usual = np.average(features.numbers, axis=0, weights=weights)

@@ -4,16 +4,19 @@ import numpy as np
 import surprise
 
 from ratefive_models.averages import Biases
-from ratefive_models.data import Ratings, TrainingData
+from ratefive_models.choosing import best, films_left
+from ratefive_models.data import LIKED_STARS, Ratings, TrainingData
 from ratefive_models.methods.interface import Fitted
 from ratefive_models.methods.trainsets import trainset_of
 
 
 def mean(data: TrainingData) -> Fitted:
-    stars = data.ratings.stars.mean(dtype=np.float64)
+    ratings = data.ratings
+    stars, likes = ratings.stars.mean(), ratings.only(ratings.stars >= LIKED_STARS).audience()
     return Fitted(
         lambda _person, films: np.full(len(films), stars, np.float32),
-        note="All tie, so its top ten is simply the first in the catalogue.",
+        choose=lambda _person, count, allowed: best(likes, films_left(allowed), count),
+        note="All tie, so its top ten is the most liked: the list to beat.",
     )
 
 

@@ -22,10 +22,11 @@ def served(data: TrainingData, **settings: Any) -> Fitted:
         picks = recommender.picks(history(person), count, allowed)
         return np.array([pick.film for pick in picks], np.int32)
 
+    tuned = " Its kept settings were tuned on these same ratings, which flatters it a little."
     return Fitted(
         lambda person, films: recommender.predict(history(person), films),
         choose=choose,
-        note="Its fit is a whole retrain, with its own tests.",
+        note="Its fit is a whole retrain, with its own tests." + tuned * bool(settings),
     )
 
 

@@ -68,6 +68,12 @@ def active_data_set(connection: Connection) -> DataSet:
     )
 
 
+def is_active(site: Site, fingerprint: str) -> bool:
+    with site.database.reading() as connection:
+        data_set = data_sets.active(connection)
+    return data_set is not None and data_set.fingerprint == fingerprint
+
+
 def added_films(connection: Connection, data_set: DataSet) -> set[int]:
     return stored_films.added(connection) if data_set.item_noun == "film" else set()
 

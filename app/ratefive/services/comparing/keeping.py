@@ -1,7 +1,7 @@
 """Keeping the winner of a search for later retrains."""
 
 from ratefive.errors import BadInputError
-from ratefive.services.catalogue.films import active_data_set
+from ratefive.services.catalogue.films import is_active
 from ratefive.services.comparing.options import SERVED
 from ratefive.services.comparing.reports import TUNINGS, TuningReport
 from ratefive.services.modelling import kept_settings
@@ -9,13 +9,12 @@ from ratefive.services.site import Site
 
 
 def can_keep(site: Site, report: TuningReport) -> bool:
-    with site.database.reading() as connection:
-        is_current = active_data_set(connection).name == report.run.data_set_name
-    return is_current and report.method == SERVED and report.ranking[0].rmse is not None
+    has_winner = report.method == SERVED and report.ranking[0].rmse is not None
+    return has_winner and is_active(site, report.run.fingerprint)
 
 
 def keep_winner(site: Site) -> None:
     report = TUNINGS.latest(site)
     if not (report and can_keep(site, report)):
         raise BadInputError("There is no winner to keep; tune `served` on this data set first.")
-    kept_settings.keep(site, report.run.data_set_name, report.ranking[0].settings)
+    kept_settings.keep(site, report.run.fingerprint, report.ranking[0].settings)

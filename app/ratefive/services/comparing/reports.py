@@ -21,6 +21,7 @@ class Run:
 
     made_at: datetime
     data_set_name: str
+    fingerprint: str
     rating_count: int
     person_count: int
     is_sample: bool

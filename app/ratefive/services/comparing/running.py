@@ -46,7 +46,10 @@ def compare(
     only: Collection[str] = (),
     person_ids: Collection[str] = (),
 ) -> ComparisonReport:
-    """With `only`, just those methods. The people of `person_ids` are sure to get top tens."""
+    """The people of `person_ids` are sure to get top tens.
+
+    With `only`, just those methods are scored, and the stored table stays as it is.
+    """
     material = _prepare(site, options["folds"], options["seed"], person_ids, report)
     methods = METHODS | {SERVED: partial(METHODS[SERVED], **kept_settings.in_force(site))}
     chosen = {name: method for name, method in methods.items() if name in only or not only}
@@ -66,7 +69,8 @@ def compare(
         material.person_ids[:listed],
         material.splits[0].hidden.first(listed),
     )
-    COMPARISONS.keep(site, result)
+    if not only:
+        COMPARISONS.keep(site, result)
     return result
 
 
@@ -74,10 +78,14 @@ def tune(site: Site, method: str, options: Mapping[str, Any], report: Report) ->
     material = _prepare(site, options["folds"], 0, (), report)
     space = tuning.SPACES[method]
     present = space.defaults() | (kept_settings.in_force(site) if method == SERVED else {})
-    with without_library_threads():
-        candidates = tuning.search(
-            space, present, material.splits, options["candidates"], part(report, READ, 1)
-        )
+    count = options["candidates"]
+    try:
+        with without_library_threads():
+            candidates = tuning.search(
+                space, present, material.splits, count, part(report, READ, 1)
+            )
+    except UnfitDataError as error:
+        raise BadInputError(f"{error} Tune another method.") from error
     result = TuningReport(material.run, method, candidates)
     TUNINGS.keep(site, result)
     return result
@@ -89,9 +97,11 @@ def _prepare(
     gathered = gather(site, part(report, 0, READ), with_visitors=False)
     people, films = splits.sample(gathered.data, _rows_of(gathered, wanted))
     data = gathered.data.of_people(people).of_films(films)
-    count = len(data.ratings.stars)
-    is_sample = count < gathered.data_set.rating_count
-    run = Run(datetime.now(UTC), gathered.data_set.name, count, len(people), is_sample, folds)
+    count, source = len(data.ratings.stars), gathered.data_set
+    is_sample = count < source.rating_count
+    run = Run(
+        datetime.now(UTC), source.name, source.fingerprint, count, len(people), is_sample, folds
+    )
     try:
         parted = splits.splits(data, folds, seed)
     except UnfitDataError as error:

@@ -57,6 +57,7 @@ class Atlas(FilmRows):
 class ClusterReport:
     made_at: datetime
     data_set_name: str
+    fingerprint: str
     film_count: int  # from which the sample was drawn
     titles: list[str]  # of the sample
     study: ClusterStudy

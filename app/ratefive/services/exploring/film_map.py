@@ -53,7 +53,9 @@ def view(
         )
     ]
     rated = [film_id for film_id, answer in answers.items() if answer.stars][-MOST_OWN_FILMS:]
-    picked = [pick.film for pick in picks(site, answers, profile=profile)] if rated else []
+    picked = (
+        [pick.film for pick in picks(site, answers, profile=profile)] if rated or profile else []
+    )
     found = _dots(atlas, film_map, films_by_id(site, [wanted] if wanted else []).values())
     return MapView(
         landmarks,

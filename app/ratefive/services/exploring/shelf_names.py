@@ -39,12 +39,12 @@ SET_PHRASES = {"dramatic comedies": "comedy-dramas", "thriller comedies": "comic
 def name_shelves(
     shelves: Shelves, films: Sequence[Description], audience: NDArray[np.int32], nouns: str
 ) -> list[str]:
-    """Shelves that would share a name are told apart by their best-known films."""
+    """Shelves with no name of their own are told apart by their best-known films."""
     names = [name_of(character, nouns) for character in shelves.characters]
     uses = Counter(names)
     best_known = (int(np.argmax(audience * (shelves.shelf_of == n))) for n in range(len(names)))
     return [
-        name if uses[name] == 1 else f"{name} like {films[film].title}"
+        f"{name} like {films[film].title}" if uses[name] > 1 or name.lower() == nouns else name
         for name, film in zip(names, best_known, strict=True)
     ]
 
@@ -55,7 +55,7 @@ def name_of(character: Character, nouns: str) -> str:
         _marked(character.fame, "little-known", "well-known"),
     )
     name = f"{', '.join(filter(None, marks))} {_kind(character.genre_shares, nouns)}".strip()
-    return f"Assorted {nouns}" if name == nouns else name[0].upper() + name[1:]
+    return name[0].upper() + name[1:]
 
 
 def _marked(deviations: float, low: str, high: str) -> str | None:
@@ -70,7 +70,11 @@ def _kind(shares: dict[str, float], nouns: str) -> str:
     last = next((genre for genre in NOUNS if genre in genres), None)
     in_order = (*(each for each in ADJECTIVES if each in genres), *genres)
     before = (
-        ADJECTIVES.get(each, each.lower()) for each in dict.fromkeys(in_order) if each != last
+        ADJECTIVES.get(each, _in_a_phrase(each)) for each in dict.fromkeys(in_order) if each != last
     )
     phrase = " ".join((*before, NOUNS[last] if last else nouns))
     return SET_PHRASES.get(phrase, phrase)
+
+
+def _in_a_phrase(genre: str) -> str:
+    return genre.lower() if genre.istitle() and genre.replace("-", "").isalpha() else genre

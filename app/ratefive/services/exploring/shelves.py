@@ -8,6 +8,7 @@ from scipy.special import softmax
 from ratefive.entries import Answers
 from ratefive.errors import NotFoundError
 from ratefive.films import Film
+from ratefive.profiles import NOBODY, Profile
 from ratefive.services.catalogue.films import films_by_id
 from ratefive.services.exploring.atlas import Atlas
 from ratefive.services.modelling.snapshots import model_in_service
@@ -31,28 +32,34 @@ class Shelf:
     films: list[Film]  # that are new to them
 
 
-def shelves(site: Site, atlas: Atlas, answers: Answers, count: int) -> list[Shelf]:
+def shelves(
+    site: Site, atlas: Atlas, answers: Answers, profile: Profile, count: int
+) -> list[Shelf]:
     """By the share of the visitor's likely loves that each holds, against anyone's share."""
-    appeal, allowed = _appeal(site, atlas, answers)
+    appeal, allowed = _appeal(site, atlas, answers, profile)
     own, usual = (
         np.bincount(atlas.shelves.shelf_of, softmax(each.astype(np.float64)))
-        for each in (appeal, _appeal(site, atlas, {})[0])
+        for each in (appeal, _appeal(site, atlas, {}, NOBODY)[0])
     )
     order = np.argsort(-own / usual.clip(1e-12) ** FAME_DISCOUNT, kind="stable").tolist()
     return _filled(site, atlas, answers, order, appeal, allowed, count)
 
 
-def shelf(site: Site, atlas: Atlas, answers: Answers, number: int, count: int) -> Shelf:
+def shelf(
+    site: Site, atlas: Atlas, answers: Answers, profile: Profile, number: int, count: int
+) -> Shelf:
     if not 1 <= number <= len(atlas.shelf_names):
         raise NotFoundError("There is no such shelf; they may have been filled afresh.")
-    return _filled(site, atlas, answers, [number - 1], *_appeal(site, atlas, answers), count)[0]
+    return _filled(
+        site, atlas, answers, [number - 1], *_appeal(site, atlas, answers, profile), count
+    )[0]
 
 
-def _appeal(site: Site, atlas: Atlas, answers: Answers) -> tuple[Floats, Mask]:
+def _appeal(site: Site, atlas: Atlas, answers: Answers, profile: Profile) -> tuple[Floats, Mask]:
     """For the atlas's films: how they appeal, and which are new to the visitor."""
     model = model_in_service(site)
     rows = model.rows_of(atlas.film_ids.tolist())
-    appeal = model.recommender.appeal(model.history(answers))[rows]
+    appeal = model.recommender.appeal(model.history(answers, profile))[rows]
     appeal[rows < 0] = appeal.min()  # after a roll-back to a snapshot of another data set
     return appeal, ~model.done_with(answers)[rows]
 

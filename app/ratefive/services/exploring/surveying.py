@@ -1,4 +1,4 @@
-"""The explore and cluster jobs. Neither reads a visitor's rating."""
+"""The explore and cluster jobs. Visitors' ratings reach only the map, through the snapshot."""
 
 from datetime import UTC, datetime
 from functools import partial
@@ -38,7 +38,7 @@ def explore(site: Site, report: Report) -> Atlas:
     report("Counting", 0.25)
     census = take_census(data, facts)
     report("Filling the shelves", 0.3)
-    shelves = fit_shelves(facts, census.audience)
+    shelves = fit_shelves(facts, data.ratings)
     shelf_names = name_shelves(shelves, data.films, census.audience, plural(data_set.item_noun))
 
     panel = pairs.panel_of(data.ratings, data.person_keys)
@@ -76,13 +76,13 @@ def explore(site: Site, report: Report) -> Atlas:
 def cluster(site: Site, report: Report) -> ClusterReport:
     data_set, data, _ = _rated_films(site, part(report, 0, 0.2))
     try:
-        study = study_clusters(
-            FactTable.of(data.films), data.ratings.audience(), part(report, 0.2, 1)
-        )
+        study = study_clusters(FactTable.of(data.films), data.ratings, part(report, 0.2, 1))
     except UnfitDataError as error:
         raise BadInputError(f"{error} Load a larger data set.") from error
     titles = [with_year(data.films[row].title, data.films[row].year) for row in study.films]
-    result = ClusterReport(datetime.now(UTC), data_set.name, len(data.films), titles, study)
+    result = ClusterReport(
+        datetime.now(UTC), data_set.name, data_set.fingerprint, len(data.films), titles, study
+    )
     CLUSTER_REPORTS.keep(site, result)
     return result
 

@@ -51,6 +51,7 @@ def _top_tens(methods: Sequence[MethodResult]) -> Chart | None:
     best, *others = names = [each.name for each in ranking]
     takeaway = f"{hits[best]:.1%} of {best}’s picks are held-out likes"
     takeaway += f"; next is {others[0]}, with {hits[others[0]]:.1%}." if others else "."
+    takeaway += " The list of mean is simply the most liked."
     return Chart(
         "The top ten",
         takeaway,

@@ -9,7 +9,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug.utils import secure_filename
 
 from ratefive.errors import BadInputError, BusyError
-from ratefive.services.catalogue import releases, table_options, uploads
+from ratefive.services.catalogue import films, releases, table_options, uploads
 from ratefive.services.operations import admin_access, jobs
 from ratefive.services.operations.overview import overview
 from ratefive.services.options import as_arguments
@@ -19,6 +19,11 @@ from ratefive.web.errors import status_for
 blueprint = Blueprint("data", __name__, url_prefix="/data")
 
 LONGEST_FILE_NAME = 100
+
+
+@blueprint.app_template_global()
+def is_active_data_set(fingerprint: str) -> bool:
+    return films.is_active(site(), fingerprint)
 
 
 @blueprint.url_value_preprocessor

@@ -7,6 +7,8 @@ from typing import Any
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
+from ratefive.entries import Answers
+from ratefive.profiles import Profile
 from ratefive.services.catalogue.films import films_in_order
 from ratefive.services.exploring import atlas as atlases
 from ratefive.services.exploring import film_map, shelves, taste, upkeep
@@ -28,9 +30,14 @@ def _with_atlas(view: Callable[..., str]) -> Callable[..., ResponseReturnValue]:
     def given_the_atlas(**arguments: Any) -> ResponseReturnValue:
         if atlas := atlases.current(site()):
             return view(atlas, **arguments)
-        return render_template("explore/waiting.html", job=upkeep.status(site()))
+        job, is_near = upkeep.status(site()), upkeep.snapshot_to_explore(site())
+        return render_template("explore/waiting.html", job=job, is_near=is_near)
 
     return given_the_atlas
+
+
+def _all_that_they_said() -> tuple[Answers, Profile]:
+    return entries.answers(site(), visitor()), profiles.for_picks(site(), visitor())
 
 
 @blueprint.get("")
@@ -40,8 +47,7 @@ def map_page(atlas: Atlas) -> str:
     wanted = forms.film_id(film_id) if film_id else None
     if text:
         wanted = film_map.find(site(), atlas, text)
-    answers, profile = entries.answers(site(), visitor()), profiles.for_picks(site(), visitor())
-    view = film_map.view(site(), atlas, answers, profile, wanted)
+    view = film_map.view(site(), atlas, *_all_that_they_said(), wanted)
     chart = view and map_chart.chart(view, genre)
     return render_template("explore/map.html", view=view, chart=chart, text=text, genre=genre)
 
@@ -49,10 +55,9 @@ def map_page(atlas: Atlas) -> str:
 @blueprint.get("/shelves")
 @_with_atlas
 def shelves_page(atlas: Atlas) -> str:
-    answers = entries.answers(site(), visitor())
     return render_template(
         "explore/shelves.html",
-        shelves=shelves.shelves(site(), atlas, answers, FILMS_ON_SHOW),
+        shelves=shelves.shelves(site(), atlas, *_all_that_they_said(), FILMS_ON_SHOW),
         is_personal=entries.count_for_picks(site(), visitor(), most=1),
     )
 
@@ -60,8 +65,7 @@ def shelves_page(atlas: Atlas) -> str:
 @blueprint.get("/shelves/<int:number>")
 @_with_atlas
 def shelf_page(atlas: Atlas, number: int) -> str:
-    answers = entries.answers(site(), visitor())
-    shelf = shelves.shelf(site(), atlas, answers, number, FILMS_ON_A_SHELF)
+    shelf = shelves.shelf(site(), atlas, *_all_that_they_said(), number, FILMS_ON_A_SHELF)
     return render_template("explore/shelf.html", shelf=shelf)
 
 

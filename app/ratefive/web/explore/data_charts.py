@@ -26,7 +26,7 @@ from ratefive.web.presenting import stars_in_words
 Key = TypeVar("Key")
 
 POINTS_ON_THE_TAIL = 150
-FEWEST_RATINGS = 20  # for a year or a genre's mean to be shown, where any has as many
+FEWEST_RATINGS, FEWEST_FILMS = 20, 3  # for a year or a genre to be shown, where any has as many
 LONGEST_NAME = 24  # beside a chart, on a phone
 MOST_GENRES = 12  # across a phone
 
@@ -94,8 +94,7 @@ def _genre_stars(census: Census) -> Chart:
     names = sorted(stars, key=lambda name: -stars[name])
     return Chart(
         "Genres, by stars",
-        f"{names[0]} gets the most ({stars[names[0]]:.1f}), "
-        f"and {names[-1]} the fewest ({stars[names[-1]]:.1f}).",
+        _extremes(stars),
         [dots(names, rounded((stars[name] for name in names), 2))],
         in_rows(len(names), xaxis=axis("Average stars")),
     )
@@ -103,7 +102,6 @@ def _genre_stars(census: Census) -> Chart:
 
 def _years(census: Census) -> Chart:
     years = _well_rated(census.by_year)
-    best, worst = (pick(years, key=lambda year: years[year].stars) for pick in (max, min))
     line = {
         "mode": "lines+markers",
         "marker": {"size": 4},
@@ -114,15 +112,26 @@ def _years(census: Census) -> Chart:
     }
     return Chart(
         "Stars by year of release",
-        f"Those of {best} get the most ({years[best].stars:.1f}), "
-        f"and those of {worst} the fewest ({years[worst].stars:.1f}).",
+        _extremes({year: tally.stars for year, tally in years.items()}),
         [line],
         {"xaxis": axis("Year", tickformat="d"), "yaxis": axis("Average stars")},
     )
 
 
+def _extremes(stars: dict[Key, float]) -> str:
+    best, worst = max(stars, key=stars.__getitem__), min(stars, key=stars.__getitem__)
+    if (most := f"{stars[best]:.1f}") == (fewest := f"{stars[worst]:.1f}"):
+        return f"There is nothing in it: all get about {most} stars."
+    return f"{best} gets the most stars ({most}), and {worst} the fewest ({fewest})."
+
+
 def _well_rated(tallies: dict[Key, Tally]) -> dict[Key, Tally]:
-    return {key: each for key, each in tallies.items() if each.ratings >= FEWEST_RATINGS} or tallies
+    enough = {
+        key: each
+        for key, each in tallies.items()
+        if each.ratings >= FEWEST_RATINGS and each.films >= FEWEST_FILMS
+    }
+    return enough or tallies
 
 
 def _best(atlas: Atlas, films: Sequence[Film]) -> Chart:
@@ -134,11 +143,11 @@ def _best(atlas: Atlas, films: Sequence[Film]) -> Chart:
         "hovertemplate": "%{text}<br>%{x} from %{customdata:,} ratings<extra></extra>",
     }
     plain = {"name": "Plain average", "marker": {"size": 9, "color": PLAIN, "symbol": "diamond"}}
-    steady = {"name": "Steadied", "marker": {"size": 12, "color": ACCENT}}
+    steady = {"name": "Fair average", "marker": {"size": 12, "color": ACCENT}}
     return Chart(
         f"The best {nouns()}",
-        f"{films[0].title} leads. Each starts with {census.prior:,} average ratings, "
-        "so a few fans can’t lift it.",
+        f"{films[0].title} leads. The fair average mixes in {census.prior:,} ordinary ratings, "
+        "so a few fans can’t lift a title.",
         [
             dots(names, rounded(census.means[rows], 2), **plain, **details),
             dots(names, rounded(census.steady_means[rows], 2), **steady, **details),
@@ -166,8 +175,8 @@ def _leanings(census: Census, attribute: Attribute, values: list[str]) -> Chart:
     )
     return Chart(
         f"Genres by {attribute}",
-        f"The strongest leaning is of the “{value}” group, which gives {genre} {abs(lean):.2f} "
-        f"stars {'more' if lean > 0 else 'less'} than its other ratings would suggest.",
+        f"Colour shows stars above or below what you’d expect. “{value.capitalize()}” stands out "
+        f"most, giving {genre} {abs(lean):.2f} stars {'more' if lean > 0 else 'fewer'}.",
         [heat_map(values, genres, cells)],
         in_rows(len(values) + 2, xaxis={"type": "category", "dtick": 1, "tickangle": -90}),
     )

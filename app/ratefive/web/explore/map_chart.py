@@ -29,7 +29,7 @@ def chart(view: MapView, genre: str) -> Chart:
         "yaxis": hidden,
         "dragmode": "pan",
         "height": None,  # the page's style sets it
-        "legend": {"font": {"size": 11}, "yanchor": "top", "y": 0},
+        "legend": {"itemsizing": "constant", "font": {"size": 11}, "yanchor": "top", "y": 0},
     }
     if found := view.found:
         traces.append(_marks("Found", [found], -3, symbol="diamond", size=15, color=ACCENT))
@@ -75,7 +75,7 @@ def _trace(name: str, dots: Sequence[Dot], marker: dict[str, Any]) -> Trace:
 
 def _takeaway(view: MapView, genre: str) -> str:
     if not view.togetherness:
-        return f"{len(view.own)} of your own {nouns()} are marked."
+        return f"The best known of them is {view.landmarks[0].title}."
     dots = view.landmarks
     usual = {
         name: sum(name in dot.genres for dot in dots) / len(dots) for name in view.togetherness

@@ -8,9 +8,9 @@ from ratefive.services.exploring.atlas import Census
 from ratefive.services.exploring.taste import Kind, Taste
 from ratefive.web.charts import ACCENT, FAINT, PLAIN, Chart, axis, dots, in_rows, labels, rounded
 from ratefive.web.nouns import noun, nouns, wording
-from ratefive.web.presenting import stars_in_words
 
 MOST_KINDS = 10
+HIGH_STARS = 4
 SAME_STARS = 0.1  # a smaller gap is no gap
 IN_AGREEMENT = 0.5  # stars
 
@@ -21,7 +21,7 @@ def charts(taste: Taste, census: Census) -> list[Chart]:
         ("Your decades", taste.decades()),
         (f"Your {wording().makers}", taste.directors()),
     )
-    favourites = [_favourites(title, own[:MOST_KINDS]) for title, own in kinds if own]
+    favourites = [_favourites(title, own[:MOST_KINDS]) for title, own in kinds if len(own) > 1]
     return [_against_the_crowd(taste), _spread(taste, census), *favourites]
 
 
@@ -67,10 +67,15 @@ def _spread(taste: Taste, census: Census) -> Chart:
         y = rounded(counts.get(stars, 0) / total for stars in HALF_STARS)
         return {"type": "bar", "name": name, "x": HALF_STARS, "y": y, "marker": {"color": colour}}
 
-    yours, theirs = (max(each, key=each.__getitem__) for each in (own, census.star_counts))
+    loved = (
+        sum(count for stars, count in each.items() if stars >= HIGH_STARS) / sum(each.values())
+        for each in (own, census.star_counts)
+    )
     return Chart(
         "How you hand out stars",
-        f"You most often give {stars_in_words(yours)}; other people, {stars_in_words(theirs)}.",
+        "{:.0%} of your ratings are four stars or more, and {:.0%} of other people’s.".format(
+            *loved
+        ),
         [shares("You", own, ACCENT), shares("Other people", census.star_counts, PLAIN)],
         {"xaxis": axis("Stars", dtick=1), "yaxis": axis("Share of ratings", tickformat=".0%")},
     )
@@ -82,7 +87,7 @@ def _favourites(title: str, kinds: Sequence[Kind]) -> Chart:
     yours = {"name": "You", "marker": {"size": 12, "color": ACCENT}}
     return Chart(
         title,
-        f"First comes {first.name}: you gave {first.stars:.1f} stars to {first.count:,} "
+        f"{first.name} does best with you: you gave {first.stars:.1f} stars to {first.count:,} "
         f"{noun() if first.count == 1 else nouns()}, and others gave {first.crowd:.1f}.",
         [
             dots(names, rounded((kind.crowd for kind in kinds), 2), **theirs),
