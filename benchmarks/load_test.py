@@ -168,13 +168,13 @@ def report(site: Site, locust: Environment, tally: Tally) -> str:
     return "\n".join((summary, times, table(header, *tally.moments), *failures))
 
 
-def load_test(home: Path, folders: list[Path], seconds: int) -> str:
+def load_test(home: Path, folders: list[Path], seconds: int, workers: int) -> str:
     if (prepared := ratefive(home, "load", "--train", folders[0])).returncode:
         sys.exit(prepared.stderr)
     site, tally = open_site(Settings(home=home)), Tally()
     first, second = (zipped(each, home.with_name(f"{n}.zip")) for n, each in enumerate(folders))
     to_do = cycle((None, second, first))
-    with serving(home, rate_limits="off", admin_password=ADMIN_PASSWORD) as server:
+    with serving(home, workers=workers, rate_limits="off", admin_password=ADMIN_PASSWORD) as server:
         admin = Browser(server)
         admin.post_form("/admin/sign-in", password=ADMIN_PASSWORD).raise_for_status()
         start_job(admin, next(to_do))
@@ -197,9 +197,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", nargs=2, type=lambda text: Path(text).resolve())
     parser.add_argument("--seconds", type=int, default=300)
+    parser.add_argument("--workers", type=int, default=2)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        print(load_test(Path(scratch, "home"), arguments.folders, arguments.seconds))
+        print(
+            load_test(
+                Path(scratch, "home"), arguments.folders, arguments.seconds, arguments.workers
+            )
+        )
 
 
 if __name__ == "__main__":

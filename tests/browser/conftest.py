@@ -30,6 +30,13 @@ def server(starter_original, tmp_path_factory):
         yield running
 
 
+@pytest.fixture(scope="module")
+def town_server(town_original, tmp_path_factory):
+    home = shutil.copytree(town_original, tmp_path_factory.mktemp("town") / "home")
+    with serving(home, admin_password=ADMIN_PASSWORD, rate_limits="off") as running:
+        yield running
+
+
 @pytest.fixture
 def console_errors():
     """Fails the test if any are left in it."""

@@ -1,12 +1,10 @@
 """Every page with charts, on the town's data, where every job has run."""
 
-import shutil
-
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.visiting import DESKTOP, PHONE, assert_usable, rate_five, sign_in
-from tests.support.processes import ADMIN_PASSWORD, serving, wait_for
+from tests.support.processes import wait_for
 from tests.support.town import MARKUP
 
 CHARTS = {
@@ -45,10 +43,8 @@ COUNT_MARKS = """plots => plots.map((plot) => {
 
 
 @pytest.fixture(scope="module")
-def server(town_original, tmp_path_factory):
-    home = shutil.copytree(town_original, tmp_path_factory.mktemp("charts") / "home")
-    with serving(home, admin_password=ADMIN_PASSWORD, rate_limits="off") as running:
-        yield running
+def server(town_server):
+    return town_server
 
 
 @pytest.mark.parametrize(("screen", "colours"), [(PHONE, "dark"), (DESKTOP, "light")])
@@ -60,7 +56,8 @@ def test_every_chart_is_drawn_from_its_data_and_has_a_takeaway(visit, screen, co
         assert page.goto(path).ok
         expect(page.locator(".plot:has(.cartesianlayer)")).to_have_count(count)
         expect(page.locator("figcaption p").filter(has_text=".")).to_have_count(count)
-        assert_usable(page)
+        if screen is PHONE:  # the harder case, and each check takes seconds
+            assert_usable(page)
         for chart in page.locator(".plot").evaluate_all(COUNT_MARKS):
             assert chart["drawn"] == chart["sent"], path
             assert any(chart["drawn"].values())

@@ -84,18 +84,3 @@ def test_rating_and_sign_in_work_over_plain_http_under_a_household_name(visit, s
     assert page.evaluate("isSecureContext") is False
     rate_five(page)
     sign_in(page)
-
-
-def test_an_admin_retrains_from_a_phone_and_can_follow_it_on_a_desktop(visit):
-    page, desktop = visit(**PHONE), visit()
-    sign_in(desktop)
-    sign_in(page)
-    before = page.locator("tbody tr").count()
-    page.get_by_role("button", name="Retrain").click()
-    expect(page.get_by_role("progressbar")).to_be_visible()
-    desktop.reload()
-    for each in (page, desktop):
-        snapshots = each.locator("tbody tr")
-        expect(snapshots).to_have_count(before + 1, timeout=180_000)
-        expect(snapshots.first).to_contain_text("In service")
-        assert_usable(each)

@@ -30,8 +30,8 @@ def test_a_member_and_a_guest_take_turns_at_one_device(visit):
     page.get_by_label("Name").fill("Zoë")
     page.get_by_label("Password").fill(PASSWORD)
     press(page, "button", "Make my account")
-    wordmark, account = (page.locator(each).bounding_box() for each in (".wordmark", ".person"))
-    assert account["y"] < wordmark["y"] + wordmark["height"] / 2  # the masthead is one row
+    links = page.get_by_role("navigation", name="Main").get_by_role("link").all()
+    assert len({link.bounding_box()["y"] for link in links}) == 1  # they fit in one row
 
     left_open = page.context.new_page()
     left_open.goto("/")

@@ -14,6 +14,7 @@ from ratefive.services.operations import jobs
 from ratefive.store import tables, visitors
 from tests.support.forms import csrf_token_in
 from tests.support.processes import ratefive, serving, wait_for
+from tests.support.town import write_town
 
 VISITORS = 20
 
@@ -33,7 +34,8 @@ class Guest:
 
 
 def load_and_train(home):
-    for command in (("load", starter.RATINGS_ARCHIVE), ("train",)):
+    small = write_town(home.with_name("town"))
+    for command in (("load", starter.RATINGS_ARCHIVE), ("load", "--train", small)):
         finished = ratefive(home, *command)
         assert finished.returncode == 0, finished.stderr
 
