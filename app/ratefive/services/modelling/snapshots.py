@@ -1,10 +1,11 @@
 """The snapshot in service, the ones before it, and going back to one."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -17,11 +18,12 @@ from ratefive.services.modelling.options import SVDPP
 from ratefive.services.site import Site
 from ratefive.store.snapshots import DamagedSnapshotError
 from ratefive_models import parts
-from ratefive_models.data import History, Mask
+from ratefive_models.data import History, Mask, Rows
 from ratefive_models.picks.facets import Facets
 from ratefive_models.recommender import FORMAT, Recommender
 
 SECONDS_BETWEEN_LOOKS = 1  # for damage; looking at dozens of files would slow every request
+ALIKE_KEPT = 200
 KEPT_FOR_ROLL_BACK = 10  # older snapshots keep their line in the history, but not their arrays
 
 
@@ -38,6 +40,12 @@ class Model(FilmRows):
         """Those that a profile can start someone from."""
         demographics = self.recommender.signals.demographics
         return demographics.groups if demographics else ()
+
+    @cached_property
+    def most_alike(self) -> Callable[[int], Rows]:
+        """A row's most similar listed films. People share their favourites, so these are kept."""
+        find = partial(self.recommender.similar.to, count=ALIKE_KEPT, allowed=self.listed)
+        return lru_cache(maxsize=5_000)(find)
 
     def having(self, answers: Answers, *kinds: Kind) -> Mask:
         """The films for which a person's answer is of one of these kinds."""

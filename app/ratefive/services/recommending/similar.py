@@ -41,7 +41,9 @@ def more_like_favourites(
 
     rows: list[list[int]] = []
     for row in model.known_rows(favourites(answers))[:FAVOURITES_TRIED].tolist():
-        alike = model.recommender.similar.to(row, count, allowed)
+        alike = model.most_alike(row)[allowed[model.most_alike(row)]][:count]
+        if len(alike) < count:  # they have seen nearly all of those
+            alike = model.recommender.similar.to(row, count, allowed)
         allowed[alike] = False
         if len(alike):
             rows.append(model.ids_of([row, *alike]))
