@@ -88,7 +88,7 @@ def test_real_files_are_read(test_data, name, film_count, broken_count):
     [
         (b"", "none of the headers"),
         (b"movieId,title,genres\n1,Amber,Drama\n", "none of the headers"),
-        (gzip.compress(b"id,overview\n1,Text\n")[:-9], "cut off"),
+        (gzip.compress(b"id,overview\n1,Text\n", mtime=0)[:-9], "cut off"),
     ],
 )
 def test_one_wrong_file_changes_nothing(site, tmp_path, content, cause):
