@@ -139,6 +139,7 @@ visitors = Table(
     Column("id", Integer, primary_key=True),
     Column("key", Text, nullable=False, unique=True),  # the secret in their cookie
     Column("created_at", UtcDateTime, nullable=False),
+    Column("last_visit_at", UtcDateTime, nullable=False),
     sqlite_autoincrement=True,
 )
 
@@ -262,4 +263,13 @@ attempts = Table(
     Column("counter", Text, nullable=False, index=True),
     Column("expires_at", UtcDateTime, nullable=False, index=True),
     sqlite_autoincrement=True,  # giving an attempt back must not hit a newer one
+)
+
+# What each form was answered with, so that sending it again only repeats the answer.
+sent_forms = Table(
+    "sent_forms",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("answer", Text),  # null while the first request is still at work
+    Column("expires_at", UtcDateTime, nullable=False, index=True),
 )

@@ -168,7 +168,8 @@ def delete_visitor(connection: Connection, visitor_id: int) -> None:
 def find_or_create(connection: Connection, key: str) -> int:
     if (found := find(connection, key)) is not None:
         return found
-    added = insert(visitors).values(key=key, created_at=datetime.now(UTC))
+    now = datetime.now(UTC)
+    added = insert(visitors).values(key=key, created_at=now, last_visit_at=now)
     return int(connection.execute(added.returning(visitors.c.id)).scalar_one())
 
 

@@ -1,24 +1,20 @@
-"""Uploading a personal file, and the report on what became of it."""
+"""Uploading a personal file."""
 
 import base64
 import binascii
-from enum import StrEnum
-from functools import partial
 from http import HTTPStatus
 from typing import Any
 
 from flask import Blueprint, flash, get_template_attribute, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from werkzeug import Response
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from ratefive.errors import BadInputError
-from ratefive.imports import MATCHED, Import, Outcome
 from ratefive.personal import MOST_BYTES, AmbiguousFileError
-from ratefive.services.catalogue import films
-from ratefive.services.imports import importing, reviewing
-from ratefive.web import forms, receipts
+from ratefive.services.imports import importing
+from ratefive.web import forms
 from ratefive.web.context import client_address, site, visitor
+from ratefive.web.import_reports import section_counts
 
 blueprint = Blueprint("imports", __name__)
 
@@ -32,23 +28,6 @@ TOO_LARGE = (
     "If it is a zip, choose the ratings file inside it."
 )
 HINT = "hint-"  # begins the name of a field that answers a question
-
-
-class Section(StrEnum):
-    DOUBTFUL = "doubtful"
-    MATCHED = "matched"
-    MISSING = "missing"
-    TOO_NEW = "too-new"
-    NOT_FILMS = "not-films"
-
-
-OUTCOMES = {
-    Section.DOUBTFUL: (Outcome.DOUBTFUL,),
-    Section.MATCHED: MATCHED,
-    Section.MISSING: (Outcome.NOT_IN_CATALOGUE,),
-    Section.TOO_NEW: (Outcome.TOO_NEW,),
-    Section.NOT_FILMS: (Outcome.NOT_A_FILM,),
-}
 
 
 @blueprint.url_value_preprocessor
@@ -68,7 +47,7 @@ def page(refusal: str | None = None) -> str:
     return render_template(
         "imports/upload.html",
         refusal=refusal,
-        history=[(each, _counts(each)) for each in importing.history(site(), visitor())],
+        history=[(each, section_counts(each)) for each in importing.history(site(), visitor())],
         most_bytes=MOST_BYTES,
         too_large=TOO_LARGE,
     )
@@ -92,60 +71,6 @@ def answer() -> ResponseReturnValue:
     return _import(data, request.form.get("file_name", ""))
 
 
-@blueprint.get("/imports/<import_id>")
-def report(import_id: str) -> str:
-    record = reviewing.find(site(), visitor(), forms.whole_number(import_id, "import id"))
-    counts = _counts(record)
-    first_with_rows = next(each for each in Section if counts[each])
-    section = forms.choice(request.args.get("show", first_with_rows), "section", tuple(Section))
-    number = forms.whole_number(request.args.get("page", "1"), "page number")
-    rows = reviewing.page(site(), record, OUTCOMES[section], number)
-    address = partial(url_for, "imports.report", import_id=record.id, show=section)
-    return render_template(
-        "imports/report.html",
-        record=record,
-        counts=counts,
-        section=section,
-        page=rows,
-        last_year=films.catalogue(site()).last_year,
-        address=address,
-        here=address(page=rows.number),
-    )
-
-
-@blueprint.post("/imports/<import_id>/undo")
-def undo(import_id: str) -> Response:
-    undone = importing.undo(site(), visitor(), forms.whole_number(import_id, "import id"))
-    flash(f"The import of {undone.file_name} is undone.", "success")
-    return forms.go_to(url_for("imports.page"))
-
-
-@blueprint.post("/imports/rows/<row_id>/settle")
-def settle(row_id: str) -> Response:
-    chosen, back = request.form.get("film", ""), forms.next_address()
-    film_id = None if chosen == "none" else forms.film_id(chosen)
-    row = reviewing.settle(site(), visitor(), forms.whole_number(row_id, "row id"), film_id)
-    message = f"{row.said.label} is {'settled' if film_id else 'kept for a newer catalogue'}."
-    receipts.leave(message, url_for("imports.reopen", row_id=row.id), next=back)
-    return forms.go_to(back)
-
-
-@blueprint.post("/imports/rows/<row_id>/reopen")
-def reopen(row_id: str) -> Response:
-    back = forms.next_address()
-    row = reviewing.reopen(site(), visitor(), forms.whole_number(row_id, "row id"))
-    receipts.leave(f"{row.said.label} is yours to settle again.")
-    return forms.go_to(back)
-
-
-@blueprint.post("/imports/rows/<row_id>/reject")
-def reject(row_id: str) -> Response:
-    back = forms.next_address()
-    row = reviewing.reject(site(), visitor(), forms.whole_number(row_id, "row id"))
-    receipts.leave(f"{row.said.label} is kept for a newer catalogue, under Not found.")
-    return forms.go_to(back)
-
-
 def _import(data: bytes, file_name: str) -> ResponseReturnValue:
     if len(data) > MOST_BYTES:
         raise RequestEntityTooLarge
@@ -165,9 +90,5 @@ def _import(data: bytes, file_name: str) -> ResponseReturnValue:
     except BadInputError as error:
         return page(str(error)), HTTPStatus.UNPROCESSABLE_ENTITY
     summary = get_template_attribute("imports/parts.html", "summary")
-    flash(summary(imported.record, _counts(imported.record), imported.is_repeat), "success")
+    flash(summary(imported.record, section_counts(imported.record), imported.is_repeat), "success")
     return forms.go_to(url_for("picks.page"))
-
-
-def _counts(record: Import) -> dict[Section, int]:
-    return {section: record.count(*outcomes) for section, outcomes in OUTCOMES.items()}
