@@ -1,15 +1,19 @@
 """A personal file: what one person has said about films elsewhere, or takes away from here."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import InitVar, dataclass
 from datetime import datetime
 
 from ratefive.entries import Kind
 from ratefive.errors import BadInputError
+from ratefive.profiles import NOBODY, Profile
 
 MOST_BYTES = 20_000_000
 MOST_UNPACKED_BYTES = 100_000_000
 MOST_ROWS = 100_000
+# Our own export holds several imports, and what was said on the site as well.
+MOST_EXPORT_BYTES = MOST_UNPACKED_BYTES
+MOST_EXPORT_ROWS = 250_000
 
 Hints = Mapping[str, str]  # the choice that answers each question, by the question's name
 
@@ -30,6 +34,12 @@ class PersonalRow:
     date: datetime | None = None  # in UTC
     is_film: bool = True  # false for a series, an episode or a game
     source: str | None = None  # where it first came from, which only our own export records
+    # Films that the person said this row is not. An InitVar, and so left out of `==`, because
+    # `_SAID` in store/imports.py reads a column for each true field, and this has none.
+    ruled_out: InitVar[tuple[str, ...]] = ()
+
+    def __post_init__(self, ruled_out: tuple[str, ...]) -> None:
+        object.__setattr__(self, "ruled_out", ruled_out)
 
     @property
     def label(self) -> str:
@@ -47,8 +57,9 @@ class UnreadableRow:
 @dataclass(frozen=True)
 class PersonalFile:
     source: str  # as people call it: "Letterboxd"
-    rows: list[PersonalRow]  # each film once
+    rows: list[PersonalRow]  # each film once for each kind; our own export's are as it has them
     unreadable: list[UnreadableRow]
+    profile: Profile = NOBODY
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 import json
 from datetime import UTC, datetime
+from zipfile import ZipFile
 
 import pytest
 
@@ -42,21 +43,41 @@ def test_the_latest_watched_date_wins_whenever_it_was_logged():
     assert (row.stars, row.date) == (5, datetime(2019, 12, 31, tzinfo=UTC))
 
 
-def test_a_letterboxd_zip_is_read_as_one_without_its_lists_and_deleted_entries():
+@pytest.mark.parametrize("folder", ["", "letterboxd-someone/"])
+def test_of_a_whole_letterboxd_export_only_the_tables_at_its_root_count(folder):
+    reviews = DIARY.replace("Tags", "Review,Tags")
+    comments = "Date,Content,Comment\n2023-02-01,https://boxd.it/c1,Quite so\n"
+    liked = "Date,Content\n2023-03-01,https://boxd.it/r1\n"
     files = {
+        "profile.csv": "Date Joined,Username,Given Name,Family Name,Email Address,Location,"
+        "Website,Bio,Pronoun,Favorite Films\n2019-05-05,ann,Ann,,,,,,She / her,\n",
         "ratings.csv": RATINGS + "2020-01-01,Pier,1999,,4\n",
         "diary.csv": DIARY + "2024-01-01,Pier,1999,,2,,,2024-01-01\n",
+        "reviews.csv": reviews + '2024-01-01,Pier,1999,,2,,"Slow,\nthen fast",,2024-01-01\n',
         "watched.csv": LISTED + ",Pier,1999,\n,Orbit,2017,\n",
-        "watchlist.csv": LISTED + ",Orbit,2017,\n,Moons,2001,\n",
+        "watchlist.csv": LISTED + ",Moons,2001,\n",
+        "comments.csv": comments,
         "likes/films.csv": LISTED + ",Liked,2002,\n",
-        "reviews.csv": DIARY,
-        "profile.csv": "Date Joined,Username\n2020-01-01,someone\n",
-        "deleted/diary.csv": DIARY + ",Gone,1999,,1,,,\n",
+        "likes/lists.csv": liked,
+        "likes/reviews.csv": liked,
         "lists/watched.csv": LIST,
+        "deleted/lists/ratings.csv": LIST,
     }
-    file = read(zipped({f"export/{name}": text for name, text in files.items()}), "export.zip")
-    assert file.source == "Letterboxd"
-    assert said(file) == {"Pier": 4, "Orbit": "seen", "Moons": "watchlist", "Liked": "seen"}
+    for left_over in ("deleted", "orphaned"):
+        files[f"{left_over}/diary.csv"] = DIARY + ",Gone,1999,,1,,,\n"
+        files[f"{left_over}/reviews.csv"] = reviews + ",Gone,1999,,1,,Dull,,\n"
+        files[f"{left_over}/comments.csv"] = comments
+    file = read(zipped({folder + name: text for name, text in files.items()}), "export.zip")
+    assert (file.source, file.unreadable) == ("Letterboxd", [])
+    assert said(file) == {"Pier": 4, "Orbit": "seen", "Moons": "watchlist"}
+
+
+def test_a_real_letterboxd_export_is_read_as_its_four_tables_alone(test_data):
+    whole = test_data / "exports" / "letterboxd-whole.zip"
+    with ZipFile(whole) as archive:
+        names = ("watchlist.csv", "ratings.csv", "diary.csv", "watched.csv")
+        alone = zipped({name: archive.read(name) for name in names})
+    assert read(whole.read_bytes(), whole.name) == read(alone, "four.zip")
 
 
 @pytest.mark.parametrize(("column", "cell"), [("", ""), ("Original Title,", "Lunes,")])

@@ -2,10 +2,10 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 from pathlib import PurePosixPath
+from typing import Any
 
 from ratefive.errors import BadInputError
 from ratefive.formats.bundles import Member, open_upload
@@ -22,7 +22,15 @@ from ratefive.formats.personal.drafts import Reading
 from ratefive.formats.personal.loose_rows import Table
 from ratefive.formats.personal.settling import settle
 from ratefive.formats.tables import possible_layouts
-from ratefive.personal import MOST_BYTES, MOST_ROWS, MOST_UNPACKED_BYTES, Hints, PersonalFile
+from ratefive.personal import (
+    MOST_BYTES,
+    MOST_EXPORT_BYTES,
+    MOST_EXPORT_ROWS,
+    MOST_ROWS,
+    MOST_UNPACKED_BYTES,
+    Hints,
+    PersonalFile,
+)
 
 # The first that recognises a file reads it.
 _TABLE_SOURCES = (
@@ -34,32 +42,43 @@ _TABLE_SOURCES = (
     (plain.names_films_and_more, plain.read),
     (plain.names_films, plain.read),
 )
-_JSON_SOURCES = (
-    (own_export.recognises, own_export.read),
-    (trakt.recognises, trakt.read),
-)
-_WANTED_FROM_ZIPS = (letterboxd.is_wanted, trakt.is_wanted)
 
 _JSON_START = re.compile(rb'[\xef\xbb\xbf\xfe\xff\s]*(?:\[\s*[\[\]{]|\{\s*["}])')
 _DATA_SUFFIXES = (".csv", ".tsv", ".json")
 _MOST_FILES = 2_000  # Trakt's parts of 100,000 rows fit
 # Far above any real row, yet a file of nothing but these is refused before it is parsed.
 _MOST_LINES_A_ROW = 10
-_MOST_JSON_VALUES_A_ROW = 40
+_MOST_JSON_VALUES = 24 * MOST_EXPORT_ROWS
 
 
 def read_personal_file(data: bytes, file_name: str, hints: Hints) -> PersonalFile:
     """Raises AmbiguousFileError with a question; call again with its answer added to `hints`."""
-    if len(data) > MOST_BYTES:
+    if len(data) > (MOST_EXPORT_BYTES if _is_json(data, file_name) else MOST_BYTES):
         raise BadInputError(
             f"{file_name} is larger than {MOST_BYTES // 1_000_000} MB; zip it, or split it."
         )
+    parts = [(data, file_name)]
     if data.startswith(b"PK\x03\x04"):
         with open_upload(data, file_name, MOST_UNPACKED_BYTES) as members:
-            parts = ((each.read(), each.path.name) for each in _wanted(members, file_name))
-            readings = list(_read_parts(parts, file_name, hints))
-    else:
-        readings = list(_read_parts([(data, file_name)], file_name, hints))
+            parts = [(each.read(), each.path.name) for each in _wanted(members, file_name)]
+    readings: list[Reading] = []
+    room = MOST_ROWS
+    for content, name in parts:
+        if not _is_json(content, name):
+            reading = _read_table(content, name, hints)
+        elif own_export.recognises(document := _parse_json(content, name)):
+            return _read_own_export(document, name)
+        elif trakt.recognises(document):
+            reading = trakt.read(document, name, hints)
+        else:
+            raise BadInputError(
+                f"{name} is JSON, but not from Trakt or Rate Five; give a CSV file."
+            )
+        drafts = list(islice(reading.drafts, room + 1))
+        room -= len(drafts)
+        if room < 0:
+            raise _too_many_rows(file_name)
+        readings.append(replace(reading, drafts=drafts))
     if not any(reading.drafts for reading in readings):
         raise BadInputError(f"{file_name} lists no titles; export it again, or give another file.")
     return settle(readings, hints)
@@ -68,7 +87,7 @@ def read_personal_file(data: bytes, file_name: str, hints: Hints) -> PersonalFil
 def _wanted(members: list[Member], file_name: str) -> list[Member]:
     """A known export's own files, or else every file that may hold ratings."""
     files = [each for each in members if each.size and each.path.suffix.lower() in _DATA_SUFFIXES]
-    known = [each for each in files if any(is_wanted(each.path) for is_wanted in _WANTED_FROM_ZIPS)]
+    known = letterboxd.wanted(files) or [each for each in files if trakt.is_wanted(each.path)]
     if not files:
         raise BadInputError(
             f"{file_name} holds no CSV or JSON file; if it is a spreadsheet, save it as CSV."
@@ -78,17 +97,10 @@ def _wanted(members: list[Member], file_name: str) -> list[Member]:
     return known or files
 
 
-def _read_parts(
-    parts: Iterable[tuple[bytes, str]], file_name: str, hints: Hints
-) -> Iterator[Reading]:
-    room = MOST_ROWS
-    for data, name in parts:
-        reading = (_read_json if _is_json(data, name) else _read_table)(data, name, hints)
-        drafts = list(islice(reading.drafts, room + 1))
-        room -= len(drafts)
-        if room < 0:
-            raise _too_many_rows(file_name)
-        yield replace(reading, drafts=drafts)
+def _read_own_export(document: Any, name: str) -> PersonalFile:
+    if len(document["entries"]) > MOST_EXPORT_ROWS:
+        raise _too_many_rows(name, MOST_EXPORT_ROWS)
+    return own_export.read(document, name)
 
 
 def _is_json(data: bytes, name: str) -> bool:
@@ -115,21 +127,17 @@ def _read_table(data: bytes, name: str, hints: Hints) -> Reading:
     )
 
 
-def _read_json(data: bytes, name: str, hints: Hints) -> Reading:
-    if sum(map(data.count, (b",", b"[", b"{"))) > MOST_ROWS * _MOST_JSON_VALUES_A_ROW:
+def _parse_json(data: bytes, name: str) -> Any:
+    if sum(map(data.count, (b",", b"[", b"{"))) > _MOST_JSON_VALUES:
         raise _too_many_rows(name)
     try:
-        document = json.loads(data)
+        return json.loads(data)
     except (ValueError, RecursionError) as error:
         where = f" at line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
         raise BadInputError(
             f"{name} is not valid JSON{where}, or was cut off; export it again."
         ) from None
-    for recognises, read in _JSON_SOURCES:
-        if recognises(document):
-            return read(document, name, hints)
-    raise BadInputError(f"{name} is JSON, but not from Trakt or Rate Five; give a CSV file.")
 
 
-def _too_many_rows(name: str) -> BadInputError:
-    return BadInputError(f"{name} has more than {MOST_ROWS:,} rows; split it.")
+def _too_many_rows(name: str, most: int = MOST_ROWS) -> BadInputError:
+    return BadInputError(f"{name} has more than {most:,} rows; split it.")

@@ -3,14 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from ratefive.entries import Kind
 from ratefive.formats.cells import parse_imdb_id, parse_whole_number
 from ratefive.formats.personal.dates import Dates, parse_date
 from ratefive.formats.personal.drafts import BLANKS, Draft
-from ratefive.formats.personal.scales import Rating, parse_rating
+from ratefive.formats.personal.scales import Rating, Scale, parse_rating
 from ratefive.formats.titles import Title, parse_title, unescape
 from ratefive.personal import PersonalRow, UnreadableRow
 
@@ -40,6 +40,19 @@ def parse_draft(draft: Draft, *, has_listed_title: bool) -> ParsedRow | Unreadab
     except ValueError as error:
         return UnreadableRow(draft.position, _clean(draft.title[:_LONGEST_TITLE]), str(error))
     return ParsedRow(film, rating, parse_date(draft.date[:_LONGEST_VALUE]), draft.kind)
+
+
+def exact_row(draft: Draft) -> PersonalRow | UnreadableRow:
+    """For a draft that leaves nothing to decide: its rating is in stars, and its date is ISO."""
+    parsed = parse_draft(draft, has_listed_title=False)
+    if isinstance(parsed, UnreadableRow):
+        return parsed
+    try:
+        stars = Scale(5, zero_is_a_rating=False).stars(parsed.rating) if parsed.rating else None
+    except ValueError as error:
+        return UnreadableRow(draft.position, parsed.film.label, str(error))
+    kind = Kind.RATED if stars else draft.kind or Kind.SEEN
+    return replace(parsed.film, kind=kind, stars=stars, date=parsed.dates.day_first)
 
 
 def _film(draft: Draft, has_listed_title: bool) -> PersonalRow:

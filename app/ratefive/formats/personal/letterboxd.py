@@ -1,23 +1,21 @@
 """Letterboxd's export: a zip of tables with titles and years, and no ids that we know."""
 
-from pathlib import PurePosixPath
-
 from ratefive.entries import Kind
+from ratefive.formats.bundles import Member
 from ratefive.formats.personal.drafts import Draft, Reading
 from ratefive.formats.personal.kinds import kind_named_by
 from ratefive.formats.personal.loose_rows import Table
 from ratefive.formats.tables import Layout, Row
 from ratefive.personal import Hints
 
-_LIKED_FILMS = "films.csv"
-_WANTED = {"ratings.csv", "diary.csv", "reviews.csv", "watched.csv", "watchlist.csv", _LIKED_FILMS}
-# These folders reuse those names. Being on a list says nothing of whether a film was watched.
-_UNWANTED_FOLDERS = {"deleted", "orphaned", "lists"}
+_WANTED = {"ratings.csv", "diary.csv", "reviews.csv", "watched.csv", "watchlist.csv"}
 
 
-def is_wanted(path: PurePosixPath) -> bool:
-    *folders, name = (part.lower() for part in path.parts)
-    return name in _WANTED and _UNWANTED_FOLDERS.isdisjoint(folders)
+def wanted(files: list[Member]) -> list[Member]:
+    """Only the export's root counts: `likes/`, `lists/` and `deleted/` reuse its names."""
+    named = [each for each in files if each.path.name.lower() in _WANTED]
+    root = min((len(each.path.parts) for each in named), default=0)
+    return [each for each in named if len(each.path.parts) == root]
 
 
 def recognises(layout: Layout) -> bool:
@@ -44,6 +42,6 @@ def _is_list(layout: Layout) -> bool:
 
 def _unrated(layout: Layout) -> Kind | None:
     """The watched films and the watchlist have the same columns, so only the name can tell."""
-    if layout.has("Rating") or layout.has("Watched Date") or layout.file_name == _LIKED_FILMS:
+    if layout.has("Rating") or layout.has("Watched Date") or layout.file_name == "films.csv":
         return Kind.SEEN
     return None if _is_list(layout) else kind_named_by(layout.file_name)

@@ -6,8 +6,9 @@ from typing import Any
 
 from ratefive.entries import Kind
 from ratefive.errors import BadInputError
-from ratefive.formats.personal.drafts import Draft, Reading, text_at
-from ratefive.personal import Hints, PersonalRow, UnreadableRow
+from ratefive.formats.personal.drafts import Draft, text_at
+from ratefive.formats.personal.fields import exact_row
+from ratefive.personal import PersonalFile, PersonalRow, UnreadableRow
 from ratefive.profiles import NOBODY, Profile
 
 _FORMAT = "ratefive"
@@ -28,11 +29,15 @@ def recognises(document: Any) -> bool:
     return text_at(document, "format") == _FORMAT and isinstance(document.get("entries"), list)
 
 
-def read(document: Any, file_name: str, hints: Hints) -> Reading:
+def read(document: Any, file_name: str) -> PersonalFile:
     if document.get("version") not in (_VERSION, str(_VERSION)):
         raise BadInputError(f"{file_name} is from another version of Rate Five; update this one.")
-    entries = enumerate(document["entries"], start=1)
-    return Reading("Rate Five", (_draft(*each) for each in entries), (5,), Kind.SEEN)
+    rows = [_row(*each) for each in enumerate(document["entries"], start=1)]
+    return PersonalFile(
+        "Rate Five",
+        [row for row in rows if isinstance(row, PersonalRow)],
+        [row for row in rows if isinstance(row, UnreadableRow)],
+    )
 
 
 def _entry(row: PersonalRow) -> dict[str, object]:
@@ -42,12 +47,12 @@ def _entry(row: PersonalRow) -> dict[str, object]:
     return {name: value for name, value in entry.items() if value is not None}
 
 
-def _draft(position: int, entry: object) -> Draft | UnreadableRow:
+def _row(position: int, entry: object) -> PersonalRow | UnreadableRow:
     kind = _KINDS.get(text_at(entry, "kind").lower())
     stars = text_at(entry, "stars")
     if kind is None:
         return UnreadableRow(position, "", f"Its kind is not one of {', '.join(_KINDS)}.")
-    return Draft(
+    draft = Draft(
         position,
         **{name: text_at(entry, name) for name in _TEXT_FIELDS},
         rating=stars if kind is Kind.RATED else "",
@@ -55,3 +60,4 @@ def _draft(position: int, entry: object) -> Draft | UnreadableRow:
         kind=None if kind is Kind.RATED else kind,
         is_film=text_at(entry, "is_film").lower() != "false",
     )
+    return exact_row(draft)
