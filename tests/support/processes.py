@@ -69,14 +69,14 @@ class Server:
 
 
 @contextmanager
-def serving(home, *, wsgi=False, workers=2, wait=True, **settings):
+def serving(home, *, wsgi=False, workers=2, wait=True, program=RATEFIVE, **settings):
     """`ratefive serve`, or `gunicorn wsgi:app`. Keyword arguments are RATEFIVE_ settings."""
     port = free_port()
     if wsgi:
         bind = ["--bind", f"127.0.0.1:{port}", "--no-control-socket"]
         command = [sys.executable, "-m", "gunicorn", *bind, "wsgi:app"]
     else:
-        command = [*RATEFIVE, "serve", "--port", str(port)]
+        command = [*program, "serve", "--port", str(port)]
     log = home.with_name(f"{home.name}-{port}.log")
     with log.open("w") as output:
         process = subprocess.Popen(

@@ -1,6 +1,7 @@
 """gunicorn, as `ratefive serve` runs it."""
 
 import errno
+import os
 import socket
 
 from flask import Flask
@@ -13,9 +14,13 @@ from ratefive.services.catalogue.films import index_ahead
 from ratefive.settings import Settings
 from ratefive.web import create_app
 from ratefive.web.housekeeping import keep_house
+from ratefive.web.worker import SlowClientWorker
 
-THREADS_PER_WORKER = 4  # a slow client or a write that waits its turn holds up only one
+THREADS_PER_WORKER = 4  # running the application at once; a write that waits holds up only one
+CONNECTIONS_PER_WORKER = 400  # each may have a temporary file too, of the usual 1,024 open files
 REQUESTS_PER_CLOSING = 10  # fewer evens the workers out sooner, and costs more connections
+# Workers touch a file to show that they are alive, and on a busy disk that can block.
+MEMORY_FOLDER = "/dev/shm"
 
 
 class Server(BaseApplication):  # type: ignore[misc]  # gunicorn has no type hints
@@ -31,7 +36,9 @@ class Server(BaseApplication):  # type: ignore[misc]  # gunicorn has no type hin
         options = {
             "bind": self._address,
             "workers": self._workers,
-            "worker_class": "gthread",
+            "worker_class": SlowClientWorker,
+            "worker_connections": CONNECTIONS_PER_WORKER,
+            "worker_tmp_dir": MEMORY_FOLDER if os.access(MEMORY_FOLDER, os.W_OK) else None,
             "threads": THREADS_PER_WORKER,
             "pre_request": _deal_afresh_now_and_then,
             "loglevel": "warning",
