@@ -9,7 +9,10 @@ services:
       # With no value here, each is passed on only when it is set in your shell or in .env.
       - RATEFIVE_ADMIN_PASSWORD
       - RATEFIVE_CONTACT
+      - RATEFIVE_MOVIELENS_URL
       - RATEFIVE_PROXIES
+      - RATEFIVE_WIKIDATA_URL
+      - RATEFIVE_WIKIPEDIA_URL
     volumes:
       - data:/data
 

@@ -19,6 +19,7 @@ if sys.platform == "win32":
 import fcntl
 import hashlib
 import os
+import platform
 import shutil
 import subprocess
 from pathlib import Path
@@ -79,10 +80,26 @@ def install(source: str, *pip_arguments: str) -> None:
     options = ["--quiet", "--disable-pip-version-check", "--only-binary=:all:", "--no-compile"]
     run(
         [str(PYTHON), "-m", "pip", "install", *options, *pip_arguments],
-        failure=f"Installing from {source} failed, for the reason above. If a package has no "
-        "version for this Python, delete .venv and use Python 3.11, 3.12 or 3.13.",
+        failure=f"Installing from {source} failed, for the reason above. {likely_cause()}".strip(),
     )
     stamp.write_text(fingerprint)
+
+
+def likely_cause() -> str:
+    """llvmlite, which compiles the models, has wheels for fewer systems than the other packages."""
+    machine = platform.machine()
+    if sys.platform == "darwin" and machine != "arm64":
+        return (
+            "llvmlite has no build for Intel Macs; use Docker. "
+            "On Apple silicon, delete .venv and use a Python built for arm64."
+        )
+    if sys.platform == "linux" and (machine not in ("x86_64", "aarch64") or sys.maxsize < 2**32):
+        return "llvmlite needs a 64-bit system and Python, on x86 or Arm."
+    if sys.platform == "linux" and platform.libc_ver()[0] != "glibc":
+        return "llvmlite has no build for a Linux without glibc, such as Alpine; use Docker."
+    if sys.version_info >= (3, 14):
+        return "If a package has no version for this Python, delete .venv and use 3.11 to 3.13."
+    return ""
 
 
 def pin(uv_arguments: list[str]) -> None:

@@ -1,5 +1,6 @@
 """The `ratefive` command."""
 
+import os
 from typing import Any
 
 import click
@@ -31,6 +32,7 @@ COMMANDS = [
 
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
+        umask = os.umask(0o077)  # what the site writes is for its own user alone
         try:
             return super().invoke(ctx)
         except BrokenPipeError:
@@ -39,6 +41,8 @@ class _Commands(click.Group):
             if sentence := explain(error):
                 raise click.ClickException(sentence) from error
             raise
+        finally:
+            os.umask(umask)
 
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Settings, as environment variables"):

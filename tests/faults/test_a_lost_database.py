@@ -1,9 +1,13 @@
+import shutil
+
 import pytest
 
 from ratefive.errors import BadInputError, StorageError
 from ratefive.services.operations import backups, restoring
 from ratefive.services.operations.throttle import password_attempt
+from ratefive.services.site import RESTORE_STAGING
 from ratefive.settings import Settings
+from tests.support.forms import post
 from tests.support.processes import ratefive
 
 
@@ -11,6 +15,33 @@ def test_a_site_does_not_start_afresh_without_its_database(camps_home, site_at):
     (camps_home / "ratefive.db").unlink()
     with pytest.raises(StorageError, match="missing or empty"):
         site_at(camps_home)
+    assert not (camps_home / "ratefive.db").exists()
+
+
+@pytest.mark.parametrize("name", ["ratefive.db", "ratefive.db-wal"])
+@pytest.mark.parametrize("is_replaced", [False, True])
+def test_nothing_is_acknowledged_once_a_file_in_use_is_gone(camps_home, client, name, is_replaced):
+    assert post(client, "/films/1/rate", stars=4).status_code == 303
+    assert client.get("/healthz").status_code == 200
+    aside = (camps_home / name).rename(camps_home / "aside")
+    if is_replaced:
+        shutil.copy(aside, camps_home / name)
+    aside.unlink()
+
+    assert post(client, "/films/2/rate", stars=4).status_code == 503
+    assert client.get("/healthz").status_code == 503
+
+
+def test_a_write_fails_if_the_database_goes_before_its_commit(camps_home, site_at):
+    database = site_at(camps_home).database
+    with pytest.raises(StorageError, match="deleted or replaced"), database.writing():
+        (camps_home / "ratefive.db").unlink()
+
+
+def test_a_new_connection_makes_no_empty_database(camps_home, client):
+    (camps_home / "ratefive.db").unlink()
+    assert client.get("/healthz").status_code == 503
+    assert not (camps_home / "ratefive.db").exists()
 
 
 def test_a_backup_of_the_wrong_database_is_refused(camps_home, tmp_path):
@@ -27,7 +58,7 @@ def test_moving_makes_no_site_where_there_was_none(tmp_path):
 
 
 def test_restoring_never_deletes_the_backup_that_it_was_given(tmp_path):
-    backup = tmp_path / restoring.STAGING / "backup.zip"
+    backup = tmp_path / RESTORE_STAGING / "backup.zip"
     backup.parent.mkdir()
     backup.touch()
     with pytest.raises(BadInputError, match="move the backup"):

@@ -1,11 +1,15 @@
 """kill -9 at many moments leaves the state before or the state after. Both must turn up."""
 
+import pytest
+
+from ratefive.errors import StorageError
 from ratefive.services.catalogue.films import catalogue
 from ratefive.services.catalogue.loading import load
 from ratefive.services.modelling import snapshots
 from ratefive.services.modelling.training import train
 from ratefive.services.operations import backups, jobs
 from ratefive.services.operations.restoring import restore
+from ratefive.services.site import RESTORE_STAGING
 from ratefive.services.visitors import entries
 from ratefive.settings import Settings
 from ratefive.store import schema
@@ -115,6 +119,9 @@ def test_a_killed_restore_is_whole_or_can_be_done_again(home, site_at, tmp_path)
     for killed in killed_copies(empty, command, "restore", backup, moments=8):
         were_whole.add(is_whole := (killed / "ratefive.db").exists())
         if not is_whole:
+            if (killed / RESTORE_STAGING).exists():
+                with pytest.raises(StorageError, match="restore` again"):
+                    site_at(killed)
             restore(Settings(home=killed), backup)
         assert contents(killed) == contents(home)
         assert picks_for(site_at(killed)) == picks_for(site_at(home))

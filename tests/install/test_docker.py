@@ -7,11 +7,14 @@ from pathlib import Path
 
 import pytest
 
+from ratefive.settings import help_by_variable
 from tests.install.image import Image, build_image
 from tests.install.serving import assert_site_works, clean_environment, run, serving
 from tests.support.processes import ROOT, free_port
 
 pytestmark = pytest.mark.install
+
+NOT_FROM_THE_SHELL = {"RATEFIVE_HOME", "RATEFIVE_DATABASE_URL", "RATEFIVE_RATE_LIMITS"}
 
 
 @pytest.fixture
@@ -63,8 +66,8 @@ def test_compose_keeps_the_data_and_restarts_the_site():
     assert service["restart"] == "unless-stopped"
 
 
-def test_compose_passes_the_admin_password_on_only_when_it_is_set():
-    name = "RATEFIVE_ADMIN_PASSWORD"
+@pytest.mark.parametrize("name", sorted(help_by_variable().keys() - NOT_FROM_THE_SHELL))
+def test_compose_passes_a_setting_on_only_when_it_is_set(name):
     assert compose_service(**{name: "from the shell"})["environment"][name] == "from the shell"
     assert compose_service()["environment"].get(name) is None
 

@@ -1,6 +1,7 @@
 """run.py, on a tiny stand-in project so that the real dependencies needn't be installed again."""
 
 import re
+import runpy
 import shutil
 import subprocess
 import sys
@@ -57,6 +58,28 @@ def test_an_old_python_is_told_which_it_needs():
     result = python("-c", pretend, cwd=ROOT)
     assert result.returncode == 1
     assert result.stderr.startswith("Rate Five needs Python 3.11 or later")
+
+
+@pytest.mark.parametrize(
+    ("system", "machine", "libc", "bits", "cause"),
+    [
+        ("darwin", "x86_64", "", 64, "Intel Macs"),
+        ("linux", "armv7l", "glibc", 32, "64-bit"),
+        ("linux", "aarch64", "glibc", 32, "64-bit"),
+        ("linux", "x86_64", "", 64, "Alpine"),
+        ("linux", "aarch64", "glibc", 64, None),
+        ("darwin", "arm64", "", 64, None),
+    ],
+)
+def test_a_system_without_llvmlite_is_told_so(monkeypatch, system, machine, libc, bits, cause):
+    likely_cause = runpy.run_path(str(ROOT / "run.py"))["likely_cause"]
+    with monkeypatch.context() as pretend:
+        pretend.setattr("sys.platform", system)
+        pretend.setattr("sys.maxsize", 2 ** (bits - 1) - 1)
+        pretend.setattr("platform.machine", lambda: machine)
+        pretend.setattr("platform.libc_ver", lambda: (libc, ""))
+        said = likely_cause()
+    assert cause in said if cause else "llvmlite" not in said
 
 
 def test_every_dependency_is_pinned_within_its_bounds():

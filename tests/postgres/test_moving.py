@@ -1,3 +1,4 @@
+import shutil
 from contextlib import closing
 
 import pytest
@@ -10,10 +11,11 @@ from ratefive.services.operations.jobs import CancelledError
 from ratefive.store import visitors
 from ratefive.store.database import Database
 from ratefive.store.moving import copy_database
+from ratefive.store.schema import is_blank
 from ratefive.store.tables import metadata
 from ratefive.web import create_app
 from tests.postgres.server import PASSWORD
-from tests.support import accounts
+from tests.support import accounts, killing
 from tests.support.data_sets import quietly
 from tests.support.forms import post
 from tests.support.pages import films_on
@@ -103,9 +105,40 @@ def test_a_move_that_fails_leaves_both_as_they_were(postgres, camps_site):
         moving.move(camps_site, url, cancel_at_the_end)
 
     with closing(Database(camps_site.settings.home, url)) as target:
-        assert not any(contents(target).values())
+        assert is_blank(target)
     assert rate(camps_site, 1)
     assert moving.move(camps_site, url, quietly)
+
+
+def test_a_killed_move_is_whole_or_refused_and_can_be_done_again(postgres, camps_site, site_at):
+    rate(camps_site, 1)
+    before, outcomes = contents(camps_site.database), set()
+    camps_site.database.close()
+
+    def move_a_copy(step):
+        original, url = camps_site.settings.home, postgres.new_database()
+        home = shutil.copytree(original, original.with_name(f"killed-{step}"))
+        return home, url, killing.run(home, killing.command, "move", url, killed_before=step)
+
+    *_, total = move_a_copy(None)
+    for step in (1, total * 4 // 5, *range(total - 4, total + 1)):
+        home, url, _ = move_a_copy(step)
+        mark = home / "ratefive.db.moved"
+        with closing(Database(home, url)) as target:
+            outcomes.add((mark.exists(), is_whole := not is_blank(target)))
+        if not is_whole:
+            with pytest.raises(StorageError, match="still holds everything"):
+                site_at(home, database_url=url)
+            mark.unlink(missing_ok=True)
+            moving.move(site_at(home), url, quietly)
+        assert contents(site_at(home, database_url=url).database) == before
+
+    assert outcomes == {(False, False), (True, False), (True, True)}
+
+
+def test_a_site_does_not_start_on_empty_tables(postgres, camps_home, site_at):
+    with pytest.raises(StorageError, match="missing or empty"):
+        site_at(camps_home, database_url=postgres.new_database("TEMPLATE migrated"))
 
 
 def test_a_database_that_holds_anything_is_refused(postgres, camps_site, site_at, tmp_path):

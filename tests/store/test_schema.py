@@ -18,8 +18,8 @@ def test_the_migrations_build_the_declared_tables(empty_site):
 
 def test_a_commit_is_on_disk_and_foreign_keys_hold(empty_site):
     with empty_site.database.writing() as connection:
-        pragmas = ("journal_mode", "synchronous", "foreign_keys")
-        assert [connection.scalar(text(f"PRAGMA {name}")) for name in pragmas] == ["wal", 2, 1]
+        pragmas = ("journal_mode", "synchronous", "fullfsync", "foreign_keys")
+        assert [connection.scalar(text(f"PRAGMA {name}")) for name in pragmas] == ["wal", 2, 1, 1]
 
 
 def test_a_database_from_a_newer_version_is_refused_untouched(camps_home, site_at):

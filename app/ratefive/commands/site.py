@@ -1,12 +1,14 @@
 """Starting the site, and letting its admin in."""
 
 import sys
+from pathlib import Path
 
 import click
 
 from ratefive.commands.running import run_job, this_site
 from ratefive.services.progress import Report
-from ratefive.services.site import Site
+from ratefive.services.site import Site, replace_lost_key
+from ratefive.settings import Settings
 
 
 @click.command()
@@ -25,8 +27,22 @@ def serve(host: str, port: int, workers: int) -> None:
 
 
 @click.command()
-def prepare() -> None:
+@click.option(
+    "--key-from",
+    "backup",
+    metavar="BACKUP",
+    type=click.Path(path_type=Path),
+    help="Take a lost secret key from this backup.",
+)
+@click.option(
+    "--new-key", is_flag=True, help="Replace a lost secret key. Guests lose their ratings."
+)
+def prepare(backup: Path | None, new_key: bool) -> None:
     """Load the starter data and train, as far as either is missing. `serve` does this itself."""
+    if backup and new_key:
+        raise click.UsageError("Give --key-from or --new-key, not both.")
+    if backup or new_key:
+        replace_lost_key(Settings.from_environment(), backup)
 
     def work(site: Site, report: Report) -> str:
         from ratefive.services.operations import preparing

@@ -3,20 +3,31 @@
 import secrets
 import threading
 import time
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from ratefive.errors import NotFoundError, RateFiveError, StorageError
+from ratefive.errors import BadInputError, NotFoundError, RateFiveError, StorageError
 from ratefive.settings import Settings
-from ratefive.store import backups
+from ratefive.store import archives, backups, tables
 from ratefive.store.database import Database
-from ratefive.store.files import locked, replace_text
-from ratefive.store.schema import is_blank, migrate
+from ratefive.store.files import locked, make_private, replace_text, sync
+from ratefive.store.schema import has_rows, is_blank, migrate
 from ratefive.store.snapshots import SnapshotFolder
 
 T = TypeVar("T")
+
+KEY_FILE = "secret-key"
+# While this folder is there and the database isn't, the rest is what a killed restore left.
+RESTORE_STAGING = ".restore-in-progress"
+# These are made private rather than the data folder, which may be in use for other things too.
+OWN_FILES = (
+    *(KEY_FILE, "ratefive.db*", "setup.lock", "write.lock", "backup.lock", "job.*", "explore.*"),
+    *("backups", "downloads", "results", "snapshots", "spark", "spark.log", "uploads"),
+)
 
 
 class Memo:
@@ -57,35 +68,92 @@ class Site:
 def open_site(settings: Settings) -> Site:
     """Create the data folder if need be, and migrate its database."""
     home = settings.home
+    with _setting_up(home):
+        for pattern in OWN_FILES:
+            for path in home.glob(pattern):
+                make_private(path)
+    database, snapshots = Database(home, settings.database_url), SnapshotFolder(home / "snapshots")
+    try:
+        _check_not_lost(home, database, snapshots)
+        secret_key = _secret_key(home, database)
+        migrate(database, back_up=partial(backups.make_before_migration, home, database))
+    except BaseException:
+        database.close()
+        raise
+    return Site(settings, database, snapshots, secret_key)
+
+
+def open_existing_site(settings: Settings) -> Site:
+    if not any((settings.home / name).exists() for name in (KEY_FILE, "ratefive.db", "snapshots")):
+        raise NotFoundError(f"There is no site in {settings.home}; check RATEFIVE_HOME.")
+    return open_site(settings)
+
+
+def replace_lost_key(settings: Settings, backup: Path | None) -> None:
+    """With the backup's key, or else with a new one."""
+    key = archives.secret_key_in(backup) if backup else _new_key()
+    with _setting_up(settings.home):
+        if _stored_key(settings.home):
+            raise BadInputError(f"The key isn't lost; {settings.home / KEY_FILE} stays as it is.")
+        _store_key(settings.home, key)
+
+
+@contextmanager
+def _setting_up(home: Path) -> Iterator[None]:
     try:
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        secret_key = _secret_key(settings)
+        with locked(home / "setup.lock"):
+            yield
     except OSError as error:
         raise RateFiveError(
             f"The data folder {home} can't be used ({error.strerror}); "
             "set RATEFIVE_HOME to a folder that you can write to."
         ) from error
-    database, snapshots = Database(home, settings.database_url), SnapshotFolder(home / "snapshots")
-    # Starting afresh here would hide the loss, and daily backups would push the good ones out.
-    if (snapshots.numbers() or backups.listed(home)) and is_blank(database):
-        database.close()
+
+
+def _check_not_lost(home: Path, database: Database, snapshots: SnapshotFolder) -> None:
+    """Starting afresh would hide the loss, and daily backups would push the good ones out."""
+    if (home / RESTORE_STAGING).exists() and is_blank(database):
+        raise StorageError(f"A restore into {home} was cut off; run `ratefive restore` again.")
+    moved_mark = home / "ratefive.db.moved"
+    was_moving = not database.is_local and (home / "ratefive.db").exists()
+    if ((backups.listed(home) or was_moving) and is_blank(database)) or (
+        snapshots.numbers() and not has_rows(database, tables.movies)
+    ):
+        advice = "check RATEFIVE_DATABASE_URL, or restore a backup into a new folder."
+        if was_moving:
+            advice += (
+                " If `ratefive move` wasn't run or was cut off, ratefive.db still holds everything:"
+                f" unset RATEFIVE_DATABASE_URL, delete {moved_mark} if it is there, and move."
+            )
         raise StorageError(
-            f"{home} belongs to a site, but the database is missing or empty; "
-            "check RATEFIVE_DATABASE_URL, or restore a backup into a new folder."
+            f"{home} belongs to a site, but the database is missing or empty; {advice}"
         )
-    migrate(database, back_up=partial(backups.make_before_migration, home, database))
-    return Site(settings, database, snapshots, secret_key)
 
 
-def open_existing_site(settings: Settings) -> Site:
-    if not any((settings.home / name).exists() for name in ("secret-key", "ratefive.db")):
-        raise NotFoundError(f"There is no site in {settings.home}; check RATEFIVE_HOME.")
-    return open_site(settings)
+def _secret_key(home: Path, database: Database) -> str:
+    with _setting_up(home):
+        if not _stored_key(home):
+            if has_rows(database, tables.visitors):
+                raise RateFiveError(
+                    f"{home / KEY_FILE} is missing or empty, and without it no guest can reach "
+                    "their ratings. Every backup holds it: run `ratefive prepare --key-from "
+                    f"BACKUP`, such as with a file in {home / 'backups'}. With no backup, run "
+                    "`ratefive prepare --new-key`: guests start again, and members sign in again."
+                )
+            _store_key(home, _new_key())
+        return _stored_key(home)
 
 
-def _secret_key(settings: Settings) -> str:
-    path = settings.home / "secret-key"
-    with locked(settings.home / "setup.lock"):
-        if not path.exists() or not path.stat().st_size:
-            replace_text(path, secrets.token_hex(32))
-        return path.read_text(encoding="utf-8")
+def _new_key() -> str:
+    return secrets.token_hex(32)
+
+
+def _stored_key(home: Path) -> str:
+    path = home / KEY_FILE
+    return path.read_text(encoding="utf-8") if path.exists() else ""
+
+
+def _store_key(home: Path, key: str) -> None:
+    replace_text(home / KEY_FILE, key)
+    sync(home)

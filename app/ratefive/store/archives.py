@@ -57,6 +57,12 @@ def unpack(path: Path, folder: Path) -> None:
         sync(each)
 
 
+def secret_key_in(path: Path) -> str:
+    with path.open("rb") as file, _explaining_damage(path), ZipFile(file) as archive:
+        _checked_names(archive, path)
+        return archive.read("secret-key").decode()
+
+
 def damaged(path: Path) -> BadInputError:
     return BadInputError(f"{path.name} is damaged, cut off or no backup; copy it again.")
 

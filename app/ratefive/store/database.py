@@ -31,6 +31,10 @@ class Database:
         """Whether reading never waits for a network."""
         return isinstance(self.backend, Sqlite)
 
+    def exists(self) -> bool:
+        """False only for a SQLite file that isn't there. A missing PostgreSQL one is an error."""
+        return not isinstance(self.backend, Sqlite) or self.backend.file.exists()
+
     def reading(self) -> AbstractContextManager[Connection]:
         """One consistent view, which neither waits for writers nor holds them up."""
         return self.backend.reading()
@@ -41,6 +45,11 @@ class Database:
 
     def changing_schema(self) -> AbstractContextManager[Connection]:
         return self.backend.changing_schema()
+
+    def check_in_place(self) -> None:
+        """Raise if the database was deleted or replaced. On PostgreSQL, any query says so."""
+        if isinstance(self.backend, Sqlite):
+            self.backend.check_in_place()
 
     def scrub(self) -> None:
         """Leave no trace of deleted rows. Only a PostgreSQL server's admin can do that there."""

@@ -3,9 +3,11 @@
 import fcntl
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile
+
+OTHERS_RIGHTS = 0o077
 
 
 @contextmanager
@@ -14,6 +16,13 @@ def locked(path: Path) -> Iterator[None]:
     with path.open("a") as file:
         fcntl.flock(file, fcntl.LOCK_EX)
         yield
+
+
+def make_private(path: Path) -> None:
+    """Take away what other users may do with a file or folder, if it is there and is ours."""
+    with suppress(FileNotFoundError, PermissionError):
+        if (mode := path.stat().st_mode) & OTHERS_RIGHTS:
+            path.chmod(mode & ~OTHERS_RIGHTS)
 
 
 def sync(path: Path) -> None:

@@ -1,6 +1,7 @@
 """Copies tables from one database to another, of either kind, and moves a site that way."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 
 import numpy as np
 from sqlalchemy import Connection, Table, func, insert, select
@@ -9,7 +10,7 @@ from ratefive.errors import BadInputError, StorageError
 from ratefive.store import postgresql, postgresql_ratings, sqlite
 from ratefive.store.database import BATCH_SIZE, Database
 from ratefive.store.files import replace_text, sync
-from ratefive.store.schema import migrate
+from ratefive.store.schema import migrate_within
 from ratefive.store.tables import metadata, ratings
 
 RATINGS_PER_COPY = 100_000  # about 10 MB as the driver's tuples
@@ -18,9 +19,8 @@ OnProgress = Callable[[float], None]
 
 
 def copy_database(source: Database, target: Database, on_progress: OnProgress) -> int:
-    """Copy all or nothing into an empty database, and count the rows. Both are migrated."""
-    with source.reading() as old, target.writing() as new:
-        _check_empty(new)
+    """Copy all or nothing into an empty database, and count the rows. The source is migrated."""
+    with source.reading() as old, _filling(target) as new:
         return _copy_tables(old, new, metadata.sorted_tables, on_progress)
 
 
@@ -35,9 +35,7 @@ def move(source: Database, target: Database, on_progress: OnProgress) -> int:
     if not isinstance(target.backend, postgresql.Postgresql):
         raise BadInputError("Give the new database as postgresql://USER:PASSWORD@HOST/NAME.")
     mark = source.backend.moved_mark
-    migrate(target)
-    with target.writing() as new:
-        _check_empty(new)
+    with _filling(target) as new:
         with source.reading() as old:
             moved = _copy_tables(old, new, [ratings], lambda share: on_progress(0.8 * share))
         with source.writing() as old:
@@ -53,9 +51,14 @@ def move(source: Database, target: Database, on_progress: OnProgress) -> int:
     return moved
 
 
-def _check_empty(connection: Connection) -> None:
-    if any(connection.execute(select(t).limit(1)).first() for t in metadata.sorted_tables):
-        raise BadInputError("That database holds a site already; use a new, empty one.")
+@contextmanager
+def _filling(target: Database) -> Iterator[Connection]:
+    """The tables are made in the same transaction, or a killed copy would pass for a new site."""
+    with target.changing_schema() as connection:
+        migrate_within(connection)
+        if any(connection.execute(select(t).limit(1)).first() for t in metadata.sorted_tables):
+            raise BadInputError("That database holds a site already; use a new, empty one.")
+        yield connection
 
 
 def _copy_tables(

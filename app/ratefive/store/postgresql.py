@@ -31,8 +31,8 @@ SESSION_SETTINGS = """
     SELECT set_config('synchronous_commit', 'on', false)
     WHERE current_setting('synchronous_commit') = 'off'
 """
-# SQLSTATEs that the admin can mend: a read-only server, a missing right, a table in the way.
-ADMIN_FAULTS = ("25006", "42501", "42P07")
+# SQLSTATEs that the admin can mend: a read-only server, no right, a table in the way or gone.
+ADMIN_FAULTS = ("25006", "42501", "42P07", "42P01")
 
 
 class Postgresql:

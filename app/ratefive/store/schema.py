@@ -6,6 +6,7 @@ from alembic import command
 from alembic.config import Config
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
+from sqlalchemy import Table, exists, select
 
 from ratefive.errors import NewerVersionError
 from ratefive.resources import MIGRATIONS
@@ -24,8 +25,18 @@ def revision_of(connection: Connection) -> str | None:
 
 
 def is_blank(database: Database) -> bool:
+    if not database.exists():  # asking would create it
+        return True
     with database.reading() as connection:
         return revision_of(connection) is None
+
+
+def has_rows(database: Database, table: Table) -> bool:
+    """Can be asked before migrating, of a table that the first schema has."""
+    if is_blank(database):
+        return False
+    with database.reading() as connection:
+        return bool(connection.scalar(select(exists().select_from(table))))
 
 
 def upgrade(connection: Connection, revision: str) -> None:
@@ -40,10 +51,15 @@ def migrate(database: Database, back_up: Callable[[], object] | None = None) -> 
         if not _is_behind(connection):
             return
     with database.changing_schema() as connection:
-        if _is_behind(connection):  # or another process was quicker
-            if back_up and revision_of(connection):
-                back_up()  # writers are waiting, so it misses nothing
-            upgrade(connection, "head")
+        migrate_within(connection, back_up)
+
+
+def migrate_within(connection: Connection, back_up: Callable[[], object] | None = None) -> None:
+    """As part of a `changing_schema` transaction."""
+    if _is_behind(connection):  # or another process was quicker
+        if back_up and revision_of(connection):
+            back_up()  # writers are waiting, so it misses nothing
+        upgrade(connection, "head")
 
 
 def _is_behind(connection: Connection) -> bool:

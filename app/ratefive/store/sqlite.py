@@ -7,10 +7,11 @@ from pathlib import Path
 
 from sqlalchemy import URL, Connection, ExceptionContext, Table, create_engine, event, text
 from sqlalchemy.exc import DatabaseError, OperationalError
+from sqlalchemy.pool import ConnectionPoolEntry
 
 from ratefive.errors import StorageError
 from ratefive.store.column_types import to_json
-from ratefive.store.files import locked
+from ratefive.store.files import locked, make_private
 
 BUSY_TIMEOUT_MS = 30_000
 # Outlasts any page's reading. Waiting for a job's would hold up every writer.
@@ -21,6 +22,8 @@ LOG_BYTES_KEPT = 32_000_000  # the write-ahead log grows behind a long read, and
 class Sqlite:
     def __init__(self, url: URL, write_lock: Path) -> None:
         self._write_lock = write_lock
+        self.file, self._log = Path(str(url.database)), Path(f"{url.database}-wal")
+        self._inode: int | None = None  # of the file, once it has been opened
         # While this exists the site lives elsewhere, and a rating stored here would be lost.
         self.moved_mark = Path(f"{url.database}.moved")
         self._check_not_moved()
@@ -30,7 +33,9 @@ class Sqlite:
             json_serializer=to_json,
             pool_use_lifo=True,  # each connection has a cache of its own, so use few
         )
+        event.listen(self.engine, "do_connect", lambda *_: self._check_file())
         event.listen(self.engine, "connect", _configure)
+        event.listen(self.engine, "connect", self._note_files)
         event.listen(self.engine, "handle_error", _explain_failure)
 
     @contextmanager
@@ -41,9 +46,12 @@ class Sqlite:
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
-        with self._turn_to_write(), self.engine.begin() as connection:
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
-            yield connection
+        with self._turn_to_write(), self.engine.connect() as connection:
+            self._check_files(connection)
+            with connection.begin():
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+                yield connection
+            self._check_files(connection)
 
     @contextmanager
     def changing_schema(self) -> Iterator[Connection]:
@@ -67,6 +75,25 @@ class Sqlite:
             finally:
                 connection.exec_driver_sql(f"PRAGMA busy_timeout = {BUSY_TIMEOUT_MS}")
 
+    def check_in_place(self) -> None:
+        with self.engine.connect() as connection:
+            self._check_files(connection)
+
+    def _note_files(self, connection: sqlite3.Connection, record: ConnectionPoolEntry) -> None:
+        connection.execute("PRAGMA schema_version").close()  # the first read opens the log
+        self._inode = self._inode or _inode_of(self.file)
+        record.info["log_inode"] = _inode_of(self._log)
+        for path in (self.file, self._log, Path(f"{self.file}-shm")):
+            make_private(path)
+
+    def _check_file(self) -> None:
+        _check_same(self.file, self._inode)
+
+    def _check_files(self, connection: Connection) -> None:
+        """SQLite goes on committing to open files that are deleted, and all of that is lost."""
+        self._check_file()
+        _check_same(self._log, connection.info["log_inode"])
+
     @contextmanager
     def _turn_to_write(self) -> Iterator[None]:
         # SQLite's own waiting is polling, in which a bulk load starves visitors. A file lock
@@ -79,7 +106,8 @@ class Sqlite:
         if self.moved_mark.exists():
             raise StorageError(
                 "This site has moved to PostgreSQL; set RATEFIVE_DATABASE_URL and start it again, "
-                f"or delete {self.moved_mark} to go back to what it held before the move."
+                f"or delete {self.moved_mark} to go back to what it held before the move. "
+                "If the move was cut off, delete that file and move again."
             )
 
 
@@ -96,6 +124,21 @@ def set_last_id(connection: Connection, table: Table, last: int) -> None:
         connection.execute(text("INSERT INTO sqlite_sequence VALUES (:name, :last)"), values)
 
 
+def _inode_of(path: Path) -> int | None:
+    try:
+        return path.stat().st_ino
+    except OSError:
+        return None
+
+
+def _check_same(path: Path, inode: int | None) -> None:
+    if inode and _inode_of(path) != inode:
+        raise StorageError(
+            f"{path} was deleted or replaced while in use; "
+            "put it back and restart the site, or restore a backup into a new folder."
+        )
+
+
 def _explain_failure(context: ExceptionContext) -> None:
     """A full disk or a damaged file is for the admin to mend; a broken constraint is our fault."""
     if type(context.sqlalchemy_exception) in (OperationalError, DatabaseError):
@@ -106,6 +149,7 @@ def _configure(connection: sqlite3.Connection, _record: object) -> None:
     connection.isolation_level = None  # we say BEGIN ourselves
     connection.execute(f"PRAGMA busy_timeout = {BUSY_TIMEOUT_MS}")
     connection.execute("PRAGMA synchronous = FULL")
+    connection.execute("PRAGMA fullfsync = ON")  # macOS's plain fsync stops at the drive's cache
     connection.execute(f"PRAGMA journal_size_limit = {LOG_BYTES_KEPT}")
     connection.execute("PRAGMA foreign_keys = ON")
     connection.execute("PRAGMA secure_delete = ON")  # what a visitor erases is overwritten

@@ -25,6 +25,7 @@ def wait_until_ready() -> None:
 
 @blueprint.get("/healthz")
 def healthz() -> ResponseReturnValue:
+    site().database.check_in_place()
     if ensure_ready(site()):
         return {"status": "ready"}
     return {"status": "getting ready"}, HTTPStatus.SERVICE_UNAVAILABLE

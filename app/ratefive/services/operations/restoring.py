@@ -5,6 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 from ratefive.errors import BadInputError, NewerVersionError, StorageError
+from ratefive.services.site import RESTORE_STAGING
 from ratefive.settings import Settings
 from ratefive.store import archives, data_sets, dumps
 from ratefive.store.database import Database
@@ -12,14 +13,12 @@ from ratefive.store.files import locked, sync
 from ratefive.store.moving import copy_database
 from ratefive.store.schema import migrate
 
-# While this folder is there and the database isn't, the rest is what a killed restore left.
-STAGING = ".restore-in-progress"
 PLACED_FIRST = ("secret-key", "snapshots")
 
 
 def restore(settings: Settings, backup: Path) -> bool:
     """Returns whether the backup held its data set."""
-    home, staging = settings.home, settings.home / STAGING
+    home, staging = settings.home, settings.home / RESTORE_STAGING
     if backup.resolve().is_relative_to(staging.resolve()):
         raise BadInputError(f"Restoring clears {staging}; move the backup out of there.")
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -45,7 +44,7 @@ def _check_empty(settings: Settings) -> None:
     has_files = any((home / name).exists() for name in PLACED_FIRST)
     if settings.database_url and _has_database(settings):
         raise BadInputError("RATEFIVE_DATABASE_URL holds a site already; name an empty database.")
-    if _has_database(settings) or (has_files and not (home / STAGING).exists()):
+    if _has_database(settings) or (has_files and not (home / RESTORE_STAGING).exists()):
         raise BadInputError(f"{home} holds a site already; set RATEFIVE_HOME to an empty folder.")
 
 
@@ -58,7 +57,7 @@ def _has_database(settings: Settings) -> bool:
 
 def _take_back(home: Path) -> None:
     (home / "secret-key").unlink(missing_ok=True)
-    for folder in ("snapshots", STAGING):
+    for folder in ("snapshots", RESTORE_STAGING):
         shutil.rmtree(home / folder, ignore_errors=True)
 
 
@@ -93,5 +92,4 @@ def _put_in_place(settings: Settings, staging: Path) -> None:
         closing(Database(staging, None)) as source,
         closing(Database(home, settings.database_url)) as target,
     ):
-        migrate(target)
         copy_database(source, target, on_progress=lambda _share: None)
