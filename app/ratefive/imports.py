@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
-from ratefive.entries import Kind
+from ratefive.entries import Entry
 from ratefive.personal import PersonalRow, UnreadableRow
 
 
@@ -47,6 +47,10 @@ class Finding:
     candidates: tuple[int, ...] = ()
     settled: bool = False  # the visitor chose one of the candidates, or ruled them all out
 
+    @property
+    def ruled_out(self) -> tuple[int, ...]:
+        return self.candidates if self.settled and self.film_id is None else ()
+
 
 @dataclass(frozen=True)
 class ImportedRow:
@@ -57,17 +61,9 @@ class ImportedRow:
     said: PersonalRow
     finding: Finding
 
-    @property
-    def claim(self) -> "Claim":
-        return Claim(self.said.kind, self.said.stars, self.said.date, self.imported_at)
-
-
-@dataclass(frozen=True)
-class Claim:
-    """An answer about one film, with all that is known about how recent it is."""
-
-    kind: Kind
-    stars: float | None
-    date: datetime | None  # when it was given, which a file may not say
-    arrived_at: datetime  # when this site heard of it
-    given_here: bool = False
+    def as_entry(self, film_id: int) -> Entry:
+        said = self.said
+        source = said.source or ""
+        return Entry(
+            self.id, film_id, said.kind, said.stars, said.date, self.imported_at, source, self.id
+        )

@@ -31,17 +31,19 @@ def test_undo_brings_back_what_was_there_before(camps_site):
     assert stars_of(camps_site, "ada") == {}
 
 
-def test_a_double_click_needs_only_one_undo(camps_site):
-    entries.mark(camps_site, "ada", 1, Kind.DISMISSED)
-    entries.undo(camps_site, "ada", entries.mark(camps_site, "ada", 1, Kind.DISMISSED))
-    assert entries.current(camps_site, "ada") == {}
-
-
 def test_changing_ones_mind_all_day_takes_no_more_room(camps_site):
-    for stars in (1, 2, 3, 4, 5):
+    for stars in (1, 2, 3, 4, 5) * 5:
         entries.rate(camps_site, "ada", 1, stars)
     assert stars_of(camps_site, "ada") == {1: 5}
-    assert row_count(camps_site, "entries") == 2
+    assert row_count(camps_site, "entries") == 11
+
+
+def test_the_last_click_counts_though_the_clock_was_put_back(camps_site):
+    entries.rate(camps_site, "ada", 1, 2)
+    with camps_site.database.writing() as connection:
+        connection.exec_driver_sql("UPDATE entries SET given_at = '2099-01-01 00:00:00.000000'")
+    entries.rate(camps_site, "ada", 1, 5)
+    assert stars_of(camps_site, "ada") == {1: 5}
 
 
 def test_a_stale_button_cannot_bury_a_rating(camps_site):
@@ -51,7 +53,7 @@ def test_a_stale_button_cannot_bury_a_rating(camps_site):
     assert stars_of(camps_site, "ada") == {1: 4}
 
 
-@pytest.mark.parametrize("kind", [Kind.DISMISSED, Kind.SEEN, Kind.WATCHLIST])
+@pytest.mark.parametrize("kind", [Kind.DISMISSED, Kind.WATCHLIST])
 def test_not_having_seen_a_film_replaces_no_other_answer(camps_site, kind):
     entries.mark(camps_site, "ada", 1, kind)
     entries.mark(camps_site, "ada", 1, Kind.UNSEEN)

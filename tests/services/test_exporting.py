@@ -4,9 +4,13 @@ from dataclasses import replace
 import pytest
 
 from ratefive.entries import Kind
+from ratefive.profiles import Profile
 from ratefive.services.catalogue.loading import load
+from ratefive.services.imports import importing
 from ratefive.services.imports.exporting import Form, everything, export
 from ratefive.services.visitors import entries
+from ratefive.services.visitors.profiles import stored
+from ratefive.store import profiles
 from tests.support.data_sets import film_id, quietly, write_data_set
 from tests.support.personal_files import bring, imdb, letterboxd, load_with, said
 
@@ -43,6 +47,16 @@ def test_another_site_reads_the_export_back_whole(site, empty_site, tmp_path):
     assert len(rows(site, ME)) == 8
     assert rows(empty_site, "me again") == rows(site, ME)
     assert said(empty_site, "me again") == said(site, ME)
+
+
+def test_a_profile_comes_with_the_export_and_goes_with_its_import(site):
+    with site.database.writing() as connection:
+        profiles.put(connection, ME, Profile(30, "female"))
+    file = export(site, ME, Form.EVERYTHING)
+    record = bring(site, "me again", file.data, file.name)
+    assert stored(site, "me again") == Profile(30, "female")
+    importing.undo(site, "me again", record.id)
+    assert stored(site, "me again") == Profile()
 
 
 @pytest.mark.parametrize(

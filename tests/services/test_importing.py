@@ -146,7 +146,7 @@ def test_stars_can_go_back_to_what_an_earlier_file_said(camps_site):
 
 @pytest.mark.parametrize(
     ("date", "stars", "expected"),
-    [(OLD, 3, None), ("", 3, None), (NEW, 5, 5), ("2199-01-01", 3, 3)],
+    [(OLD, 3, None), ("", 3, None), (NEW, 5, 5), ("2199-01-01", 3, None)],
 )
 def test_a_removed_rating_comes_back_only_if_it_is_given_anew(camps_site, date, stars, expected):
     bring(camps_site, ME, amber(OLD, 3))
@@ -155,6 +155,21 @@ def test_a_removed_rating_comes_back_only_if_it_is_given_anew(camps_site, date, 
     bring(camps_site, ME, letterboxd((date, "Amber", 1981, stars), (NEW, "Birch", 1982, 4)))
     assert said(camps_site, ME).get("Amber 1981") == expected
     assert importing.history(camps_site, "someone else")[0].counts == {Outcome.ADDED: 1}
+
+
+def test_stars_clicked_over_the_same_imported_stars_are_the_visitors_own(camps_site):
+    record = bring(camps_site, ME, amber(OLD, 4))
+    entries.undo(camps_site, ME, entries.rate(camps_site, ME, film_id(camps_site, 1), 4))
+    assert said(camps_site, ME) == {"Amber 1981": 4}
+    entries.rate(camps_site, ME, film_id(camps_site, 1), 4)
+    importing.undo(camps_site, ME, record.id)
+    assert said(camps_site, ME) == {"Amber 1981": 4}
+
+
+def test_a_first_file_fits_however_long_it_is(camps_site, monkeypatch):
+    monkeypatch.setattr(importing, "MOST_ROWS_KEPT", 1)
+    bring(camps_site, ME, letterboxd((OLD, "Amber", 1981, 3), (OLD, "Birch", 1982, 4)))
+    assert len(said(camps_site, ME)) == 2
 
 
 def test_a_watched_film_leaves_the_watchlist_though_the_catalogue_lacks_it(camps_site):

@@ -1,4 +1,4 @@
-from ratefive.services.recommending.picks import picks
+from ratefive.services.recommending.picks import fingerprint, picks
 from ratefive.services.visitors import entries
 
 
@@ -6,7 +6,9 @@ def test_answering_one_pick_leaves_the_others_in_their_places(camps_site):
     shown = [pick.film.id for pick in reversed(picks(camps_site, {}, 5))]
     entries.rate(camps_site, "ada", shown[2], 1)
 
-    after = picks(camps_site, entries.current(camps_site, "ada"), 5, keeping=shown)
+    after = picks(
+        camps_site, entries.current(camps_site, "ada"), 5, shown, made_from=fingerprint({}, shown)
+    )
 
     first, second, new, *rest = (pick.film.id for pick in after)
     assert [first, second, *rest] == shown[:2] + shown[3:]

@@ -95,7 +95,7 @@ def test_an_old_rating_that_was_stored_late_does_not_win(camps_site, ann):
 def test_an_import_comes_along_with_its_unmatched_rows_and_can_still_be_undone(camps_site, ann):
     table = b"title,imdb_id,rating\n,tt9000001,4.5\nNot Out Yet,tt8000000,3.5\n"
     imported = importing.import_file(camps_site, GUEST, table, "mine.csv", {}).record
-    say(camps_site, ann.key, Kind.WATCHLIST)  # stored later, so the import's entry is lifted
+    say(camps_site, ann.key, Kind.WATCHLIST)
     merge(camps_site)
     assert said(camps_site, ann.key) == [4.5]
     assert importing.history(camps_site, ann.key) == [imported]
@@ -127,8 +127,8 @@ def test_a_guests_private_address_never_serves_the_member(camps_site, ann, has_o
     assert rows(camps_site, tables.feeds.c.token) == [("member’s",)] * has_one
 
 
-@pytest.mark.parametrize(("date", "winner"), [("", 5), ("2020-01-01", 5), ("2199-01-01", 1)])
-def test_imported_stars_replace_those_given_here_only_if_dated_later(camps_site, ann, date, winner):
+@pytest.mark.parametrize(("date", "winner"), [("", 5), ("2020-01-01", 5), ("2199-01-01", 5)])
+def test_imported_stars_without_a_later_date_leave_those_given_here(camps_site, ann, date, winner):
     for film, (rater, importer) in enumerate([(ann.key, GUEST), (GUEST, ann.key)], start=1):
         say(camps_site, rater, 5, film)
         table = f"imdb_id,Rating (1-5),date\ntt900000{film},1,{date}\n".encode()

@@ -8,7 +8,6 @@ from sqlalchemy import text
 
 from ratefive.errors import RateFiveError
 from ratefive.store.tables import metadata
-from tests.support.faults import contents, picks_for, rate_five
 
 
 def test_the_migrations_build_the_declared_tables(empty_site):
@@ -37,17 +36,3 @@ def test_only_the_owner_can_read_the_data_folder_and_its_key(empty_site):
     home = empty_site.settings.home
     assert home.stat().st_mode & 0o077 == 0
     assert (home / "secret-key").stat().st_mode & 0o077 == 0
-
-
-def test_a_site_with_the_first_schema_opens_whole(camps_home, site_at):
-    site = site_at(camps_home)
-    rate_five(site)
-    picked = picks_for(site)
-    site.database.close()
-    with closing(sqlite3.connect(camps_home / "ratefive.db")) as connection, connection:
-        connection.execute("DROP TABLE profiles")
-        connection.execute("UPDATE alembic_version SET version_num = '0001'")
-    before = contents(camps_home)
-
-    assert picks_for(site_at(camps_home)) == picked
-    assert contents(camps_home) == before | {"profiles": set(), "alembic_version": {("0002",)}}

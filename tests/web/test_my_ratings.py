@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from ratefive.services.visitors import entries
@@ -43,6 +45,18 @@ def test_a_dismissed_film_is_listed_and_can_be_taken_back(client):
     post(client, f"/films/{first}/remove")
     assert films_on(client.get("/ratings?list=dismissed"), "row") == []
     assert films_on(client.get("/picks"), "pick")[0] == first
+
+
+def test_starting_over_counts_all_that_goes_and_ends_the_address_for_radarr(client):
+    rate(client, {1: 5})
+    post(client, f"/films/{film(client, 2)}/mark", kind="watchlist")
+    post(client, "/export/lists/renew")
+    address = re.search(r'value="http://localhost(/lists/[^"]+)"', client.get("/export").text)[1]
+    words = words_of(client.get("/ratings/start-over"))
+    assert "erases your 1 rating and 1 film on your watchlist" in words
+    assert client.get(address).status_code == 200
+    post(client, "/ratings/start-over")
+    assert client.get(address).status_code == 404
 
 
 def test_starting_over_asks_first_and_erases_only_ones_own(client, camps_app):

@@ -18,7 +18,8 @@ def test_the_page_gives_the_same_picks_as_the_api(client):
 
 
 @pytest.mark.parametrize(
-    ("verb", "fields"), [("rate", {"stars": 0.5}), ("mark", {"kind": "dismissed"})]
+    ("verb", "fields"),
+    [("rate", {"stars": 0.5}), ("mark", {"kind": "dismissed"}), ("mark", {"kind": "seen"})],
 )
 def test_an_answer_replaces_just_that_pick_and_undo_brings_it_back(client, verb, fields):
     rate(client, TASTE)
@@ -31,6 +32,29 @@ def test_an_answer_replaces_just_that_pick_and_undo_brings_it_back(client, verb,
     assert after[:1] + after[2:] == before[:1] + before[2:]
     assert before[1] not in films_on(client.get("/picks"), "pick")
     assert films_on(press_undo(client, page), "pick") == before
+
+
+def test_picks_follow_ratings_that_were_given_elsewhere(client):
+    rate(client, TASTE)
+    before = client.get("/picks")
+    rate(client, {1: 1, 2: 1, 3: 0.5, 11: 5, 12: 5})
+    after = films_on(client.get(address_of(before)), "pick")
+    assert set(after) == set(films_on(client.get("/picks"), "pick"))
+    assert not set(after) & set(films_on(before, "pick"))
+
+
+@pytest.mark.parametrize(
+    ("query", "cause"),
+    [
+        ("year_from=2020", "The catalogue ends in 2010."),
+        ("max_runtime=90", "We don’t know the runtime of 30 films that might fit"),
+        ("max_runtime=90&year_to=1982", "We don’t know the runtime of 2 films that might fit"),
+    ],
+)
+def test_an_empty_list_does_not_blame_the_visitor_for_the_catalogue(client, query, cause):
+    words = words_of(client.get(f"/picks?{query}"))
+    assert cause in words
+    assert "what you asked for" not in words
 
 
 def test_an_address_cannot_make_a_rated_film_a_pick(client):

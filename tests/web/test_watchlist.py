@@ -35,14 +35,22 @@ def test_a_film_that_is_taken_off_can_be_had_back(client):
     assert films_on(press_undo(client, page), "row") == [film(client, 2)]
 
 
-def test_rating_a_film_takes_it_off_and_a_rated_film_cannot_be_added(client):
+def test_a_rated_film_leaves_the_watchlist_until_its_stars_are_removed(client):
     add(client, 2)
     rate(client, {2: 4})
     assert films_on(client.get(WATCHLIST), "row") == []
-    assert "Watchlist: Birch" not in words_of(client.get("/search?q=birch"))
-    refusal = post(client, f"/films/{film(client, 2)}/mark", kind="watchlist")
-    assert refusal.status_code == 422
-    assert "rated this one already" in words_of(refusal)
+    post(client, f"/films/{film(client, 2)}/remove", kind="rated")
+    assert films_on(client.get(WATCHLIST), "row") == [film(client, 2)]
+
+
+def test_a_film_to_see_again_can_be_tonights_and_stays_seen_when_taken_off(client):
+    birch = film(client, 2)
+    post(client, f"/films/{birch}/mark", kind="seen")
+    add(client, 2)
+    assert birch not in films_on(client.get("/picks"), "pick")
+    assert films_on(client.get("/picks?from_watchlist=1"), "pick") == [birch]
+    post(client, f"/films/{birch}/remove", kind="watchlist")
+    assert films_on(client.get("/ratings?list=seen"), "row") == [birch]
 
 
 def test_tonights_film_is_the_best_on_the_list_and_then_the_next(client):

@@ -19,11 +19,12 @@ from sqlalchemy import (
 )
 
 from ratefive.entries import Kind
-from ratefive.imports import WAITING, Claim, Finding, Import, ImportedRow, Outcome
+from ratefive.imports import WAITING, Finding, Import, ImportedRow, Outcome
 from ratefive.personal import PersonalFile, PersonalRow, UnreadableRow
 from ratefive.store.database import in_batches
+from ratefive.store.entries import recount
 from ratefive.store.tables import LARGEST_ID, entries, imported_rows, imports
-from ratefive.store.visitors import SITE, find_or_create, id_of
+from ratefive.store.visitors import find_or_create, id_of
 
 UNREADABLE_KEPT = 30  # enough to see what is wrong with a file
 
@@ -97,12 +98,15 @@ def of_visitor(connection: Connection, key: str) -> dict[int, Import]:
     }
 
 
-def remove(connection: Connection, import_id: int) -> set[int]:
-    """Its rows and their entries go with it. Returns the films that those entries were about."""
+def remove(connection: Connection, import_id: int) -> None:
+    """Its rows and their entries go with it."""
+    visitor_id = connection.execute(
+        select(imports.c.visitor_id).filter_by(id=import_id)
+    ).scalar_one()
     given = select(entries.c.movie_id).join(imported_rows).filter_by(import_id=import_id)
     film_ids = set(connection.scalars(given))
     connection.execute(delete(imports).filter_by(id=import_id))
-    return film_ids
+    recount(connection, visitor_id, film_ids)
 
 
 def row(connection: Connection, key: str, row_id: int) -> ImportedRow | None:
@@ -113,17 +117,6 @@ def row(connection: Connection, key: str, row_id: int) -> ImportedRow | None:
 
 def rows_with(connection: Connection, key: str, outcomes: Collection[Outcome]) -> list[ImportedRow]:
     return _rows(connection, _owned_by(key), imported_rows.c.outcome.in_(outcomes))
-
-
-def removed_rows(connection: Connection, visitor_id: int) -> list[ImportedRow]:
-    is_removed = imported_rows.c.outcome == Outcome.REMOVED
-    return _rows(connection, imports.c.visitor_id == visitor_id, is_removed)
-
-
-def mark_removed(connection: Connection, key: str, film_id: int) -> None:
-    own = imported_rows.c.import_id.in_(select(imports.c.id).where(_owned_by(key)))
-    query = update(imported_rows).where(own, imported_rows.c.movie_id == film_id)
-    connection.execute(query.values(outcome=Outcome.REMOVED))
 
 
 def settled_rows(connection: Connection, key: str) -> list[ImportedRow]:
@@ -153,23 +146,6 @@ def put_findings(connection: Connection, rows: Sequence[ImportedRow]) -> None:
         connection.execute(query, [{"row_id": each.id, **_columns(each.finding)} for each in batch])
 
 
-def standing_claims(
-    connection: Connection, visitor_id: int | ColumnElement[int], film_ids: Collection[int]
-) -> dict[int, Claim]:
-    """What counts now for each of these films that the visitor has an entry for."""
-    query = (
-        select(entries, imported_rows.c.date, imports.c.imported_at)
-        .select_from(entries.outerjoin(imported_rows.join(imports)))
-        .where(entries.c.visitor_id == visitor_id)
-        .order_by(entries.c.id)
-    )
-    return {
-        entry.movie_id: _claim(entry)
-        for batch in in_batches(list(film_ids))
-        for entry in connection.execute(query.where(entries.c.movie_id.in_(batch)))
-    }
-
-
 def give_entries(connection: Connection, rows: Sequence[ImportedRow]) -> None:
     for batch in in_batches(rows):
         given = [
@@ -181,6 +157,8 @@ def give_entries(connection: Connection, rows: Sequence[ImportedRow]) -> None:
                 "given_at": each.said.date or each.imported_at,
                 "source": each.said.source,
                 "imported_row_id": each.id,
+                "is_removal": False,
+                "counts": True,
             }
             for each in batch
         ]
@@ -205,7 +183,8 @@ def _rows(connection: Connection, *conditions: ColumnElement[bool]) -> list[Impo
 
 
 def _row(row: Row[*tuple[Any, ...]]) -> ImportedRow:
-    said: dict[str, Any] = {name: getattr(row, name) for name in _SAID} | {"kind": Kind(row.kind)}
+    said: dict[str, Any] = {name: getattr(row, name) for name in _SAID}
+    said |= {"kind": Kind(row.kind), "ruled_out": tuple(row.ruled_out)}
     finding = Finding(Outcome(row.outcome), row.movie_id, tuple(row.candidates), row.settled)
     return ImportedRow(
         row.id, row.import_id, row.visitor_id, row.imported_at, PersonalRow(**said), finding
@@ -219,9 +198,3 @@ def _columns(finding: Finding) -> dict[str, object]:
         "candidates": finding.candidates,
         "settled": finding.settled,
     }
-
-
-def _claim(entry: Row[*tuple[Any, ...]]) -> Claim:
-    if entry.source == SITE:  # also when it has come back in an export of ours
-        return Claim(Kind(entry.kind), entry.stars, entry.given_at, entry.given_at, given_here=True)
-    return Claim(Kind(entry.kind), entry.stars, entry.date, entry.imported_at)

@@ -10,13 +10,10 @@ from sqlalchemy import (
     UniqueConstraint,
     delete,
     exists,
-    insert,
-    select,
     update,
 )
 
-from ratefive.store.database import in_batches
-from ratefive.store.tables import entries, metadata, visitors
+from ratefive.store.tables import metadata, visitors
 
 
 def hand_over(connection: Connection, guest_id: int, member_id: int) -> None:
@@ -45,12 +42,3 @@ def _drop_clashes(
             alike = (theirs.c[each.name] == each for each in rule.columns if each is not owner)
             clash = exists().where(theirs.c[owner.name] == member_id, *alike)
             connection.execute(delete(table).where(owner == guest_id, clash))
-
-
-def lift(connection: Connection, entry_ids: list[int]) -> None:
-    """Store the entries again, under new ids, so that they count."""
-    contents = [column for column in entries.c if column is not entries.c.id]
-    for batch in in_batches(entry_ids):
-        chosen = entries.c.id.in_(batch)
-        connection.execute(insert(entries).from_select(contents, select(*contents).where(chosen)))
-        connection.execute(delete(entries).where(chosen))

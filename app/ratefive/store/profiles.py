@@ -13,8 +13,10 @@ def of(connection: Connection, key: str) -> Profile:
     return Profile(*row) if row else NOBODY
 
 
-def put(connection: Connection, key: str, profile: Profile) -> None:
+def put(connection: Connection, key: str, profile: Profile, import_id: int | None = None) -> None:
     connection.execute(delete(profiles).where(profiles.c.visitor_id == id_of(key)))
     if profile:
         visitor_id = find_or_create(connection, key)
-        connection.execute(insert(profiles).values(visitor_id=visitor_id, **vars(profile)))
+        connection.execute(
+            insert(profiles).values(visitor_id=visitor_id, import_id=import_id, **vars(profile))
+        )

@@ -179,6 +179,7 @@ imported_rows = Table(
     Column("movie_id", ForeignKey("movies.id")),
     Column("candidates", JSON, nullable=False),  # film ids, for a doubtful row
     Column("settled", Boolean, nullable=False),  # the visitor chose a candidate, or none of them
+    Column("ruled_out", JSON, nullable=False),  # films that it is not, as an export names them
     sqlite_autoincrement=True,
 )
 
@@ -197,6 +198,7 @@ profiles = Table(
     Column("age", Integer),
     Column("gender", Text),
     Column("occupation", Text),
+    Column("import_id", ForeignKey("imports.id", ondelete="CASCADE")),  # if it came in a file
 )
 
 # A member's key never leaves the server: their cookie holds a session's token instead.
@@ -217,7 +219,7 @@ sessions = Table(
     Column("token_hash", Text, nullable=False, unique=True),
 )
 
-# A visitor's newest entry for a film counts. Deleting it brings the one before back: that is undo.
+# All that visitors have said about films. Undo deletes an entry; see precedence.py.
 entries = Table(
     "entries",
     metadata,
@@ -229,6 +231,8 @@ entries = Table(
     Column("given_at", UtcDateTime, nullable=False),
     Column("source", Text, nullable=False),
     Column("imported_row_id", ForeignKey("imported_rows.id", ondelete="CASCADE"), index=True),
+    Column("is_removal", Boolean, nullable=False),
+    Column("counts", Boolean, nullable=False),  # worked out from the film's other entries
     CheckConstraint("(kind = 'rated') = (stars IS NOT NULL)", name="stars_when_rated"),
     Index(None, "visitor_id", "movie_id"),
     sqlite_autoincrement=True,  # a stale Undo button must not hit a newer entry

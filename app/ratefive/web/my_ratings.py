@@ -57,8 +57,7 @@ def page() -> str:
 
 @blueprint.get("/ratings/start-over")
 def confirm_start_over() -> str:
-    rating_count = entries.count_of(site(), visitor())
-    return render_template("start_over.html", rating_count=rating_count)
+    return render_template("start_over.html", holdings=entries.holdings(site(), visitor()))
 
 
 @blueprint.post("/ratings/start-over")

@@ -1,16 +1,17 @@
 """The picks page. Its address holds all the steering, so links and the back button work."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import replace
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, render_template, request, url_for
 
-from ratefive.entries import Kind
+from ratefive.entries import Answers, Kind
 from ratefive.services.recommending import picks, similar
 from ratefive.services.recommending.steering import (
     MOST_PASSED_OVER,
     Steering,
     choices,
+    gaps_in_catalogue,
     held_back_by,
 )
 from ratefive.services.visitors import entries, profiles
@@ -31,7 +32,8 @@ def page() -> str:
     wanted = PICKS_FOR_TONIGHT if steering.from_watchlist else PICKS
     answers = entries.answers(site(), visitor())
     profile = profiles.for_picks(site(), visitor())
-    chosen = picks.picks(site(), answers, wanted, places.showing(wanted), steering, profile)
+    showing, made_from = places.showing(wanted), request.args.get("from")
+    chosen = picks.picks(site(), answers, wanted, showing, steering, profile, made_from)
     picked = [pick.film.id for pick in chosen]
     few_left = len(picked) < wanted
     return render_template(
@@ -39,25 +41,31 @@ def page() -> str:
         picks=chosen,
         few_left=few_left,
         held_back=held_back_by(site(), answers, steering) if few_left else {},
+        gaps=gaps_in_catalogue(site(), answers, steering) if few_left else None,
         rows=similar.more_like_favourites(site(), answers, FILMS_IN_A_ROW, without=picked),
         answers=answers,
         from_profile=picks.start_from_profile(site(), answers, profile),
         rating_count=entries.count_for_picks(site(), visitor()),
-        watchlist_count=sum(answer.kind is Kind.WATCHLIST for answer in answers.values()),
+        watchlist_count=sum(answer.says(Kind.WATCHLIST) for answer in answers.values()),
         steering=steering,
         choices=choices(site()),
         controls=list(in_use(steering)),
         address=_address,
-        here=_address(steering, picked),
+        here=_address_showing(steering, picked, answers),
         onward=None if few_left else _onward(steering, picked),
-        back=_back(steering, wanted),
+        back=_back(steering, wanted, answers),
         afresh=_address(replace(steering, passed_over=())),
         tonight=_address(replace(steering, passed_over=(), from_watchlist=True)),
     )
 
 
-def _address(steering: Steering, showing: Iterable[int] = ()) -> str:
-    return places.address("picks.page", showing, **query(steering))
+def _address(steering: Steering) -> str:
+    return url_for("picks.page", **query(steering))
+
+
+def _address_showing(steering: Steering, shown: Sequence[int], answers: Answers) -> str:
+    made_from = {"from": picks.fingerprint(answers, shown) if shown else None}
+    return places.address("picks.page", shown, **query(steering), **made_from)
 
 
 def _onward(steering: Steering, picked: list[int]) -> str | None:
@@ -67,7 +75,7 @@ def _onward(steering: Steering, picked: list[int]) -> str | None:
     return _address(replace(steering, passed_over=passed_over))
 
 
-def _back(steering: Steering, wanted: int) -> str | None:
+def _back(steering: Steering, wanted: int, answers: Answers) -> str | None:
     """To the films that were passed over last, each in the place that it had."""
     earlier, last = steering.passed_over[:-wanted], steering.passed_over[-wanted:]
-    return _address(replace(steering, passed_over=earlier), last) if last else None
+    return _address_showing(replace(steering, passed_over=earlier), last, answers) if last else None

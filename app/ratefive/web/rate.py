@@ -18,8 +18,16 @@ CARDS = 12  # fills rows of three, four and six
 
 MARKS = {
     Kind.UNSEEN: "You haven’t {seen} {title}.",
+    Kind.SEEN: "You’ve {seen} {title}.",
     Kind.DISMISSED: "{title} won’t be picked again.",
     Kind.WATCHLIST: "{title} is on your {watchlist}.",
+}
+REMOVALS = {
+    Kind.RATED: "Your rating of {title} is removed.",
+    Kind.DISMISSED: "{title} can be picked again.",
+    Kind.SEEN: "{title} no longer counts as {seen}.",
+    Kind.WATCHLIST: "{title} is off your {watchlist}.",
+    Kind.UNSEEN: "You may be asked about {title} again.",
 }
 
 
@@ -66,18 +74,12 @@ def mark(film_id: str) -> Response:
 def remove(film_id: str) -> Response:
     film = films.film(site(), forms.film_id(film_id))
     back = forms.next_address()
-    removed = entries.current(site(), visitor(), [film.id]).get(film.id)
-    entries.remove(site(), visitor(), film.id)
-    if removed and removed.stars:
-        rate_again = url_for("rate.give_stars", film_id=film.id)
-        message = f"Your rating of {film.title} is removed."
-        receipts.leave(message, rate_again, stars=str(removed.stars), next=back)
-    elif removed and removed.kind is Kind.WATCHLIST:
-        add_again = url_for("rate.mark", film_id=film.id)
-        message = worded("{title} is off your {watchlist}.", title=film.title)
-        receipts.leave(message, add_again, kind=removed.kind, next=back)
+    named = request.form.get("kind")
+    kind = forms.choice(named, "kind", tuple(Kind)) if named else None
+    if removal := entries.remove(site(), visitor(), film.id, kind):
+        _offer_undo(worded(REMOVALS[removal.kind], title=film.title), removal.id, back)
     else:
-        receipts.leave(f"{film.title} can be picked again.")
+        receipts.leave("That was removed already.")
     return forms.go_to(back)
 
 

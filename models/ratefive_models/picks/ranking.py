@@ -24,7 +24,7 @@ OUT_OF_TURN_DROP = 2.0
 SHORTLIST = 400
 # A film on screen stays while it ranks within this many places of the list. More keeps the page
 # steadier, and lets an old address show films that are no longer good picks.
-KEPT_WITHIN = 60
+KEPT_WITHIN = 25
 
 
 def rank(

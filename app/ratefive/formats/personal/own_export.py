@@ -1,8 +1,11 @@
-"""Our own export: everything that a person has given, of which we read the entries back."""
+"""Our own export: everything that a person has given, which is read back whole."""
 
 import json
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
 
 from ratefive.entries import Kind
 from ratefive.errors import BadInputError
@@ -37,17 +40,26 @@ def read(document: Any, file_name: str) -> PersonalFile:
         "Rate Five",
         [row for row in rows if isinstance(row, PersonalRow)],
         [row for row in rows if isinstance(row, UnreadableRow)],
+        _profile(document.get("profile") or {}, file_name),
     )
+
+
+def _profile(given: object, file_name: str) -> Profile:
+    try:
+        return TypeAdapter(Profile).validate_python(given)
+    except ValidationError:
+        raise BadInputError(f"The profile in {file_name} is damaged; remove it.") from None
 
 
 def _entry(row: PersonalRow) -> dict[str, object]:
     entry = {name: getattr(row, name) for name in (*_TEXT_FIELDS, "kind", "stars")}
     entry["date"] = row.date and row.date.isoformat()
     entry["is_film"] = None if row.is_film else False
+    entry["ruled_out"] = row.ruled_out or None
     return {name: value for name, value in entry.items() if value is not None}
 
 
-def _row(position: int, entry: object) -> PersonalRow | UnreadableRow:
+def _row(position: int, entry: Any) -> PersonalRow | UnreadableRow:
     kind = _KINDS.get(text_at(entry, "kind").lower())
     stars = text_at(entry, "stars")
     if kind is None:
@@ -60,4 +72,7 @@ def _row(position: int, entry: object) -> PersonalRow | UnreadableRow:
         kind=None if kind is Kind.RATED else kind,
         is_film=text_at(entry, "is_film").lower() != "false",
     )
-    return exact_row(draft)
+    row, ruled_out = exact_row(draft), entry.get("ruled_out")
+    if isinstance(row, PersonalRow) and isinstance(ruled_out, list):
+        return replace(row, ruled_out=tuple(map(str, ruled_out)))
+    return row

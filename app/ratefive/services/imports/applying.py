@@ -1,14 +1,11 @@
 """Turns a row into an entry once its film is known: at import, by choice, or after a load."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
-from ratefive.entries import Kind
-from ratefive.imports import Claim, Finding, ImportedRow, Outcome
-from ratefive.precedence import overrides, repeats
+from ratefive.imports import Finding, ImportedRow, Outcome
 from ratefive.services.catalogue.matching import Match
-from ratefive.store import imports
+from ratefive.store import entries, imports, visitors
 from ratefive.store.database import Connection
 
 
@@ -21,58 +18,22 @@ def finding_from(match: Match, earlier: Finding | None) -> Finding:
 
 
 def apply(connection: Connection, found: Iterable[tuple[ImportedRow, Finding]]) -> None:
-    """Record one visitor's findings, and give an entry for each matched row that brings news."""
-    found = list(found)
-    if not found:
+    """Record one visitor's findings. A row's entry moves to its new film, or goes with its old."""
+    changes = list(found)
+    if not changes:
         return
-    visitor_id = found[0][0].visitor_id
-    film_ids = {finding.film_id for _, finding in found if finding.film_id}
-    standing = imports.standing_claims(connection, visitor_id, film_ids)
-    removed = _removed_claims(connection, visitor_id)
-    changed, news = [], []
-    for stored, finding in found:
-        row = _with(stored, finding)
-        if film_id := finding.film_id:
-            claim = row.claim
-            outcome = _weigh(claim, standing.get(film_id), removed.get(film_id, ()))
-            if outcome is not finding.outcome:
-                row = _with(stored, replace(finding, outcome=outcome))
-            if outcome in (Outcome.ADDED, Outcome.UPDATED):
-                standing[film_id] = claim
-                news.append(row)
-        if row is not stored:
-            changed.append(row)
-    imports.put_findings(connection, changed)
-    imports.give_entries(connection, news)
+    before = [row for row, _ in changes]
+    after = [replace(row, finding=finding) for row, finding in changes]
+    imports.take_back_entries(connection, [row.id for row in before])
+    imports.put_findings(
+        connection, [new for old, new in zip(before, after, strict=True) if new != old]
+    )
+    imports.give_entries(connection, [row for row in after if row.finding.film_id])
+    film_ids = {row.finding.film_id for row in (*before, *after) if row.finding.film_id}
+    entries.recount(connection, before[0].visitor_id, film_ids)
 
 
 def weigh_again(connection: Connection, visitor: str, film_ids: Collection[int | None]) -> None:
-    """These films have lost an entry, so the rows that gave way to it have their turn."""
-    passed_over = imports.rows_with(connection, visitor, (Outcome.KNOWN, Outcome.OVERRULED))
-    apply(
-        connection, ((row, row.finding) for row in passed_over if row.finding.film_id in film_ids)
+    entries.recount(
+        connection, visitors.find_or_create(connection, visitor), set(filter(None, film_ids))
     )
-
-
-def _with(row: ImportedRow, finding: Finding) -> ImportedRow:
-    return row if finding == row.finding else replace(row, finding=finding)
-
-
-def _removed_claims(connection: Connection, visitor_id: int) -> dict[int | None, list[Claim]]:
-    claims: defaultdict[int | None, dict[object, Claim]] = defaultdict(dict)
-    for row in imports.removed_rows(connection, visitor_id):
-        claims[row.finding.film_id][row.said.kind, row.said.stars] = row.claim  # the latest of each
-    return {film_id: list(each.values()) for film_id, each in claims.items()}
-
-
-def _weigh(imported: Claim, standing: Claim | None, removed: Sequence[Claim]) -> Outcome:
-    is_given_again = standing is not None and standing.kind is imported.kind
-    if not is_given_again and any(repeats(imported, each) for each in removed):
-        return Outcome.REMOVED
-    if standing is None:
-        return Outcome.ADDED
-    if (imported.kind, imported.stars) == (standing.kind, standing.stars):
-        return Outcome.KNOWN
-    if not overrides(imported, standing):
-        return Outcome.OVERRULED
-    return Outcome.ADDED if standing.kind is Kind.UNSEEN else Outcome.UPDATED

@@ -1,19 +1,20 @@
 """Everything that a visitor has given, as files to take away."""
 
-from dataclasses import dataclass
-from datetime import datetime
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from ratefive.entries import Entry, Kind
 from ratefive.films import Film
 from ratefive.formats.personal.letterboxd_import import write_for_letterboxd, zip_parts
 from ratefive.formats.personal.own_export import write_export
-from ratefive.imports import UNMATCHED
+from ratefive.imports import UNMATCHED, ImportedRow
 from ratefive.personal import PersonalRow
-from ratefive.services.imports.subjects import those_that_count
+from ratefive.precedence import Verdict, arrival, weigh
+from ratefive.services.imports.subjects import portable_name, weighed
 from ratefive.services.site import Site
 from ratefive.services.visitors import profiles
-from ratefive.store import films, imports, visitors
+from ratefive.store import entries, films, imports
 
 
 class Form(StrEnum):
@@ -29,34 +30,49 @@ class Download:
 
 
 def export(site: Site, visitor: str, form: Form) -> Download:
-    rows = everything(site, visitor)
     name = f"ratefive-{form}"
     if form is Form.EVERYTHING:
+        rows = everything(site, visitor, with_hidden=True)
         return Download(f"{name}.json", write_export(rows, profiles.stored(site, visitor)))
     kinds = {Kind.RATED, Kind.SEEN} if form is Form.LETTERBOXD else {Kind.WATCHLIST}
-    parts = write_for_letterboxd(rows, kinds=kinds)
+    parts = write_for_letterboxd(everything(site, visitor), kinds=kinds)
     if len(parts) == 1:
         return Download(f"{name}.csv", parts[0])
     return Download(f"{name}.zip", zip_parts(parts))
 
 
-def everything(site: Site, visitor: str) -> list[PersonalRow]:
-    """What counts for each film, followed by the imported rows that have found no film."""
+def everything(site: Site, visitor: str, *, with_hidden: bool = False) -> list[PersonalRow]:
+    """What counts for each film, followed by the imported rows that have found no film.
+
+    A film's rows are in the order of their arrival, so that the same ones count on another site.
+    """
+
+    def exported(verdict: Verdict) -> list[Entry]:
+        return sorted(verdict.standing.values() if with_hidden else verdict.counting, key=arrival)
+
     with site.database.reading() as connection:
-        entries = visitors.current_entries(connection, visitor)
-        known = films.by_id(connection, entries)
-        claims = imports.standing_claims(connection, visitors.id_of(visitor), entries)
+        by_film = entries.by_film(connection, visitor)
         unmatched = imports.rows_with(connection, visitor, UNMATCHED)
-    matched = [
-        _as_row(position, known[film_id], entry, claims[film_id].date)
-        for position, (film_id, entry) in enumerate(entries.items(), start=1)
+        refused = (each for row in unmatched for each in row.finding.ruled_out)
+        known = films.by_id(connection, {*by_film, *refused})
+    rows = [
+        _as_row(known[film_id], entry)
+        for film_id, own in by_film.items()
+        for entry in exported(weigh(own))
     ]
-    return matched + those_that_count(unmatched)
+    for verdict, said in weighed([_with_ruled_out(row, known) for row in unmatched]):
+        rows += (said[entry.id] for entry in exported(verdict))
+    return rows
 
 
-def _as_row(position: int, film: Film, entry: Entry, date: datetime | None) -> PersonalRow:
+def _with_ruled_out(row: ImportedRow, known: Mapping[int, Film]) -> ImportedRow:
+    names = (*row.said.ruled_out, *(portable_name(known[each]) for each in row.finding.ruled_out))
+    return replace(row, said=replace(row.said, ruled_out=tuple(dict.fromkeys(names))))
+
+
+def _as_row(film: Film, entry: Entry) -> PersonalRow:
     return PersonalRow(
-        position,
+        entry.id,
         film.title,
         entry.kind,
         entry.stars,
@@ -64,6 +80,6 @@ def _as_row(position: int, film: Film, entry: Entry, date: datetime | None) -> P
         imdb_id=film.imdb_id,
         tmdb_id=film.tmdb_id,
         movielens_id=film.movielens_id,
-        date=date,
+        date=entry.date,
         source=entry.source,
     )

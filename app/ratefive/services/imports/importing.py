@@ -8,18 +8,20 @@ from ratefive.errors import BadInputError, NotFoundError
 from ratefive.formats.personal import read_personal_file
 from ratefive.imports import Finding, Import, Outcome
 from ratefive.personal import Hints, PersonalFile
+from ratefive.profiles import Profile
 from ratefive.services.catalogue.films import item_noun
 from ratefive.services.catalogue.matching import Match, match
-from ratefive.services.imports.applying import apply, finding_from, weigh_again
+from ratefive.services.imports.applying import apply, finding_from
 from ratefive.services.imports.subjects import subject
 from ratefive.services.site import Site
 from ratefive.services.visitors import newcomers
-from ratefive.store import imports
+from ratefive.store import imports, profiles
 from ratefive.store.database import Connection
 
 # For one visitor. Two of the largest files, or a keen viewer's export every month for years.
 MOST_ROWS_KEPT = 200_000
 MOST_IMPORTS = 100
+MOST_RULED_OUT = 20  # for one row
 LONGEST_TEXT = 300  # no film has a longer title
 
 
@@ -56,14 +58,17 @@ def import_file(
             item_noun=noun,
         )
         apply(connection, ((row, row.finding) for row in rows if row.finding.film_id))
-        return Imported(own_import(connection, visitor, rows[0].import_id), is_repeat=False)
+        import_id = rows[0].import_id
+        if file.profile and not profiles.of(connection, visitor):
+            profiles.put(connection, visitor, _fit_profile(file.profile), import_id)
+        return Imported(own_import(connection, visitor, import_id), is_repeat=False)
 
 
 def undo(site: Site, visitor: str, import_id: int) -> Import:
     """Leaves things as if the file had never been imported. Later answers and files stay."""
     with site.database.writing() as connection:
         undone = own_import(connection, visitor, import_id)
-        weigh_again(connection, visitor, imports.remove(connection, import_id))
+        imports.remove(connection, import_id)
     return undone
 
 
@@ -103,7 +108,8 @@ def _fit_to_keep(file: PersonalFile) -> PersonalFile:
             title=row.title[:LONGEST_TEXT],
             other_title=row.other_title and row.other_title[:LONGEST_TEXT],
             source=(row.source or file.source)[:LONGEST_TEXT],
-            date=row.date and min(row.date, now),  # or it would outrank every later file
+            ruled_out=tuple(each[:LONGEST_TEXT] for each in row.ruled_out[:MOST_RULED_OUT]),
+            date=row.date if row.date and row.date <= now else None,  # a future one is a slip
         )
         for row in file.rows
     ]
@@ -114,10 +120,18 @@ def _fit_to_keep(file: PersonalFile) -> PersonalFile:
     return replace(file, rows=rows, unreadable=unreadable)
 
 
+def _fit_profile(profile: Profile) -> Profile:
+    gender, occupation = (
+        each and each[:LONGEST_TEXT] for each in (profile.gender, profile.occupation)
+    )
+    return Profile(profile.age, gender, occupation)
+
+
 def _check_room(connection: Connection, visitor: str, row_count: int) -> None:
     kept = imports.of_visitor(connection, visitor).values()
     rows_kept = sum(each.count(*Outcome) for each in kept)
-    if len(kept) >= MOST_IMPORTS or rows_kept + row_count > MOST_ROWS_KEPT:
+    # A first file always fits, so that the export of a full account can be brought elsewhere.
+    if len(kept) >= MOST_IMPORTS or (kept and rows_kept + row_count > MOST_ROWS_KEPT):
         raise BadInputError(
             f"One person can keep {MOST_IMPORTS} imports, with {MOST_ROWS_KEPT:,} rows in all. "
             "Undo an old import to make room; whatever a later file also says will stay."

@@ -1,11 +1,12 @@
 """What a row is about while no film in the catalogue answers to it."""
 
-from collections.abc import Hashable, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
 
-from ratefive.films import outside_ids
+from ratefive.films import Film, outside_ids
 from ratefive.imports import ImportedRow
 from ratefive.personal import PersonalRow
-from ratefive.precedence import overrides
+from ratefive.precedence import Verdict, weigh
 from ratefive.sameness import film_keys, with_ids_of
 from ratefive.services.catalogue.names import name_key
 
@@ -16,13 +17,19 @@ def subject(row: PersonalRow) -> Hashable:
     return ids[0] if ids else (_simplified(row.title), row.year, row.is_film)
 
 
-def those_that_count(rows: Sequence[ImportedRow]) -> list[PersonalRow]:
-    """One for each film, among one visitor's unmatched rows."""
-    counting: dict[int, ImportedRow] = {}
+def portable_name(film: Film) -> str:
+    """By which another site knows the film."""
+    return film.imdb_id or f"{film.title} ({film.year})"
+
+
+def weighed(rows: Sequence[ImportedRow]) -> Iterator[tuple[Verdict, dict[int, PersonalRow]]]:
+    """For each film among one visitor's unmatched rows: what stands, and its rows by id."""
+    films: defaultdict[int, list[ImportedRow]] = defaultdict(list)
     for film, row in zip(film_keys([row.said for row in rows], _simplified), rows, strict=True):
-        if film not in counting or overrides(row.claim, counting[film].claim):
-            counting[film] = row
-    return [with_ids_of(rows[film].said, row.said) for film, row in counting.items()]
+        films[film].append(row)
+    for film, own in films.items():
+        said = {row.id: with_ids_of(rows[film].said, row.said) for row in own}
+        yield weigh(row.as_entry(film) for row in own), said
 
 
 def _simplified(title: str) -> str:

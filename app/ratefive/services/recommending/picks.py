@@ -1,15 +1,23 @@
 """Picks, and the films to ask about. Both come from a person's answers as they stand now."""
 
-from collections.abc import Sequence
+import zlib
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import chain
+
+import numpy as np
 
 from ratefive.entries import Answers
 from ratefive.films import Film
 from ratefive.profiles import NOBODY, Profile
 from ratefive.services.catalogue.films import films_by_id, films_in_order
 from ratefive.services.modelling.snapshots import model_in_service
-from ratefive.services.recommending.steering import UNSTEERED, Steering, allowed_films
+from ratefive.services.recommending.steering import (
+    UNSTEERED,
+    Steering,
+    allowed_films,
+    open_to_picks,
+)
 from ratefive.services.site import Site
 from ratefive_models.data import LOVED_STARS
 
@@ -34,15 +42,18 @@ def picks(
     keeping: Sequence[int] = (),
     steering: Steering = UNSTEERED,
     profile: Profile = NOBODY,
+    made_from: str | None = None,
 ) -> list[Pick]:
     """Best first. Fewer than `count` only when no more films are left.
 
-    `keeping` has the ids of a list on screen. Those that may still be picked keep their places.
+    `keeping` has the ids of a list on screen, and `made_from` its `fingerprint`. If no other film
+    has been rated since, those that are still good picks stay. Any that stay keep their places.
     """
     model = model_in_service(site)
-    kept = model.known_rows(keeping[:count])
+    is_current = bool(keeping) and made_from == fingerprint(answers, keeping)
+    kept = model.known_rows(keeping[:count] if is_current else ())
     allowed = allowed_films(model, answers, steering)
-    history = model.history(answers, profile)
+    history = model.history(open_to_picks(answers, steering), profile)
     chosen = model.recommender.picks(history, count, allowed, kept, gems=steering.gems)
     by_id = dict(zip(model.ids_of(pick.film for pick in chosen), chosen, strict=True))
     reasons = {film_id: model.ids_of(pick.because) for film_id, pick in by_id.items()}
@@ -51,6 +62,16 @@ def picks(
         Pick(films[each], by_id[each].predicted_stars, [films[own] for own in reasons[each]])
         for each in _in_their_places(list(by_id), keeping[:count])
     ]
+
+
+def fingerprint(answers: Answers, shown: Collection[int]) -> str:
+    """Of the ratings behind a list. Rating one of its own films leaves it the same."""
+    rated = (
+        film_id * 11 + int(each.stars * 2)
+        for film_id, each in answers.items()
+        if each.stars and film_id not in shown
+    )
+    return f"{zlib.crc32(np.sort(np.fromiter(rated, np.int64))):08x}"
 
 
 def start_from_profile(site: Site, answers: Answers, profile: Profile) -> bool:

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from ratefive.entries import Answers, Kind
+from ratefive.entries import Answer, Answers, Kind
 from ratefive.errors import BadInputError
 from ratefive.services.modelling.snapshots import Model, model_in_service
 from ratefive.services.site import Site
@@ -75,6 +75,13 @@ class Choices:
     has_runtimes: bool
 
 
+@dataclass(frozen=True)
+class Gaps:
+    unknown: dict[Filter, int]  # films that might fit, but for which this fact is unknown
+    last_year: int | None  # the catalogue's, if the years asked for begin there or later
+    not_listed: int  # films on the watchlist that picks don't cover
+
+
 def choices(site: Site) -> Choices:
     facets = model_in_service(site).facets
     spoken = facets.languages.counts()
@@ -94,6 +101,38 @@ def allowed_films(model: Model, answers: Answers, steering: Steering) -> Mask:
     return _all_of(model.listed, _filters(model, answers, steering).values())
 
 
+def open_to_picks(answers: Answers, steering: Steering) -> Answers:
+    """A film that was put on the watchlist to see again can be tonight's film."""
+    if not steering.from_watchlist:
+        return answers
+    wanted = Answer(Kind.WATCHLIST)
+    return {film: wanted if own.says(Kind.WATCHLIST) else own for film, own in answers.items()}
+
+
+def gaps_in_catalogue(site: Site, answers: Answers, steering: Steering) -> Gaps:
+    """The causes of a short list that lie with the catalogue rather than with the visitor."""
+    model = model_in_service(site)
+    facets, filters = model.facets, _filters(model, answers, steering)
+    new = model.listed & ~model.done_with(open_to_picks(answers, steering))
+    unknown = {
+        Filter.YEARS: np.isnan(facets.years),
+        Filter.RUNTIME: np.isnan(facets.runtimes),
+        Filter.LANGUAGE: ~facets.languages.any_of(set(facets.languages.names)),
+    }
+    # With the benefit of every doubt, so a film that lacks two of the facts is counted too.
+    may_fit = _all_of(new, (own | unknown.get(name, False) for name, own in filters.items()))
+    counts = {name: int((may_fit & unknown[name]).sum()) for name in unknown if name in filters}
+    last_year = int(facets.years[model.listed & ~unknown[Filter.YEARS]].max(initial=0))
+    watchlist = [film for film, own in answers.items() if own.says(Kind.WATCHLIST)]
+    return Gaps(
+        {name: count for name, count in counts.items() if count},
+        last_year if 0 < last_year <= (steering.year_from or 0) else None,
+        len(watchlist) - int(model.listed[model.known_rows(watchlist)].sum())
+        if steering.from_watchlist
+        else 0,
+    )
+
+
 def held_back_by(site: Site, answers: Answers, steering: Steering) -> dict[Filter, int]:
     """Why few films are left: each filter in use, with how many more there would be without it.
 
@@ -101,7 +140,7 @@ def held_back_by(site: Site, answers: Answers, steering: Steering) -> dict[Filte
     """
     model = model_in_service(site)
     filters = _filters(model, answers, steering)
-    new = model.listed & ~model.done_with(answers)
+    new = model.listed & ~model.done_with(open_to_picks(answers, steering))
     gains = {
         name: int(_all_of(new & ~own, (m for n, m in filters.items() if n != name)).sum())
         for name, own in filters.items()
@@ -123,7 +162,9 @@ def _filters(model: Model, answers: Answers, steering: Steering) -> dict[Filter,
     if steering.language:
         passing[Filter.LANGUAGE] = _labelled(facets.languages, [steering.language], "language")
     if steering.from_watchlist:
-        passing[Filter.WATCHLIST] = model.having(answers, Kind.WATCHLIST)
+        passing[Filter.WATCHLIST] = model.among(
+            film for film, own in answers.items() if own.says(Kind.WATCHLIST)
+        )
     if steering.passed_over:
         passing[Filter.PASSED_OVER] = ~model.among(steering.passed_over)
     return passing

@@ -5,19 +5,21 @@
 
 import secrets
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
 
 from ratefive.entries import Answer, Answers, Entry, Kind
 from ratefive.errors import BadInputError, NotFoundError
 from ratefive.films import Film
+from ratefive.imports import Outcome
+from ratefive.precedence import arrival, weigh
 from ratefive.profiles import NOBODY
 from ratefive.services.catalogue import films
 from ratefive.services.catalogue.names import name_key
 from ratefive.services.paging import Paging
 from ratefive.services.site import Site
-from ratefive.store import imports, profiles, visitors
+from ratefive.store import entries, feeds, imports, profiles, visitors
 
 RATINGS_FOR_PICKS = 5
 PAGE_SIZE = 30
@@ -32,7 +34,7 @@ class Order(StrEnum):
 
 
 _SORT_KEYS: dict[Order, Callable[[Film, Entry], Any]] = {
-    Order.NEWEST: lambda film, entry: -entry.given_at.timestamp(),
+    Order.NEWEST: lambda film, entry: -(entry.date or entry.arrived_at).timestamp(),
     Order.HIGHEST: lambda film, entry: -(entry.stars or 0),
     Order.LOWEST: lambda film, entry: entry.stars or 0,
     Order.TITLE: lambda film, entry: name_key(film.title),
@@ -42,26 +44,33 @@ _SORT_KEYS: dict[Order, Callable[[Film, Entry], Any]] = {
 
 @dataclass(frozen=True)
 class EntryPage:
-    rows: list[tuple[Film, Entry]]
+    rows: list[tuple[Film, Answer | None]]
     number: int  # from 1
     page_count: int
     total: int
+
+
+@dataclass(frozen=True)
+class Holdings:
+    """What erasing everything would take."""
+
+    films: dict[Kind, int]
+    imports: int
+    imported_rows: int
 
 
 def new_visitor_key() -> str:
     return secrets.token_urlsafe(24)
 
 
-def current(site: Site, visitor: str, among: Iterable[int] | None = None) -> dict[int, Entry]:
-    """The visitor's entries by film id: all of them, or those for a few films."""
+def current(site: Site, visitor: str, among: Iterable[int] | None = None) -> Answers:
+    """For all films or for a few, the oldest first."""
     with site.database.reading() as connection:
-        return visitors.current_entries(connection, visitor, among)
+        return visitors.current_answers(connection, visitor, among)
 
 
 def answers(site: Site, visitor: str) -> Answers:
-    """All that picks are made from, the oldest first."""
-    with site.database.reading() as connection:
-        return visitors.current_answers(connection, visitor)
+    return current(site, visitor)
 
 
 def rating_count(answers: Answers) -> int:
@@ -77,7 +86,7 @@ def count_for_picks(site: Site, visitor: str, most: int | None = None) -> int:
     """Films stay rated when a site turns to books, but tell its picks nothing."""
     noun = films.item_noun(site)
     with site.database.reading() as connection:
-        return visitors.count_rated(connection, visitor, noun, most)
+        return entries.count_rated(connection, visitor, noun, most)
 
 
 def ratings_to_go(site: Site, visitor: str) -> int:
@@ -88,7 +97,7 @@ def latest_for_picks(site: Site, visitor: str) -> list[Film]:
     """The five that were rated last, in the order of rating."""
     noun = films.item_noun(site)
     with site.database.reading() as connection:
-        film_ids = visitors.latest_rated(connection, visitor, noun, RATINGS_FOR_PICKS)
+        film_ids = entries.latest_rated(connection, visitor, noun, RATINGS_FOR_PICKS)
     return films.films_in_order(site, film_ids[::-1])
 
 
@@ -99,30 +108,51 @@ def rate(site: Site, visitor: str, film_id: int, stars: float) -> int:
 
 def mark(site: Site, visitor: str, film_id: int, kind: Kind) -> int:
     """Say something other than stars about a film. Returns the entry's id, for `undo`."""
-    return _give(site, visitor, film_id, Answer(kind, None))
+    return _give(site, visitor, film_id, Answer(kind))
 
 
 def undo(site: Site, visitor: str, entry_id: int) -> Film:
-    """Take an entry back, so that the one before it counts again."""
+    """Take an entry back, which leaves the film as it was."""
     with site.database.writing() as connection:
-        film_id = visitors.delete_entry(connection, visitor, entry_id)
+        film_id = entries.undo(connection, visitor, entry_id)
     if film_id is None:
         raise NotFoundError("There is nothing to undo: that has been taken back already.")
     return films.film(site, film_id)
 
 
-def remove(site: Site, visitor: str, film_id: int) -> None:
-    """Forget all that the visitor has said about a film. A later export won't bring it back."""
-    films.film(site, film_id)
+def remove(site: Site, visitor: str, film_id: int, kind: Kind | None = None) -> Entry | None:
+    """Take back one kind of answer, or else the latest. A later export won't bring it back.
+
+    Returns the removal, whose id is for `undo`, unless there was nothing to remove.
+    """
     with site.database.writing() as connection:
-        visitors.delete_entries_for(connection, visitor, film_id)
-        imports.mark_removed(connection, visitor, film_id)
+        counting = weigh(entries.by_film(connection, visitor, [film_id]).get(film_id, ())).counting
+        removed = max(
+            (each for each in counting if kind in (None, each.kind)), key=arrival, default=None
+        )
+        if removed is None:
+            return None
+        said = Answer(removed.kind, removed.stars)
+        removal_id = entries.add(connection, visitor, film_id, said, is_removal=True)
+    return replace(removed, id=removal_id, is_removal=True)
+
+
+def holdings(site: Site, visitor: str) -> Holdings:
+    with site.database.reading() as connection:
+        said = visitors.current_answers(connection, visitor).values()
+        files = imports.of_visitor(connection, visitor).values()
+    return Holdings(
+        {kind: sum(each.says(kind) for each in said) for kind in Kind},
+        len(files),
+        sum(each.count(*Outcome) for each in files),
+    )
 
 
 def start_over(site: Site, visitor: str) -> None:
     with site.database.writing() as connection:
-        visitors.delete_all_entries(connection, visitor)
+        entries.erase(connection, visitor)
         profiles.put(connection, visitor, NOBODY)
+        feeds.remove(connection, visitor)
 
 
 def page(
@@ -131,14 +161,19 @@ def page(
     films.check_search_text(text)
     if number < 1:
         raise BadInputError("Pages are numbered from 1.")
-    entries = [entry for entry in current(site, visitor).values() if entry.kind is kind]
-    known = films.films_by_id(site, (entry.film_id for entry in entries))
-    rows = [(known[entry.film_id], entry) for entry in entries]
+    with site.database.reading() as connection:
+        listed = entries.counting(connection, visitor, kind)
+    known = films.films_by_id(site, (entry.film_id for entry in listed))
+    rows = [(known[entry.film_id], entry) for entry in listed]
     if wanted := name_key(text):
         rows = [row for row in rows if _is_named(row[0], wanted)]
     rows.sort(key=lambda row: (_SORT_KEYS[order](*row), -row[1].id))
     paging = Paging.of(len(rows), number, PAGE_SIZE)
-    return EntryPage(rows[paging.start :][:PAGE_SIZE], paging.number, paging.page_count, len(rows))
+    shown = [film for film, _ in rows[paging.start :][:PAGE_SIZE]]
+    said = current(site, visitor, (film.id for film in shown))
+    return EntryPage(
+        [(film, said.get(film.id)) for film in shown], paging.number, paging.page_count, len(rows)
+    )
 
 
 def _is_named(film: Film, wanted: str) -> bool:
@@ -149,12 +184,13 @@ def _is_named(film: Film, wanted: str) -> bool:
 def _give(site: Site, visitor: str, film_id: int, answer: Answer) -> int:
     films.film(site, film_id)
     with site.database.writing() as connection:
-        standing = visitors.current_entries(connection, visitor, [film_id]).get(film_id)
-        if standing and (standing.kind, standing.stars) == (answer.kind, answer.stars):
-            return standing.id  # a double click
-        if standing and standing.kind is Kind.RATED and answer.kind is not Kind.RATED:
-            # Such as "haven't seen it" in a tab that was opened before the rating.
-            raise BadInputError("You have rated this one already; remove that rating first.")
-        if standing and answer.kind is Kind.UNSEEN:
-            return standing.id  # whatever they said before says more
-        return visitors.add_entry(connection, visitor, film_id, answer)
+        if answer.kind is Kind.UNSEEN and _has_seen(
+            visitors.current_answers(connection, visitor, [film_id])
+        ):
+            # Such as in a tab that was opened before the rating.
+            raise BadInputError("You have rated or marked this one already; remove that first.")
+        return entries.add(connection, visitor, film_id, answer)
+
+
+def _has_seen(answers: Answers) -> bool:
+    return any(each.says(Kind.RATED) or each.says(Kind.SEEN) for each in answers.values())

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from ratefive.precedence import wins_merge
-from ratefive.store import feeds, imports, merging, visitors
+from ratefive.entries import Entry
+from ratefive.precedence import weigh
+from ratefive.store import entries, feeds, merging, visitors
 from ratefive.store.database import Connection
 
 
@@ -12,23 +13,21 @@ def merge(connection: Connection, guest: str, member: str) -> None:
     guest_id, member_id = visitors.find(connection, guest), visitors.find(connection, member)
     if guest_id is None or member_id is None:
         return
-    buried = list(_winners_that_would_be_buried(connection, guest, member))
+    guests = entries.by_film(connection, guest)
+    members = entries.by_film(connection, member, guests)
+    sides = [(guests[film_id], members[film_id]) for film_id in members]
+    sides += [(theirs, ours) for ours, theirs in sides]
+    entries.remove_all(connection, [each.id for pair in sides for each in _removed_in_vain(*pair)])
     feeds.remove(connection, guest)  # or whoever has that address could read the member's lists
     merging.hand_over(connection, guest_id, member_id)
-    merging.lift(connection, buried)
+    entries.recount(connection, member_id, members)
     visitors.delete_visitor(connection, guest_id)
 
 
-def _winners_that_would_be_buried(connection: Connection, guest: str, member: str) -> Iterator[int]:
-    """A film's entry with the highest id counts, but an import can store an old answer late."""
-    ours, theirs = (visitors.current_entries(connection, key) for key in (guest, member))
-    both = ours.keys() & theirs.keys()
-    our_claims, their_claims = (
-        imports.standing_claims(connection, visitors.id_of(key), both) for key in (guest, member)
-    )
-    for film_id in both:
-        winner, loser = ours[film_id], theirs[film_id]
-        if not wins_merge(our_claims[film_id], their_claims[film_id]):
-            winner, loser = loser, winner
-        if winner.id < loser.id:
-            yield winner.id
+def _removed_in_vain(ours: list[Entry], theirs: list[Entry]) -> Iterator[Entry]:
+    """What one side removed must not take the other's along, unless the same file gave both."""
+    standing = weigh(ours).standing
+    imported = {(each.kind, each.stars) for each in ours if each.row_id}
+    for kind, entry in weigh(theirs).standing.items():
+        if kind not in standing and not (entry.row_id and (kind, entry.stars) in imported):
+            yield from (each for each in ours if each.kind is kind)

@@ -1,0 +1,151 @@
+"""What visitors have said about films. A visitor's key reaches only that visitor's rows."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
+
+from ratefive.entries import SITE, Answer, Entry, Kind
+from ratefive.precedence import weigh
+from ratefive.store.database import in_batches
+from ratefive.store.tables import LARGEST_ID, entries, imported_rows, imports, movies
+from ratefive.store.visitors import AMONG, IS_CURRENT_RATING, THEIRS, find, find_or_create, id_of
+
+STEPS_OF_UNDO = 10  # for each film and kind, so changing one's mind all day takes no more room
+
+# Built once: most requests run some of these, and building takes longer than running.
+_ENTRIES = (
+    select(entries, imported_rows.c.date, imported_rows.c.outcome, imports.c.imported_at)
+    .select_from(entries.outerjoin(imported_rows.join(imports)))
+    .where(entries.c.visitor_id == bindparam("visitor"))
+)
+_SOME_ENTRIES = _ENTRIES.where(AMONG)
+_RATED = (
+    select(entries.c.movie_id)
+    .join(movies)
+    .where(THEIRS, IS_CURRENT_RATING, movies.c.item_noun == bindparam("noun"))
+)
+_LATEST_RATED = _RATED.order_by(entries.c.id.desc()).limit(bindparam("most"))
+_COUNT_RATED = select(func.count()).select_from(_RATED.limit(bindparam("most")).subquery())
+_ADD = insert(entries).returning(entries.c.id)
+
+
+def counting(connection: Connection, key: str, kind: Kind | None = None) -> list[Entry]:
+    query = _ENTRIES.where(entries.c.counts, *([entries.c.kind == kind] if kind else []))
+    return list(map(_entry, connection.execute(query, {"visitor": find(connection, key)})))
+
+
+def by_film(
+    connection: Connection, key: str, among: Collection[int] | None = None
+) -> dict[int, list[Entry]]:
+    """Every entry, whether it counts or not."""
+    films = _rows_by_film(connection, find(connection, key), among)
+    return {film_id: list(map(_entry, rows)) for film_id, rows in films.items()}
+
+
+def add(
+    connection: Connection, key: str, film_id: int, said: Answer, *, is_removal: bool = False
+) -> int:
+    """Store what was said on a page. Returns the entry's id."""
+    visitor_id = find_or_create(connection, key)
+    earlier = list(map(_entry, _rows_by_film(connection, visitor_id, [film_id])[film_id]))
+    clicks = sorted(each.id for each in earlier if each.kind is said.kind and not each.row_id)
+    remove_all(connection, clicks[:-STEPS_OF_UNDO])
+    # It must come last, even if the clock has been put back.
+    after = (each.arrived_at + timedelta(microseconds=1) for each in earlier)
+    row = {
+        "visitor_id": visitor_id,
+        "movie_id": film_id,
+        "kind": said.kind,
+        "stars": said.stars,
+        "given_at": max([datetime.now(UTC), *after]),
+        "source": SITE,
+        "is_removal": is_removal,
+        "counts": True,
+    }
+    entry_id = int(connection.execute(_ADD, row).scalar_one())
+    if earlier:
+        recount(connection, visitor_id, [film_id])
+    return entry_id
+
+
+def undo(connection: Connection, key: str, entry_id: int) -> int | None:
+    """Returns the film that the entry was about, if the visitor gave such an entry on a page."""
+    if not 0 < entry_id <= LARGEST_ID:
+        return None
+    query = delete(entries).filter_by(visitor_id=id_of(key), id=entry_id, imported_row_id=None)
+    undone = connection.execute(query.returning(entries.c.visitor_id, entries.c.movie_id)).first()
+    if undone is None:
+        return None
+    recount(connection, undone.visitor_id, [undone.movie_id])
+    return int(undone.movie_id)
+
+
+def recount(connection: Connection, visitor_id: int, film_ids: Collection[int]) -> None:
+    """Note which entries count, and what became of imported rows. Every change ends with this."""
+    flags, outcomes = [], []
+    for rows in _rows_by_film(connection, visitor_id, film_ids).values():
+        verdict = weigh(map(_entry, rows))
+        counted = {entry.id for entry in verdict.counting}
+        for row in rows:
+            if row.counts != (row.id in counted):
+                flags.append({"changed": row.id, "counts": not row.counts})
+            if row.outcome != verdict.outcomes.get(row.id):
+                outcomes.append(
+                    {"changed": row.imported_row_id, "outcome": verdict.outcomes[row.id]}
+                )
+    for table, changes in ((entries, flags), (imported_rows, outcomes)):
+        for batch in in_batches(changes):
+            connection.execute(update(table).where(table.c.id == bindparam("changed")), batch)
+
+
+def remove_all(connection: Connection, entry_ids: list[int]) -> None:
+    for batch in in_batches(entry_ids):
+        connection.execute(delete(entries).where(entries.c.id.in_(batch)))
+
+
+def erase(connection: Connection, key: str) -> None:
+    """Everything, with the imports."""
+    connection.execute(delete(entries).where(entries.c.visitor_id == id_of(key)))
+    connection.execute(delete(imports).where(imports.c.visitor_id == id_of(key)))
+
+
+def latest_rated(connection: Connection, key: str, item_noun: str, most: int) -> list[int]:
+    """Film ids, the newest first."""
+    return list(connection.scalars(_LATEST_RATED, {"key": key, "noun": item_noun, "most": most}))
+
+
+def count_rated(connection: Connection, key: str, item_noun: str, most: int | None) -> int:
+    values = {"key": key, "noun": item_noun, "most": most or LARGEST_ID}
+    return int(connection.execute(_COUNT_RATED, values).scalar_one())
+
+
+def _rows_by_film(
+    connection: Connection, visitor_id: int | None, film_ids: Collection[int] | None
+) -> defaultdict[int, list[Row[*tuple[Any, ...]]]]:
+    if film_ids is None:
+        rows = list(connection.execute(_ENTRIES, {"visitor": visitor_id}))
+    else:
+        asked = ({"visitor": visitor_id, "films": batch} for batch in in_batches(list(film_ids)))
+        rows = [row for each in asked for row in connection.execute(_SOME_ENTRIES, each)]
+    films = defaultdict(list)
+    for row in rows:
+        films[row.movie_id].append(row)
+    return films
+
+
+def _entry(row: Row[*tuple[Any, ...]]) -> Entry:
+    is_imported = row.imported_row_id is not None
+    return Entry(
+        row.id,
+        row.movie_id,
+        Kind(row.kind),
+        row.stars,
+        date=row.date if is_imported else row.given_at,
+        arrived_at=row.imported_at if is_imported else row.given_at,
+        source=row.source,
+        row_id=row.imported_row_id,
+        is_removal=row.is_removal,
+    )
