@@ -221,6 +221,7 @@ class Household(RuleBasedStateMachine):
         assert [self.on_site(key) for key in self.keys] == [shown(log) for log in self.logs]
 
 
-def test_the_site_keeps_to_the_model(camps_site):
+def test_the_site_keeps_to_the_model(site_at, camps_home):
+    site = site_at(camps_home, rate_limits=False)
     size = settings(max_examples=40, stateful_step_count=25)
-    run_state_machine_as_test(lambda: Household(camps_site), settings=size)
+    run_state_machine_as_test(lambda: Household(site), settings=size)

@@ -20,6 +20,7 @@ _ENTRIES = (
     select(entries, imported_rows.c.date, imported_rows.c.outcome, imports.c.imported_at)
     .select_from(entries.outerjoin(imported_rows.join(imports)))
     .where(entries.c.visitor_id == bindparam("visitor"))
+    .order_by(entries.c.id)
 )
 _SOME_ENTRIES = _ENTRIES.where(AMONG)
 _RATED = (

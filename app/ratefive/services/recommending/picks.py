@@ -71,7 +71,7 @@ def fingerprint(answers: Answers, shown: Collection[int]) -> str:
         for film_id, each in answers.items()
         if each.stars and film_id not in shown
     )
-    return f"{zlib.crc32(np.sort(np.fromiter(rated, np.int64))):08x}"
+    return f"{zlib.crc32(np.sort(np.fromiter(rated, np.int64)).tobytes()):08x}"
 
 
 def start_from_profile(site: Site, answers: Answers, profile: Profile) -> bool:
