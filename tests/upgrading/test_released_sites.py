@@ -71,19 +71,18 @@ def test_the_migration_counts_what_the_rules_would(site):
 
 
 def test_postgresql_migrates_to_the_same(released, postgres, site_at, tmp_path):
-    with postgres.lending_database() as url:
-        with (
-            closing(Database(released / "home", None)) as old,
-            closing(Database(tmp_path, url)) as new,
-            old.reading() as source,
-            new.changing_schema() as target,
-        ):
-            upgrade(target, revision_of(source))
-            copy_rows(source, target)
-        there, here = site_at(tmp_path / "there", database_url=url), site_at(released / "home")
-        assert exporting.everything(there, GUEST) == exporting.everything(here, GUEST)
-        assert counting(there) == counting(here)
-        there.database.close()
+    url = postgres.new_database()
+    with (
+        closing(Database(released / "home", None)) as old,
+        closing(Database(tmp_path, url)) as new,
+        old.reading() as source,
+        new.changing_schema() as target,
+    ):
+        upgrade(target, revision_of(source))
+        copy_rows(source, target)
+    there, here = site_at(tmp_path / "there", database_url=url), site_at(released / "home")
+    assert exporting.everything(there, GUEST) == exporting.everything(here, GUEST)
+    assert counting(there) == counting(here)
 
 
 def copy_rows(source, target):
