@@ -1,6 +1,7 @@
 """Data folders and backups that released versions wrote. make_site.py says what they hold."""
 
 import json
+import shutil
 import tarfile
 from contextlib import closing
 from pathlib import Path
@@ -80,7 +81,10 @@ def test_postgresql_migrates_to_the_same(released, postgres, site_at, tmp_path):
     ):
         upgrade(target, revision_of(source))
         copy_rows(source, target)
-    there, here = site_at(tmp_path / "there", database_url=url), site_at(released / "home")
+    home = shutil.copytree(
+        released / "home", tmp_path / "there", ignore=shutil.ignore_patterns("*.db*")
+    )
+    there, here = site_at(home, database_url=url), site_at(released / "home")
     assert exporting.everything(there, GUEST) == exporting.everything(here, GUEST)
     assert counting(there) == counting(here)
 
