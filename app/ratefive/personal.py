@@ -18,6 +18,12 @@ MOST_EXPORT_ROWS = 250_000
 Hints = Mapping[str, str]  # the choice that answers each question, by the question's name
 
 
+def most_bytes_for(data: bytes) -> int:
+    """Of all the files that we read, only our own export is a JSON object."""
+    is_export = data[:100].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{")
+    return MOST_EXPORT_BYTES if is_export else MOST_BYTES
+
+
 @dataclass(frozen=True)
 class PersonalRow:
     """What the person said about one film."""
@@ -64,7 +70,7 @@ class PersonalFile:
 
 @dataclass(frozen=True)
 class Question:
-    name: str  # the key in `Hints`, and the command's option
+    name: str  # the key in `Hints`, and the command's option; "status:on hold" is of one word
     text: str
     choices: Mapping[str, str]  # what each choice means, by its value
 

@@ -3,7 +3,9 @@
 const input = document.querySelector("[data-most-bytes]");
 
 input?.addEventListener("change", () => {
-  const tooLarge = input.files[0]?.size > Number(input.dataset.mostBytes);
+  const [file] = input.files;
+  const { mostBytes, mostExportBytes } = input.dataset;
+  const tooLarge = file?.size > Number(file?.name.endsWith(".json") ? mostExportBytes : mostBytes);
   input.setCustomValidity(tooLarge ? input.dataset.tooLarge : "");
   input.reportValidity();
 });

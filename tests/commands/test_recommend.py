@@ -1,4 +1,5 @@
 import json
+import shlex
 import subprocess
 
 from ratefive.services.operations import jobs
@@ -39,6 +40,16 @@ def test_a_question_names_the_option_that_answers_it(camps_home, tmp_path):
     assert "2 matched" in shown
     assert "Row 4, [/red]Dune" in shown
     assert "Because of" in shown
+
+
+def test_each_question_is_answered_by_the_option_that_it_names(camps_home, tmp_path):
+    text = "Profile,What,Status\nAnn Lee,Amber (1981),On hold\nBob,Birch (1982),Watched\n"
+    command = ["recommend", written(tmp_path, text), "--json"]
+    for option in ("--titles what", "--person 'ann lee'", "--status 'on hold=seen'"):
+        assert f"`{option}`" in ratefive(camps_home, *command).stderr
+        command += shlex.split(option)
+    matched = json.loads(ratefive(camps_home, *command).stdout)["matched"]
+    assert [each["film"]["title"] for each in matched] == ["Amber"]
 
 
 def test_it_waits_for_a_running_job_and_then_prepares_what_is_missing(camps_site, tmp_path):

@@ -3,12 +3,21 @@
 import io
 import zipfile
 
+import pytest
+
 from ratefive.formats.personal import read_personal_file
+from ratefive.personal import AmbiguousFileError
 
 
-def read(content, name="films i know.csv", **hints):
+def read(content, name="films i know.csv", noun="film", **hints):
     data = content.encode() if isinstance(content, str) else content
-    return read_personal_file(data, name, hints)
+    return read_personal_file(data, name, hints, noun)
+
+
+def asked(content, **hints):
+    with pytest.raises(AmbiguousFileError) as doubt:
+        read(content, **hints)
+    return doubt.value.question
 
 
 def said(file):

@@ -1,6 +1,7 @@
 """Picks for a personal file, in the terminal."""
 
 import json
+import shlex
 import time
 from collections import Counter
 from contextlib import suppress
@@ -14,7 +15,7 @@ from rich.table import Table
 from ratefive.commands.running import this_site
 from ratefive.commands.site import prepare
 from ratefive.errors import BadInputError, BusyError
-from ratefive.personal import MOST_BYTES, AmbiguousFileError, Hints, PersonalFile
+from ratefive.personal import MOST_EXPORT_BYTES, AmbiguousFileError, Hints, PersonalFile
 from ratefive.services.site import Site
 
 if TYPE_CHECKING:
@@ -27,21 +28,35 @@ MOST_ROWS_SHOWN = 10
 @click.command()
 @click.argument("file", type=click.File("rb"))
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, with every row.")
+@click.option("--titles", metavar="NAME", help="The column of titles, or `lines` for a bare list.")
+@click.option("--person", metavar="NAME", help="Whose rows to read, or `all`.")
+@click.option("--sheet", metavar="NAME", help="Which sheet of a workbook to read.")
+@click.option(
+    "--status",
+    metavar="[WORD=]MEANING",
+    multiple=True,
+    help="What a status means: seen, watchlist or skip. Without WORD, any that we don't know.",
+)
 @click.option("--scale", metavar="TOP", help="What a plain table's ratings are out of.")
 @click.option("--column", metavar="NAME", help="Which of a plain table's columns has your ratings.")
 @click.option("--zero", type=click.Choice(["lowest", "unrated"]), help="A plain table's 0.")
 @click.option("--kind", type=click.Choice(["seen", "watchlist"]), help="What a bare list holds.")
 @click.option("--dates", type=click.Choice(["day-first", "month-first"]), help="For 01/02/2024.")
-def recommend(file: IO[bytes], as_json: bool, **choices: str | None) -> None:
+def recommend(
+    file: IO[bytes], as_json: bool, status: tuple[str, ...], **choices: str | None
+) -> None:
     """Pick five films for your ratings from another site, storing none of them.
 
-    FILE is from Letterboxd, IMDb, movielens.org, Trakt, Criticker or Rate Five, or is any table
-    of titles and ratings. You are told if it needs one of the options.
+    FILE is an export from Letterboxd, IMDb, Trakt, Netflix or the like, or is any table or list
+    of titles. You are told if it needs one of the options.
     """
     from ratefive.services.recommending import from_file
 
-    personal = _read(file, {name: choice for name, choice in choices.items() if choice})
+    hints = {name: choice for name, choice in choices.items() if choice}
+    for word, _, meaning in (each.lower().rpartition("=") for each in status):
+        hints[f"status:{word}" if word else "status"] = meaning
     site = this_site()
+    personal = _read(site, file, hints)
     _get_ready(site)
     result = from_file.recommend(site, personal)
     if not any(stars for _, stars in result.matched):
@@ -52,15 +67,17 @@ def recommend(file: IO[bytes], as_json: bool, **choices: str | None) -> None:
         _show(result, personal.source)
 
 
-def _read(file: IO[bytes], hints: Hints) -> PersonalFile:
+def _read(site: Site, file: IO[bytes], hints: Hints) -> PersonalFile:
     from ratefive.services.recommending import from_file
 
     name = PurePath(getattr(file, "name", "The file")).name
     try:
-        return from_file.read(file.read(MOST_BYTES + 1), name, hints)
+        return from_file.read(site, file.read(MOST_EXPORT_BYTES + 1), name, hints)
     except AmbiguousFileError as error:
         question = error.question
-        options = " or ".join(f"`--{question.name} {choice}`" for choice in question.choices)
+        option, _, word = question.name.partition(":")
+        values = (f"{word}={choice}" if word else choice for choice in question.choices)
+        options = " or ".join(f"`--{option} {shlex.quote(value)}`" for value in values)
         raise BadInputError(f"{question.text} Add {options}.") from None
 
 

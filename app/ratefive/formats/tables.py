@@ -9,7 +9,7 @@ import io
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import islice
 from typing import IO, TypeVar
 
@@ -18,7 +18,8 @@ import charset_normalizer
 from ratefive.errors import BadInputError
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # strictest first: nearly any bytes are valid cp1252
-_SEPARATORS = ",;\t|"
+_SEPARATORS = ";\t|,"  # the comma loses a tie, as it is the likeliest to stand in a name
+MOST_COLUMNS = 1_000
 _HEADER_SEARCH_LINES = 50  # room for any title block, yet a wrong file is refused at once
 _QUOTED_CHARACTERS = 40  # of a bad cell, in a message
 
@@ -34,13 +35,20 @@ class Layout:
     separator: str
     header_line: int  # counted from 1, as editors do
     columns: tuple[str, ...]  # without case, spaces or punctuation
+    names: tuple[str, ...] = ()  # as the header spells them
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {key: place for place, key in reversed(list(enumerate(self.columns))) if key}
 
     def position(self, column: str) -> int | None:
-        key = _column_key(column)
-        return self.columns.index(key) if key in self.columns else None
+        return self._positions.get(_column_key(column))
 
     def has(self, *columns: str) -> bool:
-        return all(_column_key(column) in self.columns for column in columns)
+        return all(_column_key(column) in self._positions for column in columns)
+
+    def describe(self, column: str) -> str:
+        return f"The column “{self.names[self._positions[column]][:_QUOTED_CHARACTERS]}”"
 
     def skip_header(self, stream: IO[bytes]) -> IO[str]:
         """The file's text from the line below the header."""
@@ -115,6 +123,7 @@ def find_layout(data: bytes, file_name: str, required: Sequence[str]) -> Layout:
     """Find the header. `data` may be only the start of a large file."""
     for layout in possible_layouts(data, file_name):
         if layout.has(*required):
+            refuse_too_many_columns(layout)
             refuse_repeated_columns(layout, required)
             return layout
     names = ",".join(required)
@@ -130,13 +139,13 @@ def headerless_layout(
 
 
 def possible_layouts(data: bytes, file_name: str) -> Iterator[Layout]:
-    """Each of the first lines taken for the header, with each separator."""
+    """Each of the first lines taken for the header."""
     encoding = _find_encoding(data, file_name)
     first_lines = islice(_decode(io.BytesIO(data), encoding), _HEADER_SEARCH_LINES)
     for line, text in enumerate(first_lines, start=1):
-        for separator in _SEPARATORS:
-            columns = tuple(_simplify(name) for name in _split_header(text, separator))
-            yield Layout(file_name, encoding, separator, line, columns)
+        separator = max(_SEPARATORS, key=text.count)
+        names = tuple(_split_header(text, separator))
+        yield Layout(file_name, encoding, separator, line, tuple(map(_simplify, names)), names)
 
 
 def _find_encoding(data: bytes, file_name: str) -> str:
@@ -151,12 +160,20 @@ def _find_encoding(data: bytes, file_name: str) -> str:
 
 def _decode(stream: IO[bytes], encoding: str) -> IO[str]:
     # A large file's encoding is judged by its start, so a bad byte may still follow.
-    return io.TextIOWrapper(stream, encoding, errors="replace", newline="")
+    codec = "utf_8_sig" if encoding == "utf_8" else encoding  # which drops a byte order mark
+    return io.TextIOWrapper(stream, codec, errors="replace", newline="")
 
 
 def _split_header(text: str, separator: str) -> list[str]:
     start = text[: csv.field_size_limit()]
     return next(csv.reader([start], delimiter=separator, skipinitialspace=True), [])
+
+
+def refuse_too_many_columns(layout: Layout) -> None:
+    """Empty ones at the end, which spreadsheets leave, cost nothing and don't count."""
+    if any(layout.columns[MOST_COLUMNS:]):
+        cause = f"there are more than {MOST_COLUMNS:,} columns; remove those that aren't needed"
+        raise layout.error(layout.header_line, cause)
 
 
 def refuse_repeated_columns(layout: Layout, required: Sequence[str]) -> None:

@@ -1,7 +1,5 @@
 """Uploading a personal file."""
 
-import base64
-import binascii
 from http import HTTPStatus
 from typing import Any
 
@@ -10,8 +8,8 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from ratefive.errors import BadInputError
-from ratefive.personal import MOST_BYTES, AmbiguousFileError
-from ratefive.services.imports import importing
+from ratefive.personal import MOST_BYTES, MOST_EXPORT_BYTES, AmbiguousFileError, most_bytes_for
+from ratefive.services.imports import held_files, importing
 from ratefive.web import forms
 from ratefive.web.context import client_address, site, visitor
 from ratefive.web.import_reports import section_counts
@@ -19,22 +17,28 @@ from ratefive.web.import_reports import section_counts
 blueprint = Blueprint("imports", __name__)
 
 ROOM_FOR_OTHER_FIELDS = 100_000
-LARGEST_BODIES = {
-    "imports.upload": MOST_BYTES + ROOM_FOR_OTHER_FIELDS,
-    "imports.answer": MOST_BYTES * 4 // 3 + ROOM_FOR_OTHER_FIELDS,  # as base64
-}
+SECONDS_BETWEEN_SWEEPS = 60
 TOO_LARGE = (
-    f"That file is larger than {MOST_BYTES // 1_000_000} MB. "
+    f"That file is larger than {MOST_BYTES // 1_000_000} MB "
+    f"(or {MOST_EXPORT_BYTES // 1_000_000} MB, for an export from Rate Five). "
     "If it is a zip, choose the ratings file inside it."
 )
+NO_LONGER_HELD = "That file is no longer waiting here; choose it again."
 HINT = "hint-"  # begins the name of a field that answers a question
 
 
 @blueprint.url_value_preprocessor
 def _make_room(endpoint: str | None, _values: dict[str, Any] | None) -> None:
     """Flask runs this before the forgery check, which is the first to read the body."""
-    if endpoint in LARGEST_BODIES:
-        request.max_content_length = request.max_form_memory_size = LARGEST_BODIES[endpoint]
+    if endpoint == "imports.upload":
+        request.max_content_length = MOST_EXPORT_BYTES + ROOM_FOR_OTHER_FIELDS
+
+
+@blueprint.before_app_request
+def _delete_unanswered_files() -> None:
+    site().memo.at_most_every(
+        SECONDS_BETWEEN_SWEEPS, "held files", lambda: held_files.delete_expired(site())
+    )
 
 
 @blueprint.errorhandler(RequestEntityTooLarge)
@@ -49,6 +53,7 @@ def page(refusal: str | None = None) -> str:
         refusal=refusal,
         history=[(each, section_counts(each)) for each in importing.history(site(), visitor())],
         most_bytes=MOST_BYTES,
+        most_export_bytes=MOST_EXPORT_BYTES,
         too_large=TOO_LARGE,
     )
 
@@ -63,16 +68,14 @@ def upload() -> ResponseReturnValue:
 
 @blueprint.post("/import/answer")
 def answer() -> ResponseReturnValue:
-    """The question's form carries the file, so nothing is stored for one that goes unanswered."""
-    try:
-        data = base64.b64decode(request.form.get("file", "").encode(), validate=True)
-    except binascii.Error:
-        raise BadInputError("The file didn’t arrive whole; choose it again.") from None
+    data = held_files.fetch(site(), visitor(), request.form.get("ticket", ""))
+    if data is None:
+        return page(NO_LONGER_HELD), HTTPStatus.GONE
     return _import(data, request.form.get("file_name", ""))
 
 
 def _import(data: bytes, file_name: str) -> ResponseReturnValue:
-    if len(data) > MOST_BYTES:
+    if len(data) > most_bytes_for(data):
         raise RequestEntityTooLarge
     answers = {name: value for name, value in request.form.items() if name.startswith(HINT)}
     hints = {name.removeprefix(HINT): value for name, value in answers.items()}
@@ -81,14 +84,20 @@ def _import(data: bytes, file_name: str) -> ResponseReturnValue:
             site(), visitor(), data, file_name, hints, client_address()
         )
     except AmbiguousFileError as doubt:
-        carried = {**answers, "file_name": file_name, "file": base64.b64encode(data).decode()}
+        ticket = held_files.hold(site(), visitor(), data)
+        carried = {**answers, "file_name": file_name, "ticket": ticket}
         field = HINT + doubt.question.name
         carried.pop(field, None)
         return render_template(
-            "imports/question.html", question=doubt.question, field=field, carried=carried
+            "imports/question.html",
+            question=doubt.question,
+            field=field,
+            carried=carried,
+            minutes_held=held_files.MINUTES_HELD,
         )
     except BadInputError as error:
         return page(str(error)), HTTPStatus.UNPROCESSABLE_ENTITY
+    held_files.release(site(), visitor())
     summary = get_template_attribute("imports/parts.html", "summary")
     flash(summary(imported.record, section_counts(imported.record), imported.is_repeat), "success")
     return forms.go_to(url_for("picks.page"))

@@ -4,7 +4,7 @@ import pytest
 
 from ratefive.errors import BadInputError
 from ratefive.personal import AmbiguousFileError
-from tests.support.reading import read, said
+from tests.support.reading import asked, read, said
 
 
 def stars_for(cells, header="Rating", **hints):
@@ -54,9 +54,9 @@ def test_the_header_can_name_the_scale(header):
 )
 def test_a_real_doubt_is_asked_about(cells, hint, stars):
     header = "Rating;Score" if "column" in hint else "Rating"
-    with pytest.raises(AmbiguousFileError) as asked:
+    with pytest.raises(AmbiguousFileError) as doubt:
         stars_for(cells, header)
-    assert [asked.value.question.name] == list(hint)
+    assert [doubt.value.question.name] == list(hint)
     assert stars_for(cells, header, **hint) == stars
 
 
@@ -83,8 +83,7 @@ def test_an_id_is_enough(column, cell):
 def test_movielens_s_layout_is_read_for_one_person_only():
     text = "userId,movieId,rating,timestamp\n1,7,4.0,86400000\n"
     assert read(text).rows[0].movielens_id == 7
-    with pytest.raises(BadInputError, match="several people"):
-        read(text + "2,7,3.0,0\n")
+    assert said(read(text + "2,7,3.0,0\n", person="2")) == {"id 7": 3}
 
 
 def test_a_movie_id_beside_a_title_is_not_taken_for_movielens_s():
@@ -174,20 +173,92 @@ def test_the_ratings_are_found_among_other_columns(header, cells, stars):
 )
 def test_another_column_of_numbers_is_offered(header, cells, offered):
     text = f"Title,Year,{header}\nPier,1999,{cells}\n"
-    with pytest.raises(AmbiguousFileError) as asked:
+    with pytest.raises(AmbiguousFileError) as doubt:
         read(text, "watched.csv")
-    assert list(asked.value.question.choices) == offered
+    assert list(doubt.value.question.choices) == offered
     assert said(read(text, "watched.csv", column="MINE")) == {"Pier": 4}
     assert said(read(text, "watched.csv", column="none")) == {"Pier": "seen"}
     with pytest.raises(BadInputError, match="no column called Yours"):
         read(text, column="Yours")
 
 
-def test_a_table_of_two_people_is_refused_by_its_column():
-    text = "Name,Film,Rating\nAnn,Pier,4\n"
-    assert said(read(text + "ann,Orbit,2\n")) == {"Pier": 4, "Orbit": 2}
-    with pytest.raises(BadInputError, match=r"several people.*“Name”"):
-        read(text + "Bob,Pier,2\n")
+def test_a_table_of_two_people_asks_whose_rows_to_read():
+    text = "Name,Film,Rating\nAnn,Pier,4\nann,Orbit,2\n"
+    assert said(read(text)) == {"Pier": 4, "Orbit": 2}
+    text += "Bob,Moons,2\n"
+    assert list(asked(text).choices) == ["ann", "bob", "all"]
+    assert said(read(text, person="Bob")) == {"Moons": 2}
+    assert len(read(text, person="all").rows) == 3
+    with pytest.raises(BadInputError, match="no titles for Cy"):
+        read(text, person="Cy")
+    with pytest.raises(BadInputError, match=r"many people.*“Name”"):
+        read(text + "".join(f"Member {n},Pier,3\n" for n in range(60)))
+
+
+@pytest.mark.parametrize("column", ["Status", "Seen"])
+@pytest.mark.parametrize("word", ["Haven't seen", "On hold", "✗", "FALSCH", "Not going to watch"])
+def test_a_status_that_we_don_t_know_is_asked_about(column, word):
+    text = f"Title,{column},Rating\nPier,Watched,\nOrbit,{word},\nMoons,Dropped,2\n"
+    question = asked(text)
+    assert word in question.text
+    for choice, orbit in (("seen", "seen"), ("watchlist", "watchlist"), ("skip", None)):
+        rows = said(read(text, **{question.name: choice}))
+        assert (rows["Pier"], rows.get("Orbit"), rows["Moons"]) == ("seen", orbit, 2)
+
+
+def test_a_column_of_free_words_takes_only_a_few_questions():
+    text = "Title,Status\n" + "".join(f"Film {n},shelf {n}\n" for n in range(50))
+    hints = {}
+    while "status" not in hints:
+        hints[asked(text, **hints).name] = "watchlist"
+    assert len(hints) == 9
+    assert set(said(read(text, **hints)).values()) == {"watchlist"}
+
+
+def test_the_column_of_titles_is_asked_for_if_its_name_is_unknown():
+    text = "Best of all\nWhat I saw;Votes;User rating\nPier (1999);(1 200);9\nOrbit;(30);7\n"
+    assert asked(text).choices["whatisaw"] == "The column “What I saw”"
+    assert said(read(text, titles="whatisaw")) == {"Pier": 4.5, "Orbit": 3.5}
+    assert said(read(text, titles="What I saw")) == {"Pier": 4.5, "Orbit": 3.5}
+
+
+@pytest.mark.parametrize("above", ["", "\N{BYTE ORDER MARK}", "Title\n", "My list\n\nFilms\n"])
+def test_a_list_has_one_title_a_line_commas_and_all(above):
+    lines = 'Me, Too (2004)\n"Pier, Again (1984)"\n\n- Orbit, the Last Word\n2. Moons (1999)\n'
+    file = read(above + lines, "watched.txt")
+    assert [(row.title, row.year, row.kind) for row in file.rows] == [
+        ("Me, Too", 2004, "seen"),
+        ("Pier, Again", 1984, "seen"),
+        ("Orbit, the Last Word", None, "seen"),
+        ("Moons", 1999, "seen"),
+    ]
+
+
+def test_a_list_that_looks_like_a_table_can_be_called_a_list():
+    text = "Pier;Again\nOrbit;Return\n"
+    assert "lines" in asked(text).choices
+    assert list(said(read(text, "seen.txt", titles="lines"))) == text.split()
+
+
+def test_a_short_row_is_reported_unless_its_year_shows_that_only_the_end_is_missing():
+    file = read("Seen on;Title;Year;Score\n2020-01-01,Pier;1999;4\n;Orbit;2017\n;Moons;2001;3\n")
+    assert said(file) == {"Orbit": "seen", "Moons": 3}
+    assert [(row.position, "fewer cells" in row.reason) for row in file.unreadable] == [(2, True)]
+
+
+def test_a_film_keeps_one_row_for_each_kind_and_a_rating_makes_seen_needless():
+    rows = "Pier,Watched,\nPier,Planned,\nOrbit,Watched,\nOrbit,,4\nMoons,Want to see again,3\n"
+    assert [(row.title, row.kind) for row in read("Title,Status,Rating\n" + rows).rows] == [
+        ("Pier", "seen"),
+        ("Pier", "watchlist"),
+        ("Orbit", "rated"),
+        ("Moons", "rated"),
+        ("Moons", "watchlist"),
+    ]
+
+
+def test_a_date_in_the_future_does_not_decide_between_two_ratings():
+    assert said(read("Title,Rating,Date\nPier,4,2020-01-01\nPier,1,2999-01-01\n")) == {"Pier": 4}
 
 
 @pytest.mark.parametrize(

@@ -9,40 +9,24 @@ from typing import Any
 
 from ratefive.errors import BadInputError
 from ratefive.formats.bundles import Member, open_upload
-from ratefive.formats.personal import (
-    criticker,
-    imdb,
-    letterboxd,
-    movielens_org,
-    own_export,
-    plain,
-    trakt,
-)
-from ratefive.formats.personal.drafts import Reading
+from ratefive.formats.personal import own_export, trakt
+from ratefive.formats.personal.headers import find_header
 from ratefive.formats.personal.loose_rows import Table
 from ratefive.formats.personal.settling import settle
-from ratefive.formats.tables import possible_layouts
+from ratefive.formats.personal.sources import Reading
+from ratefive.formats.personal.table_rows import TableReader
+from ratefive.formats.personal.workbooks import sheet_as_csv
 from ratefive.personal import (
-    MOST_BYTES,
-    MOST_EXPORT_BYTES,
     MOST_EXPORT_ROWS,
     MOST_ROWS,
     MOST_UNPACKED_BYTES,
     Hints,
     PersonalFile,
+    most_bytes_for,
 )
 
-# The first that recognises a file reads it.
-_TABLE_SOURCES = (
-    (letterboxd.recognises, letterboxd.read),
-    (imdb.recognises, imdb.read),
-    (movielens_org.recognises, movielens_org.read),
-    (criticker.recognises, criticker.read),
-    (plain.has_ratings, plain.read),
-    (plain.names_films_and_more, plain.read),
-    (plain.names_films, plain.read),
-)
-
+# The tables that count in Letterboxd's zip, and in Netflix's.
+_EXPORTED_TABLE = re.compile(r"(?:ratings|diary|reviews|watched|watchlist|viewingactivity)\.csv")
 _JSON_START = re.compile(rb'[\xef\xbb\xbf\xfe\xff\s]*(?:\[\s*[\[\]{]|\{\s*["}])')
 _DATA_SUFFIXES = (".csv", ".tsv", ".json")
 _MOST_FILES = 2_000  # Trakt's parts of 100,000 rows fit
@@ -51,25 +35,24 @@ _MOST_LINES_A_ROW = 10
 _MOST_JSON_VALUES = 24 * MOST_EXPORT_ROWS
 
 
-def read_personal_file(data: bytes, file_name: str, hints: Hints) -> PersonalFile:
-    """Raises AmbiguousFileError with a question; call again with its answer added to `hints`."""
-    if len(data) > (MOST_EXPORT_BYTES if _is_json(data, file_name) else MOST_BYTES):
-        raise BadInputError(
-            f"{file_name} is larger than {MOST_BYTES // 1_000_000} MB; zip it, or split it."
-        )
-    parts = [(data, file_name)]
-    if data.startswith(b"PK\x03\x04"):
-        with open_upload(data, file_name, MOST_UNPACKED_BYTES) as members:
-            parts = [(each.read(), each.path.name) for each in _wanted(members, file_name)]
+def read_personal_file(
+    data: bytes, file_name: str, hints: Hints, noun: str = "film"
+) -> PersonalFile:
+    """Raises AmbiguousFileError with a question; call again with its answer added to `hints`.
+
+    `noun` is what the site recommends, so that a book is not taken for the film of its name.
+    """
+    if len(data) > (most := most_bytes_for(data)):
+        raise BadInputError(f"{file_name} is larger than {most // 1_000_000} MB; zip or split it.")
     readings: list[Reading] = []
     room = MOST_ROWS
-    for content, name in parts:
+    for content, name in _parts(data, file_name, hints):
         if not _is_json(content, name):
-            reading = _read_table(content, name, hints)
+            reading = _read_table(content, name, hints, noun)
         elif own_export.recognises(document := _parse_json(content, name)):
             return _read_own_export(document, name)
         elif trakt.recognises(document):
-            reading = trakt.read(document, name, hints)
+            reading = trakt.read(document, name)
         else:
             raise BadInputError(
                 f"{name} is JSON, but not from Trakt or Rate Five; give a CSV file."
@@ -80,14 +63,28 @@ def read_personal_file(data: bytes, file_name: str, hints: Hints) -> PersonalFil
             raise _too_many_rows(file_name)
         readings.append(replace(reading, drafts=drafts))
     if not any(reading.drafts for reading in readings):
-        raise BadInputError(f"{file_name} lists no titles; export it again, or give another file.")
+        whose = f" for {hints['person']}" if "person" in hints else ""
+        raise BadInputError(f"{file_name} lists no titles{whose}; give another file.")
     return settle(readings, hints)
+
+
+def _parts(data: bytes, file_name: str, hints: Hints) -> list[tuple[bytes, str]]:
+    if not data.startswith(b"PK\x03\x04"):
+        return [(data, file_name)]
+    with open_upload(data, file_name, MOST_UNPACKED_BYTES) as members:
+        if any(each.path.as_posix() == "xl/workbook.xml" for each in members):
+            return [sheet_as_csv(data, members, file_name, hints)]
+        return [(each.read(), each.path.name) for each in _wanted(members, file_name)]
 
 
 def _wanted(members: list[Member], file_name: str) -> list[Member]:
     """A known export's own files, or else every file that may hold ratings."""
     files = [each for each in members if each.size and each.path.suffix.lower() in _DATA_SUFFIXES]
-    known = letterboxd.wanted(files) or [each for each in files if trakt.is_wanted(each.path)]
+    tables = [each for each in files if _EXPORTED_TABLE.fullmatch(each.path.name.lower())]
+    # Only the export's root counts: Letterboxd's likes/, lists/ and deleted/ reuse its names.
+    root = min((len(each.path.parts) for each in tables), default=0)
+    known = [each for each in tables if len(each.path.parts) == root]
+    known = known or [each for each in files if trakt.is_wanted(each.path)]
     if not files:
         raise BadInputError(
             f"{file_name} holds no CSV or JSON file; if it is a spreadsheet, save it as CSV."
@@ -108,23 +105,17 @@ def _is_json(data: bytes, name: str) -> bool:
     return bool(_JSON_START.match(start)) or PurePosixPath(name).suffix.lower() == ".json"
 
 
-def _read_table(data: bytes, name: str, hints: Hints) -> Reading:
-    if not data.strip():
+def _read_table(data: bytes, name: str, hints: Hints, noun: str) -> Reading:
+    if not data.lstrip(b"\xef\xbb\xbf\xfe\xff").strip():
         raise BadInputError(f"{name} is empty; export it again.")
     line_count = max(data.count(b"\n"), data.count(b"\r"))
     if line_count > MOST_ROWS * _MOST_LINES_A_ROW:
         raise _too_many_rows(name)
-    layouts = list(possible_layouts(data, name))
-    for recognises, read in _TABLE_SOURCES:
-        if layout := next(filter(recognises, layouts), None):
-            table = Table(data, layout)
-            if line_count > MOST_ROWS and table.has_more_rows_than(MOST_ROWS):
-                raise _too_many_rows(name)
-            return read(table, hints)
-    raise BadInputError(
-        f"{name} has no header line that names a column of titles; "
-        "add one such as Title,Year,Rating, or give the file with your ratings."
-    )
+    layout, titles = find_header(data, name, hints)
+    table = Table(data, layout)
+    if line_count >= MOST_ROWS and table.has_more_rows_than(MOST_ROWS):
+        raise _too_many_rows(name)
+    return TableReader(table, titles, hints, noun).reading()
 
 
 def _parse_json(data: bytes, name: str) -> Any:

@@ -3,14 +3,17 @@
 import re
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 from typing import NamedTuple
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_TIME = re.compile(r"(\d\d?):(\d\d)(?::(\d\d))?\s*([ap]m)?")
+from dateutil import parser
+
 _SPREADSHEET_DAYS = re.compile(r"[1-7]\d{4}(?:[.,]\d+)?")
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
 _UNIX_TIME = re.compile(r"(\d{9,10})(?:\d{3}|\.\d+)?")  # in seconds or milliseconds
-_FIRST_SHORT_YEAR = 69  # "69" is 1969 and "68" is 2068, as POSIX has it
+_EITHER_ORDER = re.compile(r"(\d\d?)[-/ ]\d\d?[-/ ]\d\d")
+_DOTTED = re.compile(r"\d\d?\.")  # nobody puts the month first and uses dots
+_NO_YEAR = datetime(4, 1, 1, tzinfo=UTC)
 
 
 class Dates(NamedTuple):
@@ -20,26 +23,17 @@ class Dates(NamedTuple):
     month_first: datetime | None
 
 
+@lru_cache(maxsize=4096)  # dateutil is slow, and a file's dates repeat
 def parse_date(text: str) -> Dates:
-    if moment := _machine_written(text):
+    if not (found := _EITHER_ORDER.match(text)):
+        moment = _machine_written(text) or _parse(text, day_first=bool(_DOTTED.match(text)))
         return Dates(moment, moment)
-    text = text.lower()
-    time = _time_of_day(text)
-    text = _TIME.sub(" ", text)
-    numbers = re.findall(r"\d+", text)
-    months = [word[:3] for word in re.findall(r"[a-z]+", text) if word[:3] in _MONTHS]
-    if months and len(numbers) == 2:
-        day, year = numbers[::-1] if len(numbers[0]) == 4 else numbers
-        moment = _moment(year, str(_MONTHS.index(months[0]) + 1), day, time)
-        return Dates(moment, moment)
-    if months or len(numbers) != 3:
-        return Dates(None, None)
-    first, second, third = numbers
-    if len(first) == 4 or "." in text:  # nobody puts the month first and uses dots
-        year, day = (first, third) if len(first) == 4 else (third, first)
-        moment = _moment(year, second, day, time)
-        return Dates(moment, moment)
-    return Dates(_moment(third, second, first, time), _moment(third, first, second, time))
+    # dateutil swaps day and month to make a date fit, which would hide the file's order.
+    by_day, by_month = _parse(text, day_first=True), _parse(text, day_first=False)
+    return Dates(
+        by_day if by_day and by_day.day == int(found[1]) else None,
+        by_month if by_month and by_month.month == int(found[1]) else None,
+    )
 
 
 def _machine_written(text: str) -> datetime | None:
@@ -53,15 +47,9 @@ def _machine_written(text: str) -> datetime | None:
     return None
 
 
-def _time_of_day(text: str) -> timedelta:
-    if not (found := _TIME.search(text)):
-        return timedelta()
-    hours = int(found[1]) % 12 + 12 * (found[4] == "pm") if found[4] else int(found[1])
-    return timedelta(hours=hours, minutes=int(found[2]), seconds=int(found[3] or 0))
-
-
-def _moment(year: str, month: str, day: str, time: timedelta) -> datetime | None:
-    with suppress(ValueError, OverflowError):
-        century = 0 if len(year) > 2 else 1900 if int(year) >= _FIRST_SHORT_YEAR else 2000
-        return datetime(century + int(year), int(month), int(day), tzinfo=UTC) + time
+def _parse(text: str, *, day_first: bool) -> datetime | None:
+    with suppress(ValueError, ArithmeticError):
+        moment = parser.parse(text, default=_NO_YEAR, dayfirst=day_first, ignoretz=True)
+        if moment.year != _NO_YEAR.year and len(re.findall(r"\d+", text)) > 1:
+            return moment.replace(tzinfo=UTC)
     return None

@@ -90,6 +90,8 @@ def _parse(name: str, text: str, parse: Callable[[str], T]) -> T | None:
 
 
 def _parse_year(text: str) -> int | None:
+    if re.fullmatch(r"-\d+", text):  # as Goodreads dates Homer
+        return None
     run = _RUN_OF_YEARS.fullmatch(text)
     year = int(run[1]) if run else parse_whole_number(text)
     if year > _LAST_YEAR:

@@ -20,7 +20,14 @@ _WATCHED = re.compile(r"watched|seen|history|diary|check.?ins", re.IGNORECASE)
 # Portuguese or Spanish.
 _NOT_A_FILM = re.compile(
     r"s[eé]rie|[eé]pis[oó]d|folge|season|show|podcast|^tv$|सीरीज|एपिसोड"
-    r"|game|spiel$|jeu|gioco|juego|jogo",
+    r"|game|spiel$|jeu|gioco|juego|jogo|\bbook$|manga|^comic$",
+    re.IGNORECASE,
+)
+# As Netflix names them: "Harbour: Season 2: Low Tide". "Star Wars: Episode 1" is a film.
+_EPISODE = re.compile(
+    r": (?:(?:season|series|staffel|saison|temporada|stagione|seizoen|part|parte|teil|volume|book"
+    r"|collection) \d+|limited series|mini-?s[eé]ries?): |:[^:]+: (?:episode|chapter) \w"
+    r"|(?<!star wars): episode \d+$|\(episode \d+\)$",
     re.IGNORECASE,
 )
 
@@ -31,5 +38,11 @@ def kind_named_by(file_name: str) -> Kind | None:
     return Kind.SEEN if _WATCHED.search(file_name) else None
 
 
-def is_film_type(title_type: str) -> bool:
-    return not _NOT_A_FILM.search(title_type)
+def is_other_type(title_type: str, noun: str) -> bool:
+    """Whether a row's type is something else than what the site recommends."""
+    is_the_site_s = noun != "film" and noun in title_type.lower()
+    return bool(_NOT_A_FILM.search(title_type)) and not is_the_site_s
+
+
+def is_episode(title: str) -> bool:
+    return bool(_EPISODE.search(title))

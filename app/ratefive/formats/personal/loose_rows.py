@@ -3,16 +3,26 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
+from typing import TYPE_CHECKING
 
-from ratefive.formats.personal.drafts import BLANKS, Draft
-from ratefive.formats.tables import Layout, Row, make_row, refuse_repeated_columns
+from ratefive.formats.personal.drafts import BLANKS
+from ratefive.formats.tables import (
+    Layout,
+    Row,
+    make_row,
+    refuse_repeated_columns,
+    refuse_too_many_columns,
+)
 from ratefive.personal import MOST_BYTES, UnreadableRow
 
-_LONGEST_MENDED_LINE = 2_000  # mending takes time that grows with the square of this
+if TYPE_CHECKING:
+    from _csv import Reader
+
 _MOST_CELLS = 200_000  # in a row: more than the longest quoted cell can hold separators
 _SHOWN_CHARACTERS = 80
 _OPEN_QUOTE = "A quotation mark is not closed, or the file was cut off."
@@ -30,11 +40,21 @@ class Table:
     data: bytes
     layout: Layout
 
-    def column(self, *names: str) -> str:
-        """The first of these columns that the table has; if none, one that is always empty."""
-        found = next(filter(self.layout.has, names), names[0])
-        refuse_repeated_columns(self.layout, [found])
+    def __post_init__(self) -> None:
+        refuse_too_many_columns(self.layout)
+
+    def column(self, names: str) -> str:
+        """The first of "A|B" that the table has; if none, a name whose cells are all empty."""
+        found = next(iter(self.columns(names)), "")
+        refuse_repeated_columns(self.layout, [found] if found else [])
         return found
+
+    def columns(self, names: str) -> list[str]:
+        return list(filter(self.layout.has, names.split("|")))
+
+    def distinct(self, column: str) -> list[str]:
+        cells = (row.text(column) for row in self.rows() if isinstance(row, Row))
+        return list(dict.fromkeys(filter(None, cells)))
 
     def keys(self, *names: str) -> set[str]:
         """Those of these columns that the table has, spelt as in `layout.columns`."""
@@ -60,15 +80,10 @@ class Table:
         filled = (line for line, _, cells in self._records() if cells is None or any(cells))
         return any(islice(filled, count, None))
 
-    def drafts(
-        self, draft: Callable[[Row], Draft | UnreadableRow]
-    ) -> Iterator[Draft | UnreadableRow]:
-        return (draft(each) if isinstance(each, Row) else each for each in self._rows())
-
     @cached_property
     def _samples(self) -> dict[int, list[str]]:
         samples: dict[int, list[str]] = {}
-        for row in islice(self._rows(), _SAMPLED_ROWS):
+        for row in islice(self.rows(), _SAMPLED_ROWS):
             cells = row.cells[:_SAMPLED_COLUMNS] if isinstance(row, Row) else ()
             for position, cell in enumerate(cells):
                 values = samples.setdefault(position, [])
@@ -76,7 +91,7 @@ class Table:
                     values.append(cell)
         return samples
 
-    def _rows(self) -> Iterator[Row | UnreadableRow]:
+    def rows(self) -> Iterator[Row | UnreadableRow]:
         for line, text, cells in self._records():
             if text.strip() == _CODE_FENCE or _RULE.fullmatch(text):
                 continue
@@ -94,9 +109,7 @@ class Table:
         while start < len(lines):
             line = self.layout.header_line + start + 1
             rest = self._within_reason(map(lines.__getitem__, range(start, len(lines))), line)
-            reader = csv.reader(
-                rest, delimiter=self.layout.separator, skipinitialspace=True, strict=True
-            )
+            reader = _reader(rest, self.layout)
             try:
                 yield line, lines[start], next(reader)
                 start += reader.line_num
@@ -119,19 +132,20 @@ class Table:
             yield text
 
 
+def _reader(lines: Iterable[str], layout: Layout) -> "Reader":
+    return csv.reader(lines, delimiter=layout.separator, skipinitialspace=True, strict=True)
+
+
 def _mend(line: str, layout: Layout) -> list[str] | None:
     """Split a line whose inner quotes are bare, as IMDb wrote them, or follow a backslash."""
-    if len(line) > _LONGEST_MENDED_LINE:
-        return None
     cells = line[1:-1].split(f'"{layout.separator}"')
-    if not (line[0] == line[-1] == '"' and len(cells) == len(layout.columns)):
-        separator = re.escape(layout.separator)
-        cell = rf'(?: *"(.*?)(?<!\\)" *|([^{separator}]*)){separator}'
-        found = re.findall(cell, line + layout.separator)
-        if any(bare.count('"') % 2 for _, bare in found):
-            return None
-        cells = [quoted or bare for quoted, bare in found]
-    return [cell.replace('\\"', '"') for cell in cells]
+    if line[0] == line[-1] == '"' and len(cells) == len(layout.columns):
+        return [cell.replace('\\"', '"') for cell in cells]
+    edge = re.escape(layout.separator)
+    doubled = re.sub(rf'\\"|(?<=[^{edge}])(?<!{edge} )"(?=[^{edge}])', '""', line)
+    with suppress(csv.Error):
+        return next(_reader([doubled], layout))
+    return None
 
 
 def _shown(line: str) -> str:

@@ -5,7 +5,8 @@ from collections.abc import Collection
 
 from ratefive.errors import BadInputError
 from ratefive.formats.personal.loose_rows import Table
-from ratefive.formats.personal.scales import TOPS, is_rating
+from ratefive.formats.personal.scales import is_rating
+from ratefive.formats.personal.sources import TOPS
 from ratefive.formats.tables import Layout
 from ratefive.personal import Hints, Question
 
@@ -30,14 +31,14 @@ def names_ratings(layout: Layout) -> bool:
     return any(_RATING.fullmatch(column) for column in layout.columns if column)
 
 
-def rating_column(table: Table, taken: Collection[str], hints: Hints) -> str | None:
-    """`taken` are the columns that are known to hold something else."""
+def rating_column(table: Table, taken: Collection[str], hints: Hints) -> str:
+    """Empty if there is none. `taken` are the columns that are known to hold something else."""
     if _QUESTION in hints:
         return _hinted(table.layout, hints[_QUESTION])
     numeric = [each for each in table.columns_of(is_rating) if each not in taken]
     named = _named(table, numeric)
     if own := [each[0] for each in named if each["own"]]:
-        return own[0] if len(own) == 1 else _ask(own, hints)
+        return own[0] if len(own) == 1 else _ask(table.layout, own, hints)
     names = [each[0] for each in named]
     others = [
         each
@@ -46,8 +47,8 @@ def rating_column(table: Table, taken: Collection[str], hints: Hints) -> str | N
         and not (names and _CROWD.search(each))
     ]
     if len(names) > 1 or others:
-        return _ask([*names, *others], hints)
-    return names[0] if names else None
+        return _ask(table.layout, [*names, *others], hints)
+    return names[0] if names else ""
 
 
 def tops_of(column: str) -> tuple[int, ...]:
@@ -71,14 +72,14 @@ def _named(table: Table, numeric: Collection[str]) -> list[re.Match[str]]:
     return fitting or sure
 
 
-def _hinted(layout: Layout, name: str) -> str | None:
+def _hinted(layout: Layout, name: str) -> str:
     if name.lower() == _NONE:
-        return None
+        return ""
     if (position := layout.position(name)) is None:
         raise BadInputError(f"{layout.file_name} has no column called {name}; name one of its own.")
     return layout.columns[position]
 
 
-def _ask(columns: list[str], hints: Hints) -> str:
-    choices = {name: f"The column “{name}”" for name in columns} | {_NONE: "None of them"}
+def _ask(layout: Layout, columns: list[str], hints: Hints) -> str:
+    choices = {name: layout.describe(name) for name in columns} | {_NONE: "None of them"}
     return Question(_QUESTION, "Which column has your own ratings?", choices).answer(hints)

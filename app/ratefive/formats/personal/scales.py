@@ -8,10 +8,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ratefive.formats.cells import parse_number
-from ratefive.formats.personal.drafts import Reading
+from ratefive.formats.personal.sources import TOPS, Source
 from ratefive.personal import Hints, Question
 
-TOPS = (1, 4, 5, 6, 10, 20, 100)
 _USUAL_TOPS = (5, 10, 100)
 # With fewer ratings than this beyond the next smaller scale, they may be slips: "45" for "4.5".
 _LEAST_SHARE_BEYOND = {5: 0.0, 10: 0.2, 100: 0.6}
@@ -74,15 +73,15 @@ class Scale:
         return max(1, math.floor(rating.value * 10 / top + 0.5)) / 2
 
 
-def find_scale(reading: Reading, ratings: Sequence[Rating], hints: Hints) -> Scale:
+def find_scale(source: Source, ratings: Sequence[Rating], hints: Hints) -> Scale:
     values = [each.value for each in ratings if not each.top and 0 <= each.value <= TOPS[-1]]
-    zero_is_a_rating = reading.zero_is_a_rating
+    zero_is_a_rating = source.zero_is_a_rating
     if zero_is_a_rating is None:
         has_many = values.count(0) > max(1, _MOST_SHARE_OF_ZEROS * len(values))
         is_asked = has_many or _ZERO_QUESTION.name in hints
         zero_is_a_rating = not is_asked or _ZERO_QUESTION.answer(hints) == "lowest"
     stated = {each.top for each in ratings if each.top}
-    top = _top(reading.tops, [value for value in values if value], stated, hints)
+    top = _top(source.tops, [value for value in values if value], stated, hints)
     return Scale(top, zero_is_a_rating)
 
 

@@ -2,16 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from ratefive.entries import Kind
 from ratefive.formats.personal.dates import Dates
-from ratefive.formats.personal.drafts import Draft, Reading
+from ratefive.formats.personal.drafts import Draft
 from ratefive.formats.personal.fields import ParsedRow, parse_draft
 from ratefive.formats.personal.kinds import KIND_QUESTION
 from ratefive.formats.personal.scales import find_scale
+from ratefive.formats.personal.sources import Reading
 from ratefive.personal import Hints, PersonalFile, PersonalRow, Question, UnreadableRow
-from ratefive.precedence import rank_in_file
 from ratefive.sameness import film_keys, with_ids_of
 
 _DATES_QUESTION = Question(
@@ -32,20 +33,20 @@ def settle(readings: Sequence[Reading], hints: Hints) -> PersonalFile:
     said = [each for each in outcomes if isinstance(each, _Said)]
     unreadable = [each for each in outcomes if isinstance(each, UnreadableRow)]
     unreadable.sort(key=lambda row: row.position)
-    return PersonalFile(readings[0].source, _dated_and_once(said, hints), unreadable)
+    return PersonalFile(readings[0].source.name, _dated_and_once(said, hints), unreadable)
 
 
 def _rows_of(reading: Reading, hints: Hints) -> Iterable[_Said | UnreadableRow]:
     parsed: list[ParsedRow] = []
     for draft in reading.drafts:
-        listed = reading.has_listed_titles
+        listed = reading.source.has_listed_titles
         outcome = parse_draft(draft, has_listed_title=listed) if isinstance(draft, Draft) else draft
         if isinstance(outcome, UnreadableRow):
             yield outcome
         else:
             parsed.append(outcome)
     ratings = [each.rating for each in parsed if each.rating]
-    scale = find_scale(reading, ratings, hints)
+    scale = find_scale(reading.source, ratings, hints)
     unrated = reading.unrated or (Kind.SEEN if ratings else None)
     for each in parsed:
         try:
@@ -56,7 +57,8 @@ def _rows_of(reading: Reading, hints: Hints) -> Iterable[_Said | UnreadableRow]:
             kind = (
                 Kind.RATED if stars else each.kind or unrated or Kind(KIND_QUESTION.answer(hints))
             )
-            yield _Said(replace(each.film, kind=kind, stars=stars), each.dates, reading.is_current)
+            row = replace(each.film, kind=kind, stars=stars)
+            yield _Said(row, each.dates, reading.source.is_current)
 
 
 def _dated_and_once(said: Sequence[_Said], hints: Hints) -> list[PersonalRow]:
@@ -74,13 +76,24 @@ def _dated_and_once(said: Sequence[_Said], hints: Hints) -> list[PersonalRow]:
 
 
 def _once(said: Sequence[_Said], *, day_first: bool) -> list[PersonalRow]:
-    """Each film's row that counts, in the order in which the films first appear."""
-    best: dict[int, tuple[tuple[object, ...], PersonalRow]] = {}
+    """The row that counts for each film and kind: a zip's current rating, or else the latest."""
+    best: dict[tuple[int, Kind], tuple[tuple[bool, datetime], PersonalRow]] = {}
     films = film_keys([each.row for each in said], str.casefold)
     for film, (undated, dates, is_current) in zip(films, said, strict=True):
         preferred, other = dates if day_first else dates[::-1]
         row = replace(undated, date=preferred or other)
-        rank = rank_in_file(row, is_current=is_current)
-        if film not in best or rank >= best[film][0]:
-            best[film] = rank, row
-    return [with_ids_of(said[film].row, row) for film, (_, row) in best.items()]
+        key, rank = (film, row.kind), (is_current, recency(row))
+        if key not in best or rank >= best[key][0]:
+            best[key] = rank, row
+    return [
+        with_ids_of(said[film].row, row)
+        for (film, kind), (_, row) in best.items()
+        if kind is not Kind.SEEN or (film, Kind.RATED) not in best
+    ]
+
+
+def recency(row: PersonalRow) -> datetime:
+    """For sorting. A date in the future is a slip, and counts as none."""
+    if row.date and row.date <= datetime.now(UTC):
+        return row.date
+    return datetime.min.replace(tzinfo=UTC)

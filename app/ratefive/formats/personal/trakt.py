@@ -5,9 +5,9 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from ratefive.entries import Kind
-from ratefive.formats.personal.drafts import Draft, Reading, text_at
+from ratefive.formats.personal.drafts import Draft, text_at
 from ratefive.formats.personal.kinds import kind_named_by
-from ratefive.personal import Hints
+from ratefive.formats.personal.sources import Reading, Source
 
 _WANTED = re.compile(
     r"(?:(?:ratings|watched|watchlist)[-_](?:movies|shows|seasons|episodes|history)"
@@ -23,9 +23,9 @@ def recognises(document: Any) -> bool:
     return isinstance(document, list) and (not document or any(map(_subject, document)))
 
 
-def read(document: Any, file_name: str, hints: Hints) -> Reading:
+def read(document: Any, file_name: str) -> Reading:
     drafts = (_draft(position, entry) for position, entry in enumerate(document, start=1))
-    return Reading("Trakt", drafts, (10,), kind_named_by(file_name))
+    return Reading(Source("Trakt", tops=(10,)), drafts, kind_named_by(file_name))
 
 
 def _subject(entry: object) -> str | None:

@@ -8,8 +8,8 @@ from ratefive.formats.personal.loose_rows import Table
 from ratefive.formats.tables import Row
 
 _NAMES = (
-    *("Year", "Release year", "Year released", "Year of release", "Yr"),
-    *("Jahr", "Année", "Año", "Anno", "Ano", "Jaar"),
+    "Year|Release year|Year released|Year of release|Original publication year|Yr"
+    "|Jahr|Année|Año|Anno|Ano|Jaar"
 )
 _RELEASE_DATE = ("Release date", "Released")
 _NOT_OF_RELEASE = re.compile(r"watch|seen|view|rated|added|logged|bought|id$|votes")
@@ -18,10 +18,10 @@ _YEAR_WITHIN = re.compile(r"\b\d{4}\b")
 _SHORT_YEAR = re.compile(r"['’]?(\d\d|[1-9])")  # a spreadsheet drops the zero of "05"
 
 
-def year_column(table: Table, taken: Collection[str]) -> str:
+def year_column(table: Table, taken: Collection[str], *, may_guess: bool) -> str:
     """By its name, or else by its values. `taken` are known to hold something else."""
-    named = table.column(*_NAMES)
-    if table.layout.has(named):
+    named = table.column(_NAMES)
+    if named or not may_guess:
         return named
     found = [
         column

@@ -1,16 +1,20 @@
 """Picks for a personal file, none of which is stored."""
 
 from dataclasses import dataclass
+from datetime import datetime
 
-from ratefive.entries import Answer
+from ratefive.entries import Answer, Kind
 from ratefive.films import Film
 from ratefive.formats.personal import read_personal_file
+from ratefive.formats.personal.settling import recency
 from ratefive.personal import Hints, PersonalFile, PersonalRow, UnreadableRow
-from ratefive.precedence import rank_in_file
-from ratefive.services.catalogue.films import films_by_id
+from ratefive.services.catalogue.films import films_by_id, item_noun
 from ratefive.services.catalogue.matching import Match, match
 from ratefive.services.recommending.picks import Pick, picks
 from ratefive.services.site import Site
+
+# Of several rows for one film, the picks go by the one that says most about the person's taste.
+_LEAST_TELLING_FIRST = (Kind.UNSEEN, Kind.WATCHLIST, Kind.SEEN, Kind.DISMISSED, Kind.RATED)
 
 
 @dataclass(frozen=True)
@@ -20,9 +24,9 @@ class Recommendation:
     picks: list[Pick]
 
 
-def read(data: bytes, file_name: str, hints: Hints) -> PersonalFile:
-    """Needs no site, so a bad file is refused before an empty folder is prepared."""
-    return read_personal_file(data, file_name, hints)
+def read(site: Site, data: bytes, file_name: str, hints: Hints) -> PersonalFile:
+    """Needs no data set, so a bad file is refused before an empty folder is prepared."""
+    return read_personal_file(data, file_name, hints, item_noun(site))
 
 
 def recommend(site: Site, file: PersonalFile) -> Recommendation:
@@ -30,7 +34,7 @@ def recommend(site: Site, file: PersonalFile) -> Recommendation:
     by_film: dict[int, PersonalRow] = {}
     for row, found in zip(file.rows, matches, strict=True):
         if found.film_id is not None:
-            by_film[found.film_id] = max(row, by_film.get(found.film_id, row), key=rank_in_file)
+            by_film[found.film_id] = max(row, by_film.get(found.film_id, row), key=_weight)
     films = films_by_id(site, [*by_film, *(each for found in matches for each in found.candidates)])
     unmatched = [
         UnreadableRow(row.position, row.label, _reason(found, films))
@@ -41,8 +45,12 @@ def recommend(site: Site, file: PersonalFile) -> Recommendation:
     return Recommendation(
         [(films[film_id], row.stars) for film_id, row in by_film.items()],
         sorted([*unmatched, *file.unreadable], key=lambda row: row.position),
-        picks(site, answers),
+        picks(site, answers, profile=file.profile),
     )
+
+
+def _weight(row: PersonalRow) -> tuple[int, datetime]:
+    return _LEAST_TELLING_FIRST.index(row.kind), recency(row)
 
 
 def _reason(found: Match, films: dict[int, Film]) -> str:
