@@ -234,6 +234,12 @@ def test_a_list_has_one_title_a_line_commas_and_all(above):
     ]
 
 
+@pytest.mark.parametrize("header", ["", "Title,,\n"])
+def test_a_list_may_be_saved_with_empty_columns_beside_it(header):
+    file = read(header + '"Me, Too",,\nOrbit,,\n', "watched.csv")
+    assert said(file) == {"Me, Too": "seen", "Orbit": "seen"}
+
+
 def test_a_list_that_looks_like_a_table_can_be_called_a_list():
     text = "Pier;Again\nOrbit;Return\n"
     assert "lines" in asked(text).choices

@@ -46,10 +46,8 @@ def find_header(data: bytes, file_name: str, hints: Hints) -> tuple[Layout, str]
     if not any(map(_NOT_A_TITLE.search, lines)):
         if 2 * sum(bool(_SEPARATED.search(line)) for line in lines) <= len(lines):
             return _list(layouts)
-        if layout := next(
-            (each for each in layouts if _names_films(each) and each.names[1:]), None
-        ):
-            return layout, _TITLE  # one column, saved with empty ones beside it
+        if not tables:  # one column, saved with empty ones beside it
+            return _list(layouts, max(layouts, key=lambda each: len(each.names)).separator)
         if worded := [each for each in tables if not any(map(_NUMBER.fullmatch, each.names))]:
             layout = max(worded, key=_width)
             return layout, _ask(layout, hints)
@@ -59,10 +57,10 @@ def find_header(data: bytes, file_name: str, hints: Hints) -> tuple[Layout, str]
     )
 
 
-def _list(layouts: list[Layout]) -> tuple[Layout, str]:
-    headings = (each for each in layouts[:_LAST_LINE_OF_A_HEADING] if len(each.columns) == 1)
+def _list(layouts: list[Layout], separator: str = _NO_SEPARATOR) -> tuple[Layout, str]:
+    headings = (each for each in layouts[:_LAST_LINE_OF_A_HEADING] if _width(each) == 1)
     bare = replace(layouts[0], header_line=0, columns=("title",), names=("Title",))
-    return replace(next(filter(_names_films, headings), bare), separator=_NO_SEPARATOR), _TITLE
+    return replace(next(filter(_names_films, headings), bare), separator=separator), _TITLE
 
 
 def _ask(layout: Layout, hints: Hints) -> str:

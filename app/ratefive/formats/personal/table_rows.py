@@ -121,7 +121,7 @@ class TableReader:
         )
 
     def _fault(self, row: Row, draft: Draft) -> str | None:
-        if re.match(r"\d{4}", draft.year) or draft.imdb_id:  # so its cells are in their places
+        if re.match(r"\d{4}", row.text(self.year)) or draft.imdb_id:  # so no cell has shifted
             return None
         if self.source is ANY_TABLE and _SUMMARY.fullmatch(draft.title):
             return "It sums up the rows above it."

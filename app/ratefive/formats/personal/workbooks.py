@@ -46,10 +46,12 @@ def sheet_as_csv(
 def _as_csv(rows: Iterable[Sequence[object]]) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
+    width = 0  # so far: the cells beyond it are only padding
     for row in islice(rows, _EXCEL_S_ROWS):
-        filled = row if row.count(None) < len(row) else ()
-        cells = ["" if cell is None else str(cell)[:_LONGEST_CELL] for cell in filled]
-        writer.writerow(cells)
+        while row[width:].count(None) < len(row) - width:
+            width += 1
+        cells = ["" if cell is None else str(cell)[:_LONGEST_CELL] for cell in row[:width]]
+        writer.writerow(cells if any(cells) else ())
         if text.tell() > MOST_BYTES:
             break
     return text.getvalue().encode()
