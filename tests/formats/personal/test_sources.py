@@ -194,7 +194,7 @@ def test_tmdb_s_ratings_are_out_of_ten_however_low():
 
 def test_netflix_s_episodes_are_not_films():
     films = ["Pier", "Star Wars: Episode 1", "Orbit: Part 2", "Orbit: Chapter 3: The Return"]
-    episodes = ["Saga: Season 2: Ebb", "Tide: Limited Series: Ebb", "Saga: Episode 4"]
+    episodes = ["Saga: Season\xa02: Ebb", "Tide: Limited Series: Ebb", "Saga: Episode 4"]
     rows = "".join(f'"{title}",3/24/23\n' for title in films + episodes)
     file = read("Title,Date\n" + rows, "NetflixViewingHistory.csv")
     assert films_of(file) == [(title, "seen", None) for title in films]
@@ -205,7 +205,7 @@ def test_netflix_s_zip_is_read_for_one_profile_without_trailers_and_false_starts
         "CONTENT_INTERACTION/Ratings.csv": "Profile Name,Title Name,Rating Type,Star Value,"
         "Thumbs Value,Device Model,Event Utc Ts,Region View Date\n"
         "Ann,Pier,thumb,,3,TV,2022-03-04 19:00:00,\nAnn,Tide,thumb,,1,TV,2022-03-04 19:00:00,\n"
-        "Ann,Elder,star,3,,TV,2015-03-04 19:00:00,\nBob,Moons,thumb,,2,TV,2022-03-04 19:00:00,\n",
+        "Ann,Elder,star,3,,TV,2015-03-04 19:00:00,\nBob,Moons,thumb,,2.0,TV,2022-03-04 19:00:00,\n",
         "CONTENT_INTERACTION/ViewingActivity.csv": "Profile Name,Start Time,Duration,Attributes,"
         "Title,Supplemental Video Type,Device Type,Bookmark,Latest Bookmark,Country\n"
         "Ann,2022-03-05 19:00:00,01:40:00,,Orbit,,TV,01:40:00,01:40:00,NZ\n"

@@ -25,7 +25,7 @@ _NO_SEPARATOR = "\x1f"  # so that a comma in a list stays in its title
 _SAMPLED_LINES = 50
 _LAST_LINE_OF_A_HEADING = 5  # further down a list, "Film" is a title
 _SEPARATED = re.compile(r"[;\t|]|,\S|, [\d.]+(?:,|$)")  # unlike "Paris, Texas"
-_NOT_A_TITLE = re.compile(r"[\0-\x08]|^\W?<|^.{1000}")
+_NOT_A_TITLE = re.compile(r"[\0-\x08]|^<(?:[?!]|html)|^\{|^.{1000}")  # binary, markup or JSON
 _NUMBER = re.compile(r"[\d.,]+")
 
 

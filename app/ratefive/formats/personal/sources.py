@@ -20,7 +20,7 @@ class Source:
     rating: str | None = "Rating"  # None if it has to be found
     tops: tuple[int, ...] = (5,)  # what its ratings may be out of
     zero_is_a_rating: bool | None = False  # None if that may have to be asked
-    thumbs: Mapping[str, str] = field(default_factory=dict)  # the stars for each "Thumbs Value"
+    thumbs: Mapping[float, str] = field(default_factory=dict)  # stars, by "Thumbs Value"
     unrated: Kind | None = None  # what a row without a rating means
     name_tells_kind: bool = False  # the file's name, such as "watched.csv", comes before `unrated`
     status: str = "Status|Watched|Seen|Viewed|Seen it|Watched it"
@@ -97,7 +97,7 @@ _KNOWN = (
         "Netflix",
         "Title Name,Thumbs Value",
         rating="Star Value",
-        thumbs={"1": "1.5", "2": "4", "3": "5"},
+        thumbs={1: "1.5", 2: "4", 3: "5"},
         unrated=Kind.SEEN,
     ),
     Source(

@@ -1,11 +1,14 @@
 """Any table of films, from a site that we know or a person's own spreadsheet, read as drafts."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 
 from ratefive.entries import Kind
 from ratefive.errors import BadInputError
+from ratefive.formats.cells import parse_number
 from ratefive.formats.personal.drafts import Draft
 from ratefive.formats.personal.headers import IMDB_ID, MAY_HOLD_IMDB_ID
 from ratefive.formats.personal.kinds import is_episode, is_other_type, kind_named_by
@@ -67,8 +70,8 @@ class TableReader:
 
     def _whose(self, hints: Hints) -> str:
         if not self.person or "person" in hints:
-            return hints["person"].casefold() if self.person else _EVERYONE
-        people = {name.casefold(): name for name in self.table.distinct(self.person)}
+            return _folded(hints["person"]) if self.person else _EVERYONE
+        people = {_folded(name): name for name in self.table.distinct(self.person)}
         if len(people) > _MOST_PEOPLE:
             raise BadInputError(
                 f"{self.table.layout.file_name} lists many people, going by its column "
@@ -82,7 +85,7 @@ class TableReader:
         """One for each thing that the row says, as a film can be both seen and wanted."""
         if isinstance(row, UnreadableRow):
             yield row
-        elif self.whose in (_EVERYONE, row.text(self.person).casefold()):
+        elif self.whose in (_EVERYONE, _folded(row.text(self.person))):
             draft = self._draft(row)
             if fault := self._fault(row, draft):
                 yield UnreadableRow(row.line, draft.title, fault)
@@ -100,8 +103,6 @@ class TableReader:
         source, title, year = self.source, row.text(self.title), year_in(row, self.year)
         linked = next(iter(_IMDB_ID_WITHIN.findall(" ".join(map(row.text, self.links)))), "")
         has_tmdb_id = not source.has_tmdb_id or _fits(row, source.has_tmdb_id)
-        # A file made for Letterboxd may have `Rating10` beside `Rating`, and fill either.
-        out_of_ten = self.rating and row.text("Rating10") and f"{row.text('Rating10')}/10"
         return Draft(
             row.line,
             _BULLET.sub("", title) if len(row.layout.columns) == 1 else title,
@@ -110,15 +111,24 @@ class TableReader:
             imdb_id=row.text(self.imdb_id) or linked,
             tmdb_id=row.text(self.tmdb_id) if has_tmdb_id else "",
             movielens_id=row.text(self.movielens_id).replace(linked, ""),
-            rating=source.thumbs.get(row.text("Thumbs Value"), row.text(self.rating) or out_of_ten),
+            rating=self._rating(row),
             date=next(filter(None, map(row.text, self.dates)), ""),
             is_film=not (
                 self.is_foreign
                 or is_other_type(row.text(self.type), self.noun)
                 or _fits(row, source.not_films)
-                or (self.noun == "film" and not year and is_episode(title))
+                or (self.noun == "film" and not year and is_episode(_folded(title)))
             ),
         )
+
+    def _rating(self, row: Row) -> str:
+        if self.source.thumbs and (thumbs := row.text("Thumbs Value")):
+            with suppress(ValueError):
+                thumbs = self.source.thumbs.get(parse_number(_folded(thumbs)), "")
+            return thumbs or row.text(self.rating)
+        # A file made for Letterboxd may have `Rating10` beside `Rating`, and fill either.
+        out_of_ten = self.rating and row.text("Rating10") and f"{row.text('Rating10')}/10"
+        return row.text(self.rating) or out_of_ten
 
     def _fault(self, row: Row, draft: Draft) -> str | None:
         if re.match(r"\d{4}", row.text(self.year)) or draft.imdb_id:  # so no cell has shifted
@@ -129,5 +139,11 @@ class TableReader:
         return _TOO_FEW_CELLS if len(row.cells) <= last_needed else None
 
 
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold()
+
+
 def _fits(row: Row, patterns: Mapping[str, str]) -> bool:
-    return any(re.search(pattern, row.text(column), re.I) for column, pattern in patterns.items())
+    return any(
+        re.search(pattern, _folded(row.text(column))) for column, pattern in patterns.items()
+    )
