@@ -6,7 +6,7 @@ import pytest
 from ratefive.errors import BadInputError
 from ratefive.formats.records import TablePair
 from ratefive.services.catalogue import films
-from ratefive.services.catalogue.loading import load_tables
+from ratefive.services.catalogue.loading import load
 from ratefive.services.enriching import adding
 from ratefive.services.enriching.from_wikimedia import enrich_from_wikimedia, update
 from ratefive.services.enriching.wikimedia import Wikimedia
@@ -111,7 +111,7 @@ def test_a_site_of_books_gets_no_films(orbit, site, stand_in, client, tmp_path):
     pair = TablePair(
         tmp_path / "books.csv", "book", (1, 5), "reader", "book", "stars", "id", "title"
     )
-    load_tables(site, tmp_path / "stars.csv", pair, quietly)
+    load(site, tmp_path / "stars.csv", quietly, pair)
     assert orbit.id not in films.catalogue(site).audiences
     with pytest.raises(BadInputError, match="only for films"):
         update(site, quietly)

@@ -60,6 +60,15 @@ def test_a_429_is_asked_again_no_sooner_than_it_says(connect, stand_in):
     assert again.at - refused.at >= 1
 
 
+def test_a_service_that_is_down_is_named_while_the_job_waits(connect, stand_in):
+    first_answer(stand_in, 503, {"Retry-After": "1"}, b"")
+    stages = set()
+    with connect(lambda stage, share: stages.add(stage)) as client:
+        fetch_items(client, IDS)
+    down = "127.0.0.1 is out of order (HTTP 503); waiting to try again"
+    assert stages == {"Starting", f"Starting ({down})"}
+
+
 def test_a_wait_until_a_date_can_be_cancelled(connect, stand_in):
     first_answer(stand_in, 503, {"Retry-After": http_date(time.time() + 600)}, b"")
     with connect(cancel_when_waiting) as client, pytest.raises(CancelledError):

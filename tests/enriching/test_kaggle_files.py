@@ -15,7 +15,9 @@ from ratefive.services.catalogue import films
 from ratefive.services.enriching.from_files import enrich_from_files
 from ratefive.services.recommending.similar import similar_titles
 from tests.support.data_sets import film_id, quietly
+from tests.support.forms import post, sign_in_as_admin
 from tests.support.pages import words_of
+from tests.support.processes import wait_for
 
 METADATA = ("id", "imdb_id", "overview", "runtime", "budget", "revenue", "title")
 CAST = [{"name": "Zoe O'Hara", "order": 1}, {"name": "Yan Li", "order": 0, "profile_path": None}]
@@ -145,3 +147,15 @@ def test_overviews_and_keywords_reach_the_pages_and_similar_titles(site, client,
     page = words_of(client.get(f"/films/{film_id(site, 21)}"))
     assert f"{plot} From TMDB" in page
     assert "$30 million" in page
+
+
+def test_the_admin_uploads_several_files_which_are_not_kept(site, client, tmp_path):
+    plots = write(tmp_path / "plots.csv", ("id", "overview"), (700_001, "A heist."))
+    people = write(tmp_path / "credits.csv", ("cast", "crew", "id"), (CAST, CREW, 700_001))
+    admin = sign_in_as_admin(client)
+    assert post(admin, "/admin/descriptions/files").status_code == 422
+    post(admin, "/admin/descriptions/files", files=[plots.open("rb"), people.open("rb")])
+    wait_for(lambda: not admin.get("/admin/job").json["running"])
+    assert "Described 1 films" in admin.get("/admin/descriptions").text
+    assert (facts_of(site, 1).summary, facts_of(site, 1).directors) == ("A heist.", ("Ida Roe",))
+    assert not list(site.settings.home.rglob("credits.csv"))

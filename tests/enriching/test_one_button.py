@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import pytest
 
+from ratefive.errors import RateFiveError
 from ratefive.services.catalogue.releases import RELEASES
 from ratefive.services.enriching.coverage import coverage
 from ratefive.services.enriching.from_wikimedia import update
@@ -69,6 +70,17 @@ def test_one_job_loads_trains_enriches_and_matches_and_repeats_nothing(site, sta
     update(site, quietly)
     assert site.snapshots.numbers() == [3, 2, 1]
     assert stand_in.requests == stand_in.asked("sitelinks")  # it only looks for new releases
+
+
+def test_a_failed_job_says_which_steps_it_finished(site, stand_in, release):
+    stand_in.interfere = lambda request: (403, {}, b"") if request.path == "/w/api.php" else None
+    with pytest.raises(RateFiveError), jobs.running(site, "update") as job:
+        update(site, job.report)
+    cause, steps = jobs.status(site).error.split("Steps finished: ")
+    assert "HTTP 403" in cause
+    assert steps.startswith("Loaded ml-32m")
+    assert "Trained snapshot 2" in steps
+    assert "Described" not in steps
 
 
 def test_a_killed_job_resumes_when_the_server_starts(site, stand_in, held_job):

@@ -47,6 +47,22 @@ def test_a_killed_load_leaves_the_old_data_set_or_the_new(home, site_at, tmp_pat
     assert [len(after[table]) for table in ("data_sets", "ratings", "movies")] == [1, 407, 31]
 
 
+def test_a_killed_load_with_training_changes_both_or_neither(home, site_at, tmp_path):
+    newer = data_sets.write_data_set(
+        tmp_path / "newer", data_sets.plain_films(25), data_sets.two_camps()
+    )
+    outcomes = set()
+
+    for killed in killed_copies(home, command, "load", newer, "--train", moments=2, last=14):
+        site = site_at(killed)
+        has_successor = site.snapshots.successor() is not None
+        serving = snapshots.in_service(site).record.data_set_name
+        assert catalogue(site).data_set.name == serving
+        outcomes.add((serving, has_successor))
+
+    assert outcomes == {(name, named) for name in ("two-camps", "newer") for named in (False, True)}
+
+
 def test_a_killed_training_leaves_the_old_snapshot_or_the_new(home, site_at):
     before, serving, with_draft = contents(home), set(), []
 

@@ -1,7 +1,10 @@
 import hashlib
+import ssl
 from dataclasses import replace
+from datetime import UTC, datetime
 
 import pytest
+import trustme
 
 from ratefive.errors import RateFiveError
 from ratefive.services.catalogue import downloads
@@ -71,6 +74,27 @@ def test_a_server_that_goes_silent_is_given_up(site, mirror, monkeypatch):
     mirror.may_hang_up.clear()
     with pytest.raises(RateFiveError, match="timed out"):
         load(site, "ml-32m", quietly)
+
+
+def test_an_expired_certificate_is_named_and_a_checked_copy_gets_round_it(
+    site_at, tmp_path, mirror, monkeypatch
+):
+    authority, tls = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    expired = authority.issue_cert("127.0.0.1", not_after=datetime(2020, 1, 1, tzinfo=UTC))
+    expired.configure_cert(tls)
+    authority.cert_pem.write_to_path(tmp_path / "authority.pem")
+    monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(tmp_path / "authority.pem"))
+    with mirroring(tls) as lapsed:
+        site = site_at(tmp_path / "home", movielens_url=lapsed.url)
+        by_hand = site.settings.home / "downloads" / "ml-32m.zip"
+        with pytest.raises(RateFiveError, match=f"certificate has expired.*save it as {by_hand}"):
+            load(site, "ml-32m", quietly)
+        by_hand.write_bytes(mirror.files["/ml-32m.zip"] + b" ")
+        with pytest.raises(RateFiveError, match="there now fails the check"):
+            load(site, "ml-32m", quietly)
+        by_hand.write_bytes(mirror.files["/ml-32m.zip"])
+        assert load(site, "ml-32m", quietly).rating_count == 400
+    assert lapsed.asked == []
 
 
 def test_a_download_can_be_cancelled_under_way(site):

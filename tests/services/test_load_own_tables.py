@@ -2,7 +2,7 @@ import pytest
 
 from ratefive.errors import BadInputError
 from ratefive.services.catalogue import films
-from ratefive.services.catalogue.loading import load_tables
+from ratefive.services.catalogue.loading import load
 from ratefive.services.catalogue.table_options import parse_pair
 from ratefive.services.visitors import entries
 from ratefive.store import data_sets
@@ -26,7 +26,7 @@ def load_books(tmp_path):
         (tmp_path / "items.csv").write_text(items)
         (tmp_path / "scores.csv").write_text(ratings)
         pair = parse_pair(tmp_path / "items.csv", OPTIONS | options)
-        loaded = load_tables(site, tmp_path / "scores.csv", pair, quietly)
+        loaded = load(site, tmp_path / "scores.csv", quietly, pair)
         with site.database.reading() as connection:
             listings = data_sets.all_listings(connection, loaded.id)
         return {

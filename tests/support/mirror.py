@@ -16,7 +16,7 @@ class Mirror:
 
 
 @contextmanager
-def mirroring():
+def mirroring(tls=None):
     mirror = Mirror()
     mirror.may_hang_up.set()
 
@@ -33,7 +33,9 @@ def mirroring():
             mirror.may_hang_up.wait()
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        mirror.url = f"http://127.0.0.1:{server.server_port}"
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
+        mirror.url = f"{'https' if tls else 'http'}://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         try:
             yield mirror

@@ -1,8 +1,11 @@
+import hashlib
 import io
+from dataclasses import replace
 
 import pytest
 
 from ratefive.services.catalogue import uploads
+from ratefive.services.catalogue.releases import RELEASES
 from ratefive.settings import Settings
 from ratefive.web import create_app
 from ratefive.web.security import LARGEST_BODY
@@ -56,13 +59,56 @@ def test_a_large_bad_upload_changes_nothing_and_is_not_kept(admin, camps_home):
     assert not list(camps_home.rglob("mine.zip"))
 
 
-def test_uploaded_tables_make_a_site_of_other_things(admin):
+def test_a_cancel_shows_at_once_and_stops_a_job_that_waits_for_a_server(admin, mirror):
+    mirror.files["/ml-latest.zip"], mirror.withheld = bytes(100), 10
+    mirror.may_hang_up.clear()
+    post(admin, "/admin/data/release", name="ml-latest")
+    wait_for(lambda: mirror.asked)
+    post(admin, "/admin/job/cancel")
+    assert "Cancelling" in admin.get("/admin/").text
+    assert "cancelled. The job was cancelled. two-camps" in words_after_job(admin)
+
+
+def test_a_copy_from_anywhere_is_checked_against_the_pinned_checksum(
+    admin, camps_home, monkeypatch
+):
+    def upload(data):
+        return post(admin, "/admin/data/archive", archive=file("x.zip", data), release="ml-1m")
+
+    pinned = replace(RELEASES["ml-1m"], sha256=hashlib.sha256(b"real").hexdigest())
+    monkeypatch.setitem(RELEASES, "ml-1m", pinned)
+    assert "fails its checksum" in upload(b"forged").text
+    assert not list(camps_home.glob("downloads/*")) + list(camps_home.rglob("x.zip"))
+    assert upload(b"real").status_code == 303
+    assert (camps_home / "downloads" / "ml-1m.zip").read_bytes() == b"real"
+    words_after_job(admin)
+
+
+def test_the_button_for_the_starter_starts_its_load(admin):
+    assert "Go back to the starter data" in admin.get("/admin/data").text
+    post(admin, "/admin/data/starter")
+    wait_for(lambda: admin.get("/admin/job").json["stage"] == "Storing ratings")
+    post(admin, "/admin/job/cancel")
+    assert "The job was cancelled. two-camps" in words_after_job(admin)
+
+
+def test_uploaded_tables_outlast_mistakes_and_make_a_site_of_other_things(admin, camps_home):
     items = "id,title\n" + "".join(f"a{n},Record {n}\n" for n in range(9))
     ratings = "who,item_id,rating\n" + "".join(f"p{n % 7},a{n % 9},{n % 5}\n" for n in range(50))
     tables = {"ratings": file("r.csv", ratings.encode()), "items": file("盘.csv", items.encode())}
-    post(admin, "/admin/data/tables", **tables, noun="Album", scale="0 to 4", person_column="who")
+    assert post(admin, "/admin/data/tables", **tables, scale="five").status_code == 422
+    post(admin, "/admin/data/tables", noun="Album", scale="0 to 4", person_column="whom")
+    page = words_after_job(admin)
+    assert "failed" in page
+    assert "r.csv is kept" in page
+    assert 'value="Album"' in admin.get("/admin/data").text
+
+    post(admin, "/admin/data/tables", noun="Album", scale="0 to 4", person_column="who")
     assert "50 ratings of 9 albums by 7 people. Snapshot 2 is in service" in words_after_job(admin)
     assert "Find an album" in admin.get("/").text
+    assert not list(camps_home.rglob("r.csv"))
+    assert "Its data set was replaced" in admin.get("/admin/").text
+    assert post(admin, "/admin/snapshots/1/serve").status_code == 422
 
 
 def test_a_wrong_form_is_refused_at_once_and_stays_filled_in(admin):

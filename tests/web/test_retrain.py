@@ -2,6 +2,7 @@ import os
 import signal
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 
@@ -35,6 +36,19 @@ def test_retraining_runs_beside_the_old_model_and_can_be_rolled_back(admin, camp
     assert snapshots.history(camps_site)[0].record.settings["seed"] == 7
     post(admin, "/admin/snapshots/1/serve")
     assert camps_site.snapshots.in_service() == 1
+    page = admin.get("/admin/").text
+    assert "snapshot 1 has been put in service" in page
+    assert "Snapshot 2 is in service" not in page
+
+
+def test_a_snapshot_that_is_held_back_is_not_told_as_a_success(admin, camps_site):
+    model, (first,) = snapshots.model_in_service(camps_site), snapshots.history(camps_site)
+    with jobs.running(camps_site, "train") as job:
+        snapshots.publish(camps_site, model, replace(first.record, held_back="it is worse."))
+        job.succeed("Snapshot 2 waits for your word.")
+    page = admin.get("/admin/").text
+    assert "Last job (train): held back." in page
+    assert "notice success" not in page
 
 
 def test_a_cancelled_run_publishes_nothing(admin, camps_site):

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from ratefive.commands.running import run_job
+from ratefive.services.catalogue import uploads
 from ratefive.services.progress import Report
 from ratefive.services.site import Site
 
@@ -17,9 +18,12 @@ def enrich(files: tuple[Path, ...]) -> None:
     def work(site: Site, report: Report) -> str:
         from ratefive.services.enriching import from_files, from_wikimedia
 
-        if files:
+        if not files:
+            return from_wikimedia.enrich_from_wikimedia(site, report)
+        try:
             return from_files.enrich_from_files(site, files, report, _say_skipped)
-        return from_wikimedia.enrich_from_wikimedia(site, report)
+        finally:
+            uploads.clear(site)
 
     run_job("enrich", work)
 

@@ -1,7 +1,6 @@
 """Training snapshots, and predicting with them."""
 
-from collections.abc import Mapping
-from typing import IO, Any
+from typing import IO
 
 import click
 
@@ -26,21 +25,19 @@ def train(engine: str, master: str | None, **texts: str | None) -> None:
     """Train, score and publish a snapshot. Running servers pick it up."""
     options = parse_numbers(OPTIONS, texts)
     master = spark_master(engine, master, options)
-    run_job("train", lambda site, report: train_and_tell(site, options, report, master))
 
+    def work(site: Site, report: Report) -> str:
+        from ratefive.services.modelling import training
 
-def train_and_tell(
-    site: Site, options: Mapping[str, Any], report: Report, master: str | None = None
-) -> str:
-    from ratefive.services.modelling import training
+        return training.train(site, options, report, master).outcome
 
-    return training.train(site, options, report, master).outcome
+    run_job("train", work)
 
 
 @click.command()
 @click.argument("number", type=int)
 def use(number: int) -> None:
-    """Put a snapshot in service: an earlier one, or one that was held back."""
+    """Put a snapshot of this data set in service: an earlier one, or one that was held back."""
     from ratefive.services.modelling import snapshots
 
     snapshots.put_in_service(this_site(), number)

@@ -1,16 +1,23 @@
 """Opening the site, and running a command as its job."""
 
-from collections.abc import Callable
+import os
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 import click
 
 from ratefive import logs
 from ratefive.commands.terminal import progress_display
 from ratefive.memory import collect_seldom
+from ratefive.services.catalogue import uploads
 from ratefive.services.operations import jobs
 from ratefive.services.progress import Report
 from ratefive.services.site import Site, open_existing_site, open_site
 from ratefive.settings import Settings
+
+SECONDS_BETWEEN_LOOKS = 0.25
+SECONDS_TO_STOP = 2  # for a cancelled job to reach its next report, and tidy up
 
 
 def this_site(*, must_exist: bool = False) -> Site:
@@ -23,11 +30,39 @@ def this_site(*, must_exist: bool = False) -> Site:
 def run_job(name: str, work: Callable[[Site, Report], str], *, must_exist: bool = False) -> None:
     """`work` returns the sentence that says how it went."""
     site = this_site(must_exist=must_exist)
-    with jobs.running(site, name) as job, progress_display() as show:
+    with jobs.running(site, name) as job, _stoppable(site, job), progress_display() as show:
 
         def report(stage: str, share: float) -> None:
             job.report(stage, share)
             show(stage, share)
 
-        job.end(jobs.State.DONE, work(site, report))
+        job.succeed(work(site, report))
     click.echo(job.status.message, err=True)
+
+
+@contextmanager
+def _stoppable(site: Site, job: jobs.Job) -> Iterator[None]:
+    """Makes a cancel quick, and says what was finished if the job doesn't reach its end."""
+    if jobs.Lane.of(job.status.name) is not jobs.Lane.MAIN:
+        yield
+        return
+    ended = threading.Event()
+    threading.Thread(target=_exit_if_slow_to_cancel, args=(site, job, ended), daemon=True).start()
+    try:
+        yield
+    finally:
+        ended.set()
+        if job.status.running and (steps := jobs.finished_steps(site)):
+            click.echo(steps, err=True)
+
+
+def _exit_if_slow_to_cancel(site: Site, job: jobs.Job, ended: threading.Event) -> None:
+    """A silent server or a long sum can put off the next report. Every job is safe to kill."""
+    while not jobs.is_cancelled(site):
+        if ended.wait(SECONDS_BETWEEN_LOOKS):
+            return
+    if not ended.wait(SECONDS_TO_STOP):
+        uploads.clear(site)
+        job.end(jobs.State.CANCELLED, str(jobs.CancelledError()))
+        click.echo(f"{job.status.message} {jobs.finished_steps(site)}".strip(), err=True)
+        os._exit(1)

@@ -60,9 +60,9 @@ def active(connection: Connection) -> DataSet | None:
     return DataSet(*row) if row else None
 
 
-def add(connection: Connection, **columns: object) -> int:
-    query = insert(data_sets).values(columns).returning(data_sets.c.id)
-    return int(connection.execute(query).scalar_one())
+def add(connection: Connection, **columns: object) -> DataSet:
+    query = insert(data_sets).values(columns).returning(data_sets)
+    return DataSet(*connection.execute(query).one())
 
 
 def activate(connection: Connection, data_set_id: int) -> None:

@@ -5,6 +5,7 @@ import json
 import os
 import shutil
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -109,14 +110,30 @@ class SnapshotFolder:
         shutil.rmtree(self._folder(number), ignore_errors=True)
 
     def in_service(self) -> int | None:
-        try:
-            return int((self.path / "in-service").read_bytes())
-        except (FileNotFoundError, ValueError):
-            return None
+        return self._number_in("in-service")
 
     def put_in_service(self, number: int) -> None:
         replace_text(self.path / "in-service", f"{number}\n")
         sync(self.path)
+
+    def successor(self) -> int | None:
+        """The snapshot that is about to go in service, or was when its job was killed."""
+        return self._number_in("successor")
+
+    def name_successor(self, number: int) -> None:
+        replace_text(self.path / "successor", f"{number}\n")
+        sync(self.path)
+
+    def promote_successor(self) -> None:
+        with suppress(FileNotFoundError):  # another process was quicker
+            (self.path / "successor").replace(self.path / "in-service")
+        sync(self.path)
+
+    def _number_in(self, name: str) -> int | None:
+        try:
+            return int((self.path / name).read_bytes())
+        except (FileNotFoundError, ValueError):
+            return None
 
     def _folder(self, number: int) -> Path:
         return self.path / f"{number:06}"

@@ -1,7 +1,8 @@
 """Loads a data set beside the active one, and switches to it in one step."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
@@ -12,44 +13,42 @@ from numpy.typing import NDArray
 
 from ratefive import starter
 from ratefive.entries import HALF_STARS
+from ratefive.errors import StorageError
 from ratefive.films import Facts, Source
 from ratefive.formats.movielens import read_data_set
 from ratefive.formats.own_tables import read_tables
 from ratefive.formats.records import DataSetFile, ListedFilm, TablePair
 from ratefive.services.catalogue import downloads
-from ratefive.services.catalogue.films import active_data_set
 from ratefive.services.catalogue.identity import Identities, identify
-from ratefive.services.catalogue.releases import release_named
+from ratefive.services.catalogue.releases import STARTER, release_named
 from ratefive.services.catalogue.scale import Scale
+from ratefive.services.catalogue.staging import Staged
 from ratefive.services.imports.rematching import match_again
+from ratefive.services.operations import jobs
 from ratefive.services.progress import Report, part
 from ratefive.services.site import Site
 from ratefive.store import data_sets, films, site_values
 from ratefive.store.data_sets import RATING_ROW, RATINGS_PER_TRANSACTION, DataSet, Listing
 from ratefive.store.database import in_batches
+from ratefive.wording import plural
 
 MOST_TAGS = 60  # for each film; the rest are one person's notes
 # How much of a large load's time has passed after each step.
 READ, RECOGNISED, LISTED, STORED = 0.33, 0.47, 0.57, 0.97
 
 
-def load(site: Site, source: str | Path, report: Report) -> DataSet:
-    """`source` is the name of a MovieLens release, or the path of one."""
-    fetchable = None
-    if isinstance(source, str):
-        release = release_named(source)
-        source, fetchable = downloads.fetch(site, release, part(report, 0, 0.3)), release.name
-        report = part(report, 0.3, 1)
-    return _store(site, read_data_set(source, _start_reading(report)), report, fetchable)
-
-
-def load_tables(site: Site, source: Path, pair: TablePair, report: Report) -> DataSet:
-    return _store(site, read_tables(source, pair, _start_reading(report)), report)
+def load(site: Site, source: str | Path, report: Report, pair: TablePair | None = None) -> DataSet:
+    """Switch to a data set without training on it. The arguments are those of `stage`."""
+    with stage(site, source, report, pair) as staged:
+        with site.database.writing() as connection:
+            staged.activate(connection)
+        jobs.note_finished(site, announcement(staged.data_set))
+    match_again(site, part(report, 1, 1))
+    return staged.data_set
 
 
 def load_starter(site: Site, report: Report) -> DataSet:
-    file = read_data_set(starter.RATINGS_ARCHIVE, _start_reading(report))
-    return _store(site, replace(file, name=starter.NAME), report, starter.NAME)
+    return load(site, STARTER, report)
 
 
 def load_missing(site: Site, report: Report) -> DataSet:
@@ -59,40 +58,76 @@ def load_missing(site: Site, report: Report) -> DataSet:
     return load_starter(site, report) if name in (None, starter.NAME) else load(site, name, report)
 
 
+@contextmanager
+def stage(
+    site: Site, source: str | Path, report: Report, pair: TablePair | None = None
+) -> Iterator[Staged]:
+    """Store a data set for the block to activate. Whichever is inactive afterwards is deleted.
+
+    `source` is the name of the starter or of a MovieLens release, or the path of a release. With
+    `pair`, it is the path of the ratings.
+    """
+    try:
+        yield _store_source(site, source, report, pair)
+    finally:
+        with suppress(StorageError):  # the next load tries again
+            data_sets.remove_inactive(site.database)
+
+
+def announcement(loaded: DataSet) -> str:
+    return (
+        f"Loaded {loaded.name}: {loaded.rating_count:,} ratings of {loaded.film_count:,} "
+        f"{plural(loaded.item_noun)} by {loaded.person_count:,} people."
+    )
+
+
+def _store_source(site: Site, source: str | Path, report: Report, pair: TablePair | None) -> Staged:
+    if pair:
+        return _store(site, read_tables(Path(source), pair, _start_reading(report)), report)
+    if source == STARTER:
+        file = read_data_set(starter.RATINGS_ARCHIVE, _start_reading(report))
+        return _store(site, replace(file, name=starter.NAME), report, starter.NAME)
+    fetchable = None
+    if isinstance(source, str):
+        release = release_named(source)
+        source, fetchable = downloads.fetch(site, release, part(report, 0, 0.3)), release.name
+        report = part(report, 0.3, 1)
+    return _store(site, read_data_set(source, _start_reading(report)), report, fetchable)
+
+
 def _start_reading(report: Report) -> Callable[[float], None]:
-    stage = "Reading the data set"
-    report(stage, 0)
-    return partial(part(report, 0, READ), stage)
+    reading = partial(part(report, 0, READ), "Reading the data set")
+    reading(0)
+    return reading
 
 
-def _store(site: Site, file: DataSetFile, report: Report, fetchable: str | None = None) -> DataSet:
+def _store(site: Site, file: DataSetFile, report: Report, fetchable: str | None = None) -> Staged:
     report("Recognising titles", READ)
     data_sets.remove_inactive(site.database)
     identities = _identify(site, file)
     _add_new_films(site, identities, file.item_noun)
     _attach_facts(site, Source.STARTER, _starter_facts(file, identities))
-    _attach_facts(site, Source.DATA_SET, _own_facts(file, identities))
+    new_ids = {film.id for film in identities.new_films}
+    own_facts = _changed_own_facts(site, file, identities)
+    _attach_facts(site, Source.DATA_SET, [each for each in own_facts if each[0] in new_ids])
 
     report("Storing ratings", RECOGNISED)
     rows, rated_at = _latest_ratings(file, identities)
     listings = _listings(file, identities, rows)
-    data_set_id = _add_data_set(site, file, listings, len(rows))
+    data_set = _add_data_set(site, file, listings, len(rows))
     for start in range(0, len(rows), RATINGS_PER_TRANSACTION):
         report("Storing ratings", LISTED + (STORED - LISTED) * start / len(rows))
         batch = slice(start, start + RATINGS_PER_TRANSACTION)
         with site.database.writing() as connection:
-            data_sets.add_ratings(connection, data_set_id, rows[batch], rated_at[batch])
+            data_sets.add_ratings(connection, data_set.id, rows[batch], rated_at[batch])
 
-    new_ids = {film.id for film in identities.new_films}
-    with site.database.writing() as connection:
-        films.rewrite(connection, identities.changed_films)
-        films.add_aliases(connection, [a for a in identities.new_aliases if a[1] not in new_ids])
-        data_sets.activate(connection, data_set_id)
-        site_values.put(connection, site_values.Name.FETCHABLE_DATA_SET, fetchable)
-        loaded = active_data_set(connection)
-    data_sets.remove_inactive(site.database)
-    match_again(site, part(report, 1, 1))
-    return loaded
+    return Staged(
+        data_set,
+        fetchable,
+        changed_films={film.id: film for film in identities.changed_films},
+        changed_facts={film_id: facts for film_id, facts in own_facts if film_id not in new_ids},
+        new_aliases=[alias for alias in identities.new_aliases if alias[1] not in new_ids],
+    )
 
 
 def _identify(site: Site, file: DataSetFile) -> Identities:
@@ -121,12 +156,17 @@ def _starter_facts(file: DataSetFile, identities: Identities) -> list[tuple[int,
     ]
 
 
-def _own_facts(file: DataSetFile, identities: Identities) -> list[tuple[int, Facts]]:
-    return [
-        (film_id, Facts(summary=film.summary, directors=film.creators))
+def _changed_own_facts(
+    site: Site, file: DataSetFile, identities: Identities
+) -> list[tuple[int, Facts]]:
+    stated = {
+        film_id: Facts(summary=film.summary, directors=film.creators)
         for film, film_id in zip(file.films, identities.film_ids, strict=True)
         if film.summary or film.creators
-    ]
+    }
+    with site.database.reading() as connection:
+        stored = films.facts_from(connection, Source.DATA_SET, stated)
+    return [(film_id, facts) for film_id, facts in stated.items() if facts != stored.get(film_id)]
 
 
 def _attach_facts(site: Site, source: Source, stated: list[tuple[int, Facts]]) -> None:
@@ -184,9 +224,11 @@ def _listings(file: DataSetFile, identities: Identities, rows: NDArray[np.void])
     ]
 
 
-def _add_data_set(site: Site, file: DataSetFile, listings: list[Listing], rating_count: int) -> int:
+def _add_data_set(
+    site: Site, file: DataSetFile, listings: list[Listing], rating_count: int
+) -> DataSet:
     with site.database.writing() as connection:
-        data_set_id = data_sets.add(
+        data_set = data_sets.add(
             connection,
             name=file.name,
             item_noun=file.item_noun,
@@ -200,9 +242,9 @@ def _add_data_set(site: Site, file: DataSetFile, listings: list[Listing], rating
         )
     for some_listings in in_batches(listings):
         with site.database.writing() as connection:
-            data_sets.add_listings(connection, data_set_id, some_listings)
+            data_sets.add_listings(connection, data_set.id, some_listings)
     for rows in in_batches(range(len(file.people))):
         people = [{"id": row, **vars(file.people[row])} for row in rows]
         with site.database.writing() as connection:
-            data_sets.add_people(connection, data_set_id, people)
-    return data_set_id
+            data_sets.add_people(connection, data_set.id, people)
+    return data_set

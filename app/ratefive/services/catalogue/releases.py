@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from ratefive.errors import BadInputError
 
+STARTER = "starter"  # loads by name too, from the files that come with Rate Five
 TERMS = (
     "MovieLens is published by GroupLens at the University of Minnesota, for research and with "
     "credit. Commercial use needs their permission."
@@ -48,4 +49,5 @@ RELEASES = {
 def release_named(name: str) -> Release:
     if release := RELEASES.get(name.lower()):
         return release
-    raise BadInputError(f"No file or release is called {name}; try one of {', '.join(RELEASES)}.")
+    names = ", ".join([*RELEASES, STARTER])
+    raise BadInputError(f"No file or release is called {name}; try one of {names}.")

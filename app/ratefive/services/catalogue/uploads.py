@@ -1,4 +1,4 @@
-"""Data sets that the admin uploaded, kept only until their job has read them."""
+"""Files that the admin uploaded, kept only until their job has read them."""
 
 import shutil
 import tempfile

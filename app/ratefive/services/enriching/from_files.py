@@ -9,6 +9,7 @@ from ratefive.formats.kaggle import DescribedFilm, read_kaggle_file
 from ratefive.services.catalogue.names import name_key
 from ratefive.services.enriching.coverage import require_films
 from ratefive.services.enriching.retraining import outdate_snapshots, train_if_outdated
+from ratefive.services.operations.jobs import note_finished
 from ratefive.services.progress import Report, part
 from ratefive.services.site import Site
 from ratefive.store import films
@@ -38,11 +39,12 @@ def enrich_from_files(
         for film_id in ids:
             stated[film_id] = stated.get(film_id, Facts()).updated(row.facts)
     _store(site, stated)
-    return (
+    told = (
         f"Described {len(stated):,} films. Rows about films that aren't here: "
-        f"{film_ids.count([]):,}. Broken rows skipped: {broken:,}. "
-        + train_if_outdated(site, part(report, 0.4, 1))
-    ).strip()
+        f"{film_ids.count([]):,}. Broken rows skipped: {broken:,}."
+    )
+    note_finished(site, told)
+    return f"{told} {train_if_outdated(site, part(report, 0.4, 1))}".strip()
 
 
 def _identify(connection: Connection, rows: Sequence[DescribedFilm]) -> list[list[int]]:

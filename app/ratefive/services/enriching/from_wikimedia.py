@@ -2,7 +2,6 @@
 
 from contextlib import closing
 
-from ratefive.services.catalogue import loading
 from ratefive.services.enriching.adding import add_notable_films, add_wanted_films
 from ratefive.services.enriching.coverage import require_films
 from ratefive.services.enriching.describing import describe_films
@@ -10,6 +9,8 @@ from ratefive.services.enriching.retraining import train_if_outdated, train_if_u
 from ratefive.services.enriching.updates import RELEASE, needs_release
 from ratefive.services.enriching.wikimedia import Wikimedia
 from ratefive.services.imports.rematching import match_again
+from ratefive.services.modelling.replacing import load_and_train
+from ratefive.services.operations.jobs import note_finished
 from ratefive.services.operations.readiness import has_data_set
 from ratefive.services.progress import Report, part
 from ratefive.services.site import Site
@@ -20,8 +21,10 @@ def update(site: Site, report: Report) -> str:
     if has_data_set(site):
         require_films(site)
     if needs_release(site):
-        loading.load(site, RELEASE.name, part(report, 0, 0.15))
-    train_if_untrained(site, part(report, 0.15, 0.3))
+        load_and_train(site, RELEASE.name, part(report, 0, 0.3))
+    else:
+        note_finished(site, f"Found {RELEASE.name} loaded already.")
+        train_if_untrained(site, part(report, 0, 0.3))
     return enrich_from_wikimedia(site, part(report, 0.3, 1))
 
 
@@ -31,8 +34,11 @@ def enrich_from_wikimedia(site: Site, report: Report) -> str:
     with closing(Wikimedia(site.settings, report)) as wikimedia:
         added = add_wanted_films(site, wikimedia, part(wikimedia.report, 0, 0.04))
         matched = match_again(site, part(report, 0.04, 0.05))  # now, as the rest can take hours
+        note_finished(site, "Looked for the films that visitors imported.")
         added += add_notable_films(site, wikimedia, part(wikimedia.report, 0.05, 0.15))
+        note_finished(site, f"Looked for newer films. Films added: {added:,}.")
         summaries = describe_films(site, wikimedia, part(wikimedia.report, 0.15, 0.8))
+    note_finished(site, f"Described the films. Summaries fetched: {summaries:,}.")
     matched += match_again(site, part(report, 0.8, 0.81))
     return (
         f"Films added: {added:,}. Summaries fetched: {summaries:,}. "

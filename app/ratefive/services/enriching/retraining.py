@@ -2,6 +2,7 @@
 
 from ratefive.services.catalogue.films import active_data_set
 from ratefive.services.modelling import snapshots, training
+from ratefive.services.operations import jobs
 from ratefive.services.progress import Report
 from ratefive.services.site import Site
 from ratefive.store import site_values
@@ -15,9 +16,10 @@ def outdate_snapshots(site: Site, connection: Connection) -> None:
 
 
 def train_if_untrained(site: Site, report: Report) -> None:
-    """Train unless some snapshot knows the active data set."""
+    """Train unless the snapshot in service knows the active data set."""
     if not _has_snapshot(site, after=0):
-        training.train(site, {}, report)
+        snapshot = training.train(site, {}, report)
+        jobs.note_finished(site, f"Trained snapshot {snapshot.number}.")
 
 
 def train_if_outdated(site: Site, report: Report) -> str:
@@ -32,7 +34,9 @@ def train_if_outdated(site: Site, report: Report) -> str:
 def _has_snapshot(site: Site, after: int) -> bool:
     with site.database.reading() as connection:
         data_set = active_data_set(connection)
-    return snapshots.usable_model(site) is not None and any(
-        each.number > after and each.record.data_set_id == data_set.id
-        for each in snapshots.history(site)
+    serving = snapshots.in_service(site)
+    if serving is None or not serving.record.is_of(data_set):
+        return False
+    return any(
+        each.number > after and each.record.is_of(data_set) for each in snapshots.history(site)
     )

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from http import HTTPStatus
 from importlib.metadata import version
 from typing import Any, TypeVar
+from urllib.parse import urlsplit
 
 import requests
 from werkzeug.http import parse_date
@@ -27,7 +28,7 @@ LONGEST_PAUSE = 3600  # asked to wait longer, we stop rather than keep other job
 SECONDS_BETWEEN_REPORTS = 0.2  # while waiting, so that a cancel is heard
 MOST_CONTINUATIONS = 2 * wikipedia.MOST_TITLES
 
-_BUSY = {HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.BAD_GATEWAY, HTTPStatus.SERVICE_UNAVAILABLE}
+_DOWN = {HTTPStatus.BAD_GATEWAY, HTTPStatus.SERVICE_UNAVAILABLE}
 _GAVE_UP = {HTTPStatus.INTERNAL_SERVER_ERROR, HTTPStatus.GATEWAY_TIMEOUT}
 
 
@@ -100,7 +101,8 @@ class Wikimedia:
                 pause = next(pauses, None)
                 if pause is None or failure.retry_after > LONGEST_PAUSE:
                     raise UnansweredError(address, str(failure)) from None
-                self._wait(max(pause, failure.retry_after))
+                why = f"{urlsplit(address).hostname} {failure}; waiting to try again"
+                self._wait(max(pause, failure.retry_after), why)
                 if failure.too_slow and can_halve:
                     raise
 
@@ -119,22 +121,26 @@ class Wikimedia:
 
     def _wait_for_turn(self) -> None:
         is_full = len(self._sent_at) == self._sent_at.maxlen
-        self._wait(self._sent_at[0] + 60 - time.monotonic() if is_full else 0)
+        self._wait(
+            self._sent_at[0] + 60 - time.monotonic() if is_full else 0, "waiting for our turn"
+        )
         self._sent_at.append(time.monotonic())
 
-    def _wait(self, seconds: float) -> None:
+    def _wait(self, seconds: float, why: str) -> None:
         until = time.monotonic() + seconds
         stage, share = self._progress
         while (left := until - time.monotonic()) > 0:
-            self._report(f"{stage} (waiting for our turn)", share)
+            self._report(f"{stage} ({why})", share)
             time.sleep(min(left, SECONDS_BETWEEN_REPORTS))
         self._report(stage, share)
 
 
 def _read(response: requests.Response, address: str, expected: str) -> Any:
     status, retry_after = response.status_code, _retry_after(response)
-    if status in _BUSY | _GAVE_UP:
-        cause = f"is too busy to answer (HTTP {status})"
+    if status == HTTPStatus.TOO_MANY_REQUESTS:
+        raise _PassingError(f"is too busy to answer (HTTP {status})", retry_after=retry_after)
+    if status in _DOWN | _GAVE_UP:
+        cause = f"is out of order (HTTP {status})"
         raise _PassingError(cause, too_slow=status in _GAVE_UP, retry_after=retry_after)
     if status != HTTPStatus.OK:
         raise UnansweredError(address, f"refuses the request (HTTP {status})")

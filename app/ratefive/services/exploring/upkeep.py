@@ -19,9 +19,7 @@ def snapshot_to_explore(site: Site) -> int | None:
     with site.database.reading() as connection:
         active = data_sets.active(connection)
     serving = snapshots.in_service(site)
-    return (
-        serving.number if serving and active and serving.record.data_set_id == active.id else None
-    )
+    return serving.number if serving and active and serving.record.is_of(active) else None
 
 
 def status(site: Site) -> jobs.Status | None:

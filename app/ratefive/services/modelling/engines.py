@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 
 from ratefive.errors import RateFiveError
-from ratefive.services.modelling import kept_settings
 from ratefive.services.modelling.options import SPARK, SVDPP
 from ratefive.services.progress import Report
 from ratefive.services.site import Site
@@ -32,7 +31,7 @@ def open_engine(
     shutil.rmtree(_spark_folder(site), ignore_errors=True)  # what a killed run left
     if spark_master:
         return _spark(site, options, spark_master, report)
-    settings = TrainingSettings(SvdppSettings(**{**kept_settings.in_force(site), **options}))
+    settings = TrainingSettings(SvdppSettings(**options))
     return nullcontext(Engine(SVDPP, settings, asdict(settings.stars)))
 
 

@@ -21,7 +21,7 @@ def reason_to_hold_back(site: Site, new: Record) -> str | None:
     if (serving := snapshots.in_service(site)) is None:
         return None  # any model is better than none
     old = serving.record
-    if (old.data_set_name, old.held_out) != (new.data_set_name, new.held_out):
+    if (old.data_set_key, old.held_out) != (new.data_set_key, new.held_out):
         return None
     for score, wording in WORDINGS.items():
         if score in old.scores and score in new.scores and _is_clearly_worse(score, old, new):

@@ -1,7 +1,7 @@
 """The snapshot in service, the ones before it, and going back to one."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -10,12 +10,18 @@ from typing import Any
 
 import numpy as np
 
+from ratefive import starter
 from ratefive.entries import Answers, Kind
 from ratefive.errors import BadInputError, NotFoundError, NotReadyError
 from ratefive.profiles import NOBODY, Profile
+from ratefive.services.catalogue.films import active_data_set
+from ratefive.services.catalogue.releases import RELEASES
+from ratefive.services.catalogue.staging import Staged
 from ratefive.services.modelling.film_rows import FilmRows
 from ratefive.services.modelling.options import SVDPP
 from ratefive.services.site import Site
+from ratefive.store import data_sets
+from ratefive.store.data_sets import DataSet
 from ratefive.store.snapshots import DamagedSnapshotError
 from ratefive_models import parts
 from ratefive_models.data import History, Mask, Rows
@@ -89,6 +95,18 @@ class Record:
     held_back: str | None = None  # why it waited for the admin's word
     engine: str = SVDPP
 
+    @property
+    def data_set_key(self) -> Hashable:
+        return _data_set_key(self.data_set_id, self.data_set_name, self.rating_count)
+
+    def is_of(self, data_set: DataSet) -> bool:
+        return self.data_set_key == _data_set_key(data_set.id, data_set.name, data_set.rating_count)
+
+
+def _data_set_key(data_set_id: int, name: str, rating_count: int) -> Hashable:
+    """The starter or a release is the same at each load. Someone's own files may have changed."""
+    return (name, rating_count) if name in (starter.NAME, *RELEASES) else data_set_id
+
 
 @dataclass(frozen=True)
 class Snapshot:
@@ -114,9 +132,20 @@ class Snapshot:
         return f"Snapshot {self.number} is in service{scored}."
 
 
+def number_in_service(site: Site) -> int | None:
+    """Also finishes the switch of a job that was killed just after it activated its data set."""
+    if successor := site.snapshots.successor():
+        with site.database.reading() as connection:
+            active = data_sets.active(connection)
+        with suppress(DamagedSnapshotError):
+            if active and active.id == site.snapshots.record(successor).get("data_set_id"):
+                site.snapshots.promote_successor()
+    return site.snapshots.in_service()
+
+
 def usable_model(site: Site) -> Model | None:
     """The model in service, unless it is missing, damaged or of another format."""
-    number = site.snapshots.in_service()
+    number = number_in_service(site)
     if number is None:
         return None
     look = (number, site.snapshots.model_stamp(number), time.monotonic() // SECONDS_BETWEEN_LOOKS)
@@ -130,11 +159,20 @@ def model_in_service(site: Site) -> Model:
     raise NotReadyError("There is no trained model yet; run `ratefive train`.")
 
 
-def publish(site: Site, model: Model, record: Record) -> int:
-    """Store a snapshot and, unless it is held back, put it in service."""
+def publish(site: Site, model: Model, record: Record, staged: Staged | None = None) -> int:
+    """Store a snapshot and, unless it is held back, put it in service.
+
+    A staged data set is activated with it. That one commit decides for both, because the snapshot
+    is named as the successor beforehand, and a successor serves once its data set is active.
+    """
     number = site.snapshots.add(vars(record), *parts.take_apart(model))
     if not record.held_back:
-        site.snapshots.put_in_service(number)
+        site.snapshots.name_successor(number)
+    if staged:
+        with site.database.writing() as connection:
+            staged.activate(connection)
+    if not record.held_back:
+        site.snapshots.promote_successor()
     for old in site.snapshots.numbers()[KEPT_FOR_ROLL_BACK:]:
         if old != site.snapshots.in_service():
             site.snapshots.drop_model(old)
@@ -143,7 +181,7 @@ def publish(site: Site, model: Model, record: Record) -> int:
 
 def history(site: Site) -> list[Snapshot]:
     """Newest first."""
-    serving = site.snapshots.in_service()
+    serving = number_in_service(site)
     snapshots = []
     for number in site.snapshots.numbers():
         with suppress(DamagedSnapshotError, TypeError):
@@ -162,9 +200,16 @@ def in_service(site: Site) -> Snapshot | None:
 def put_in_service(site: Site, number: int) -> None:
     if number not in site.snapshots.numbers():
         raise NotFoundError(f"There is no snapshot {number}.")
-    if _read(site, number) is None:
+    record = next((each.record for each in history(site) if each.number == number), None)
+    if record is None or _read(site, number) is None:
         raise BadInputError(f"Snapshot {number} is pruned, damaged or too old; retrain instead.")
-    site.snapshots.put_in_service(number)
+    with site.database.writing() as connection:  # so that no load switches meanwhile
+        if not record.is_of(active_data_set(connection)):
+            raise BadInputError(
+                f"Snapshot {number} learned from {record.data_set_name}, which a later load "
+                "replaced; to go back, load that data set again."
+            )
+        site.snapshots.put_in_service(number)
 
 
 def _read(site: Site, number: int) -> Model | None:

@@ -7,8 +7,9 @@ from datetime import UTC, datetime
 from typing import Any
 
 from ratefive.errors import RateFiveError
+from ratefive.services.catalogue.staging import Staged
 from ratefive.services.cores import without_library_threads
-from ratefive.services.modelling import snapshots
+from ratefive.services.modelling import kept_settings, snapshots
 from ratefive.services.modelling.engines import open_engine
 from ratefive.services.modelling.gate import reason_to_hold_back
 from ratefive.services.modelling.snapshots import Model, Record, Snapshot
@@ -22,12 +23,19 @@ from ratefive_models.recommender import FORMAT
 
 
 def train(
-    site: Site, options: Mapping[str, Any], report: Report, spark_master: str | None = None
+    site: Site,
+    options: Mapping[str, Any],
+    report: Report,
+    spark_master: str | None = None,
+    staged: Staged | None = None,
 ) -> Snapshot:
+    """On the active data set, or on a staged one, which becomes active with its snapshot."""
     started = time.monotonic()
+    if not spark_master:
+        options = {**kept_settings.in_force(site, staged.data_set if staged else None), **options}
     try:
         with open_engine(site, options, spark_master, report) as engine, without_library_threads():
-            gathered = gather(site, part(report, 0, 0.15))
+            gathered = gather(site, part(report, 0, 0.15), staged=staged)
             trained = training.train(gathered.data, engine.settings, part(report, 0.15, 0.98))
     except (DivergedError, ClusterError) as error:
         raise RateFiveError(f"{error} Nothing was published.") from error
@@ -50,5 +58,5 @@ def train(
     model = Model(
         gathered.film_ids, trained.recommender, gathered.listed, Facets.of(gathered.data.films)
     )
-    number = snapshots.publish(site, model, record)
+    number = snapshots.publish(site, model, record, staged)
     return Snapshot(number, record, in_service=not record.held_back, can_serve=True)

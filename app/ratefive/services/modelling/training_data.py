@@ -10,6 +10,7 @@ import numpy as np
 from ratefive.films import Film
 from ratefive.services.catalogue.films import active_data_set, added_films
 from ratefive.services.catalogue.scale import Scale
+from ratefive.services.catalogue.staging import Staged
 from ratefive.services.modelling.languages import main_languages
 from ratefive.services.progress import Report
 from ratefive.services.site import Site
@@ -30,10 +31,13 @@ class Gathered:
     person_ids: list[str]  # the data set's own
 
 
-def gather(site: Site, report: Report, *, with_visitors: bool = True) -> Gathered:
+def gather(
+    site: Site, report: Report, *, with_visitors: bool = True, staged: Staged | None = None
+) -> Gathered:
+    """From the active data set, or from a staged one as if it were active."""
     report("Reading ratings", 0)
     with site.database.reading() as connection:
-        data_set = active_data_set(connection)
+        data_set = staged.data_set if staged else active_data_set(connection)
         tags = {
             each.movie_id: each.tags for each in data_sets.all_listings(connection, data_set.id)
         }
@@ -42,6 +46,8 @@ def gather(site: Site, report: Report, *, with_visitors: bool = True) -> Gathere
         # A film that the data set lacks still tells of the taste of the visitor who rated it.
         ids = sorted(listed | {film_id for _, film_id, _ in given})
         described = films.by_id(connection, ids)
+        if staged:
+            described = {film_id: staged.revised(film) for film_id, film in described.items()}
         film_ids = np.array(ids, np.int32)
         people = data_sets.person_source_ids(connection, data_set.id)
         data = TrainingData(

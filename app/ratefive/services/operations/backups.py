@@ -8,7 +8,7 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from ratefive.errors import BadInputError, NotFoundError
+from ratefive.errors import BadInputError, NotFoundError, RateFiveError
 from ratefive.services.site import Site
 from ratefive.settings import Settings
 from ratefive.store import backups
@@ -31,6 +31,14 @@ def back_up(site: Site, destination: Path | None) -> Path:
         raise BadInputError(f"There is no folder {destination.parent}; make it first.")
     with backups.turn_to_back_up(home):
         return backups.make(home, site.database, Kind.FULL, destination)
+
+
+def back_up_now(site: Site) -> None:
+    """A full backup among the site's own, for a web worker to wait for."""
+    child = _back_up_in_a_child(site.settings, output=subprocess.PIPE)
+    if child.returncode:
+        cause = child.stdout.strip().rpartition("\n")[2].removeprefix("Error: ")
+        raise RateFiveError(f"The backup failed. {cause or 'It was cut off.'}")
 
 
 def back_up_if_due(site: Site) -> Path | None:
@@ -73,15 +81,24 @@ def _watch_the_clock(settings: Settings) -> None:
     while True:
         pause = SECONDS_BEFORE_RETRY
         with suppress(OSError):  # such as no memory for a process just now
-            if not _is_due(settings.home) or _back_up_in_a_child(settings):
+            if (
+                not _is_due(settings.home)
+                or not _back_up_in_a_child(settings, "--daily").returncode
+            ):
                 pause = SECONDS_BETWEEN_CHECKS
         time.sleep(pause)
 
 
-def _back_up_in_a_child(settings: Settings) -> bool:
-    """Copying in a worker would slow its pages. What the child says goes to the server's log."""
-    command = [sys.executable, "-P", "-m", "ratefive", "backup", "--daily"]
-    child = subprocess.run(
-        command, env=settings.child_environment(), stdin=subprocess.DEVNULL, check=False
+def _back_up_in_a_child(
+    settings: Settings, *arguments: str, output: int | None = None
+) -> subprocess.CompletedProcess[str]:
+    """Copying in a worker would slow its pages. Unless piped, output goes to the server's log."""
+    return subprocess.run(
+        [sys.executable, "-P", "-m", "ratefive", "backup", *arguments],
+        env=settings.child_environment(),
+        stdin=subprocess.DEVNULL,
+        stdout=output,
+        stderr=output and subprocess.STDOUT,
+        text=True,
+        check=False,
     )
-    return child.returncode == 0

@@ -29,6 +29,7 @@ SECONDS_BETWEEN_WRITES = 0.25
 SECONDS_TO_WAIT_FOR_LOCK = 0.3  # asking whether a job runs takes the lock for an instant
 # Visitors come first. Much nicer, and they would wait for a starved job that holds the write lock.
 NICENESS = 8
+CANCELLING = "Cancelling"  # the stage that is shown from the click until the job has stopped
 
 logger = logging.getLogger(__name__)
 
@@ -48,13 +49,15 @@ class Lane(StrEnum):
 class State(StrEnum):
     RUNNING = "running"
     DONE = "done"
+    HELD_BACK = "held back"  # done, but its snapshot waits for the admin's word
     FAILED = "failed"
     CANCELLED = "cancelled"
     CUT_OFF = "cut off"
 
 
 class CancelledError(RateFiveError):
-    pass
+    def __init__(self, message: str = "The job was cancelled.") -> None:
+        super().__init__(message)
 
 
 @dataclass(frozen=True)
@@ -66,6 +69,7 @@ class Status:
     stage: str = "Starting"
     share: float = 0.0
     message: str = ""  # how it ended
+    left_in_service: int | None = None  # the snapshot, if the message speaks of snapshots
 
     @property
     def running(self) -> bool:
@@ -73,7 +77,8 @@ class Status:
 
     @property
     def time_left(self) -> str:
-        return time_left(self.updated_at - self.started_at, self.share)
+        seconds = self.updated_at - self.started_at
+        return "" if self.stage == CANCELLING else time_left(seconds, self.share)
 
     @property
     def error(self) -> str | None:
@@ -83,6 +88,7 @@ class Status:
 class Job:
     def __init__(self, site: Site, name: str) -> None:
         self._site = site
+        self._snapshots_before = site.snapshots.numbers()
         self.status = Status(name, State.RUNNING, time.time(), time.time())
         _write(site, self.status)
 
@@ -92,11 +98,18 @@ class Job:
             return
         if Lane.of(self.status.name) is Lane.MAIN:
             if is_cancelled(self._site):
-                raise CancelledError("The job was cancelled.")
+                raise CancelledError
         elif is_running(self._site):
             raise CancelledError("It gave way to another job; run it again when that has ended.")
         self.status = replace(self.status, stage=stage, share=share, updated_at=now)
         _write(self._site, self.status)
+
+    def succeed(self, message: str) -> None:
+        numbers, serving = self._site.snapshots.numbers(), self._site.snapshots.in_service()
+        has_trained = Lane.of(self.status.name) is Lane.MAIN and numbers != self._snapshots_before
+        if has_trained:
+            self.status = replace(self.status, left_in_service=serving)
+        self.end(State.HELD_BACK if has_trained and serving != numbers[0] else State.DONE, message)
 
     def end(self, state: State, message: str) -> None:
         self.status = replace(self.status, state=state, message=message, updated_at=time.time())
@@ -105,7 +118,7 @@ class Job:
 
 @contextmanager
 def running(site: Site, name: str) -> Iterator[Job]:
-    """Be the lane's one job. The block calls `end` when it succeeds; failures are recorded here."""
+    """Be the lane's one job. The block calls `succeed` at its end; failures are recorded here."""
     inherited = os.environ.pop(INHERITED_LOCK, None)
     lane = Lane.of(name)
     with os.fdopen(int(inherited), "a") if inherited else _take_lock(site, lane):
@@ -113,7 +126,7 @@ def running(site: Site, name: str) -> Iterator[Job]:
         try:
             yield job
         except (CancelledError, KeyboardInterrupt) as error:
-            job.end(State.CANCELLED, str(error) or "The job was cancelled.")
+            job.end(State.CANCELLED, str(error) or str(CancelledError()))
             raise
         except Exception as error:
             with suppress(OSError):  # a full disk must not hide the failure itself
@@ -170,9 +183,35 @@ def status(site: Site, lane: Lane = Lane.MAIN) -> Status | None:
             last = Status(**written | {"state": State(written["state"])})
         except (FileNotFoundError, ValueError, TypeError, KeyError):
             return None
-    if idle and last.running:
-        return replace(last, state=State.CUT_OFF, message="The job was cut off before it ended.")
+        if idle and last.running:
+            last = replace(
+                last, state=State.CUT_OFF, message="The job was cut off before it ended."
+            )
+        return _brought_up_to_date(site, last) if lane is Lane.MAIN else last
+
+
+def _brought_up_to_date(site: Site, last: Status) -> Status:
+    if last.running:
+        return replace(last, stage=CANCELLING) if is_cancelled(site) else last
+    if last.state not in (State.DONE, State.HELD_BACK):
+        return replace(last, message=f"{last.message} {finished_steps(site)}".strip())
+    if last.left_in_service not in (None, serving := site.snapshots.in_service()):
+        return replace(last, message=f"Since then, snapshot {serving} has been put in service.")
     return last
+
+
+def note_finished(site: Site, step: str) -> None:
+    """A sentence on a lasting change, to be told if the job then fails, is cancelled or dies."""
+    with _path(site, Lane.MAIN, "finished").open("a", encoding="utf-8") as steps:
+        steps.write(f" {step}")
+
+
+def finished_steps(site: Site) -> str:
+    """Those of the running job, or else of the last one. Empty if there are none."""
+    try:
+        return "Steps finished:" + _path(site, Lane.MAIN, "finished").read_text("utf-8")
+    except FileNotFoundError:
+        return ""
 
 
 def is_running(site: Site) -> bool:
@@ -181,7 +220,7 @@ def is_running(site: Site) -> bool:
 
 
 def cancel(site: Site) -> None:
-    """The job stops at its next report. A file reaches it on any machine; a signal would not."""
+    """A file reaches the job on any machine; a signal would not."""
     _path(site, Lane.MAIN, "cancel").touch()
 
 
@@ -203,7 +242,8 @@ def _take_lock(site: Site, lane: Lane) -> Iterator[IO[str]]:
                 way_out = "wait for it to end" + ", or cancel it" * (lane is Lane.MAIN)
                 raise BusyError(f"Another job is running; {way_out}.")
             time.sleep(0.01)
-        _path(site, lane, "cancel").unlink(missing_ok=True)
+        for suffix in ("cancel", "finished"):
+            _path(site, lane, suffix).unlink(missing_ok=True)
         yield lock
 
 

@@ -1,7 +1,11 @@
 """The Backups page."""
 
-from flask import Blueprint, Response, render_template, send_file
+from http import HTTPStatus
 
+from flask import Blueprint, Response, flash, redirect, render_template, send_file, url_for
+from flask.typing import ResponseReturnValue
+
+from ratefive.errors import RateFiveError
 from ratefive.services.operations import backups
 from ratefive.web.context import site
 
@@ -13,6 +17,16 @@ def page() -> str:
     return render_template(
         "admin/backups.html", backups=backups.kept(site()), is_overdue=backups.is_overdue(site())
     )
+
+
+@blueprint.post("")
+def back_up() -> ResponseReturnValue:
+    try:
+        backups.back_up_now(site())
+        flash("The backup is made. Download it below.", "success")
+    except RateFiveError as error:
+        flash(str(error), "error")
+    return redirect(url_for(".page"), HTTPStatus.SEE_OTHER)
 
 
 @blueprint.get("/<name>")

@@ -1,36 +1,34 @@
-"""The data page: the active data set, and three ways to replace it."""
+"""The data page: the active data set, and the ways to replace it."""
 
 from http import HTTPStatus
-from pathlib import Path
-from typing import IO
 
-from flask import Blueprint, flash, redirect, render_template, request, session, url_for
+from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from werkzeug.utils import secure_filename
 
+from ratefive import starter
 from ratefive.errors import BadInputError, BusyError
-from ratefive.services.catalogue import films, releases, table_options, uploads
-from ratefive.services.operations import admin_access, jobs
+from ratefive.services.catalogue import (
+    downloads,
+    films,
+    releases,
+    table_drafts,
+    table_options,
+    uploads,
+)
+from ratefive.services.operations import jobs
 from ratefive.services.operations.overview import overview
 from ratefive.services.options import as_arguments
+from ratefive.web.admin import uploading
 from ratefive.web.context import site
 from ratefive.web.errors import status_for
 
 blueprint = Blueprint("data", __name__, url_prefix="/data")
-
-LONGEST_FILE_NAME = 100
+blueprint.url_value_preprocessor(uploading.make_room)
 
 
 @blueprint.app_template_global()
 def is_active_data_set(fingerprint: str) -> bool:
     return films.is_active(site(), fingerprint)
-
-
-@blueprint.url_value_preprocessor
-def _make_room_for_uploads(_endpoint: str | None, _values: object) -> None:
-    """This runs before the check for forgery, which reads the whole body."""
-    if admin_access.is_valid(site(), session.get("admin", "")):
-        request.max_content_length = uploads.MOST_BYTES
 
 
 @blueprint.errorhandler(BadInputError)
@@ -42,14 +40,22 @@ def _refuse(error: BadInputError | BusyError) -> ResponseReturnValue:
 
 @blueprint.get("")
 def page() -> str:
+    data_set = overview(site()).data_set
     return render_template(
         "admin/data.html",
-        data_set=overview(site()).data_set,
+        data_set=data_set,
+        is_starter=data_set and data_set.name == starter.NAME,
         releases=releases.RELEASES.values(),
         terms=releases.TERMS,
         options=table_options.OPTIONS,
+        draft=table_drafts.read(site()),
         most_bytes=uploads.MOST_BYTES,
     )
+
+
+@blueprint.post("/starter")
+def back_to_starter() -> ResponseReturnValue:
+    return _load(releases.STARTER)
 
 
 @blueprint.post("/release")
@@ -59,30 +65,31 @@ def release() -> ResponseReturnValue:
 
 @blueprint.post("/archive")
 def archive() -> ResponseReturnValue:
-    name, stream = _uploaded("archive")
-    with uploads.saved(site(), {name: stream}) as folder:
-        return _load(str(folder / name))
+    if not (file := request.files.get("archive")):
+        raise BadInputError("Choose a file for the archive.")
+    name = uploading.safe_name(file)
+    with uploads.saved(site(), {name: file.stream}) as folder:
+        if not (claimed := request.form.get("release")):
+            return _load(str(folder / name))
+        known = releases.release_named(claimed)
+        downloads.adopt(site(), known, folder / name)
+        return _load(known.name)
 
 
 @blueprint.post("/tables")
 def tables() -> ResponseReturnValue:
-    files = dict(map(_uploaded, ("ratings", "items")))
-    if len(files) < 2:
-        raise BadInputError("The ratings and the items must be two files with different names.")
-    ratings, items = files
-    table_options.parse_pair(Path(items), request.form)  # refused now, while the form is filled in
-    with uploads.saved(site(), files) as folder:
-        described = as_arguments(table_options.OPTIONS, request.form)
-        return _load(str(folder / ratings), f"--items={folder / items}", *described)
-
-
-def _uploaded(field: str) -> tuple[str, IO[bytes]]:
-    file = request.files.get(field)
-    if file is None or not file.filename:
-        raise BadInputError(f"Choose a file for the {field}.")
-    name = secure_filename(file.filename)[-LONGEST_FILE_NAME:]
-    # Only ASCII is kept, which can leave nothing of a name but its ending.
-    return name if "." in name else f"{field}.{name}".rstrip("."), file.stream
+    table_drafts.keep_texts(site(), request.form)
+    if jobs.is_running(site()):  # it may be reading the kept files
+        raise BusyError("Another job is running; wait for it to end, or cancel it.")
+    for table in table_drafts.TABLES:
+        if file := request.files.get(table):
+            table_drafts.keep_file(site(), table, uploading.safe_name(file), file.stream)
+    files = table_drafts.read(site()).files
+    if missing := [table for table in table_drafts.TABLES if table not in files]:
+        raise BadInputError(f"Choose a file for the {missing[0]}.")
+    table_options.parse_pair(files["items"], request.form)  # refused now, with no job
+    described = as_arguments(table_options.OPTIONS, request.form)
+    return _load(str(files["ratings"]), f"--items={files['items']}", *described)
 
 
 def _load(*arguments: str) -> ResponseReturnValue:

@@ -5,14 +5,19 @@ from http import HTTPStatus
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from ratefive.errors import BusyError
+from ratefive.errors import BadInputError, BusyError
+from ratefive.services.catalogue import uploads
 from ratefive.services.catalogue.releases import Release
 from ratefive.services.enriching import posters, updates
 from ratefive.services.enriching.coverage import coverage
+from ratefive.services.operations import jobs
+from ratefive.web.admin import uploading
 from ratefive.web.admin.jobs import start_job
 from ratefive.web.context import site
+from ratefive.web.errors import status_for
 
 blueprint = Blueprint("descriptions", __name__)
+blueprint.url_value_preprocessor(uploading.make_room)
 
 
 @blueprint.app_template_global()
@@ -27,7 +32,9 @@ def has_contact() -> bool:
 
 @blueprint.get("/descriptions")
 def page() -> str:
-    return render_template("admin/descriptions.html", coverage=coverage(site()))
+    return render_template(
+        "admin/descriptions.html", coverage=coverage(site()), most_bytes=uploads.MOST_BYTES
+    )
 
 
 @blueprint.post("/update")
@@ -42,6 +49,21 @@ def update() -> ResponseReturnValue:
 @blueprint.post("/descriptions/fetch")
 def fetch() -> ResponseReturnValue:
     return start_job("enrich", list, page)
+
+
+@blueprint.post("/descriptions/files")
+def upload() -> ResponseReturnValue:
+    chosen = [file for file in request.files.getlist("files") if file]
+    streams = {uploading.safe_name(file): file.stream for file in chosen}
+    try:
+        if not chosen or len(streams) < len(chosen):
+            raise BadInputError("Choose one or more of Kaggle's files, with different names.")
+        with uploads.saved(site(), streams) as folder:
+            jobs.start(site(), "enrich", *(str(folder / name) for name in streams))
+    except (BadInputError, BusyError) as error:
+        flash(str(error), "error")
+        return page(), status_for(error)
+    return redirect(url_for(".page"), HTTPStatus.SEE_OTHER)
 
 
 @blueprint.post("/descriptions/posters")

@@ -5,12 +5,14 @@ from http import HTTPStatus
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from ratefive.errors import BadInputError
 from ratefive.services.modelling import kept_settings, options, snapshots
 from ratefive.services.operations.overview import overview
 from ratefive.services.options import as_arguments
 from ratefive.web.admin import quality_charts
 from ratefive.web.admin.jobs import start_job
 from ratefive.web.context import site
+from ratefive.web.errors import status_for
 
 blueprint = Blueprint("model", __name__)
 
@@ -35,6 +37,10 @@ def retrain() -> ResponseReturnValue:
 
 @blueprint.post("/snapshots/<int:number>/serve")
 def serve(number: int) -> ResponseReturnValue:
-    snapshots.put_in_service(site(), number)
+    try:
+        snapshots.put_in_service(site(), number)
+    except BadInputError as error:
+        flash(str(error), "error")
+        return page(), status_for(error)
     flash(f"Snapshot {number} is in service.", "success")
     return redirect(url_for(".page"), HTTPStatus.SEE_OTHER)
