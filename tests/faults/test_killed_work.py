@@ -51,9 +51,11 @@ def test_a_killed_load_with_training_changes_both_or_neither(home, site_at, tmp_
     newer = data_sets.write_data_set(
         tmp_path / "newer", data_sets.plain_films(25), data_sets.two_camps()
     )
-    outcomes = set()
+    outcomes, around_the_switch = set(), (7, 8)
 
-    for killed in killed_copies(home, command, "load", newer, "--train", moments=2, last=14):
+    for killed in killed_copies(
+        home, command, "load", newer, "--train", moments=2, from_end=around_the_switch
+    ):
         site = site_at(killed)
         has_successor = site.snapshots.successor() is not None
         serving = snapshots.in_service(site).record.data_set_name

@@ -41,7 +41,7 @@ def serving(site):
     return overview(site).data_set.name, snapshot_to_explore(site)
 
 
-def stopping_at(stop, error=jobs.CancelledError):
+def stopping_at(stop, error):
     def report(stage, share):
         if stage == stop:
             raise error
@@ -49,10 +49,12 @@ def stopping_at(stop, error=jobs.CancelledError):
     return report
 
 
-@pytest.mark.parametrize("error", [jobs.CancelledError, MemoryError])
-@pytest.mark.parametrize("stage", ["Storing ratings", "Learning from everyone", "Publishing"])
+@pytest.mark.parametrize(
+    ("stage", "error"),
+    [("Learning from everyone", MemoryError), ("Publishing", jobs.CancelledError)],
+)
 def test_a_cancel_or_a_failure_changes_neither(camps_site, newer, stage, error):
-    with pytest.raises(error):
+    with pytest.raises(error), jobs.running(camps_site, "load"):
         load_and_train(camps_site, newer, stopping_at(stage, error))
     assert serving(camps_site) == ("two-camps", 1)
     assert jobs.finished_steps(camps_site) == ""

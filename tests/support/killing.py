@@ -55,11 +55,11 @@ def run(home, work, *arguments, killed_before=None):
     return steps.value
 
 
-def killed_copies(home, work, *arguments, moments, last=3):
+def killed_copies(home, work, *arguments, moments, from_end=(1, 2, 3)):
     """Copies of `home`, each left by a kill: at the last few steps, and evenly over the rest."""
     total = run(_copy(home, "undisturbed"), work, *arguments)
     spread = {1 + n * (total - 1) // (moments - 1) for n in range(moments)}
-    for step in sorted(spread | set(range(max(1, total - last), total))):
+    for step in sorted(spread | {total - n for n in from_end if n < total}):
         copy = _copy(home, f"killed-{step}")
         assert run(copy, work, *arguments, killed_before=step) == step
         yield copy

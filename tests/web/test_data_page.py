@@ -87,7 +87,7 @@ def test_a_copy_from_anywhere_is_checked_against_the_pinned_checksum(
 def test_the_button_for_the_starter_starts_its_load(admin):
     assert "Go back to the starter data" in admin.get("/admin/data").text
     post(admin, "/admin/data/starter")
-    wait_for(lambda: admin.get("/admin/job").json["stage"] == "Storing ratings")
+    wait_for(lambda: admin.get("/admin/job").json["stage"] != "Starting")
     post(admin, "/admin/job/cancel")
     assert "The job was cancelled. two-camps" in words_after_job(admin)
 
