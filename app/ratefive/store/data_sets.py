@@ -62,7 +62,7 @@ def active(connection: Connection) -> DataSet | None:
 
 def add(connection: Connection, **columns: object) -> DataSet:
     query = insert(data_sets).values(columns).returning(data_sets)
-    return DataSet(*connection.execute(query).one())
+    return DataSet(**connection.execute(query).mappings().one())
 
 
 def activate(connection: Connection, data_set_id: int) -> None:

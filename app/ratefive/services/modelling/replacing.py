@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from ratefive.formats.records import TablePair
-from ratefive.services.catalogue import loading
+from ratefive.services.catalogue import films, loading
 from ratefive.services.imports.rematching import match_again
-from ratefive.services.modelling import training
+from ratefive.services.modelling import snapshots, training
 from ratefive.services.operations import jobs
 from ratefive.services.progress import Report, part
 from ratefive.services.site import Site
@@ -21,3 +21,13 @@ def load_and_train(
         jobs.note_finished(site, f"{loaded} Trained snapshot {snapshot.number} on it.")
     match_again(site, part(report, 1, 1))
     return f"{loaded} {snapshot.outcome}"
+
+
+def load_for_later_training(
+    site: Site, source: str | Path, report: Report, pair: TablePair | None = None
+) -> str:
+    """The old snapshot goes on serving. One of films can't pick books, so that load trains now."""
+    if films.item_noun(site) != (pair.noun if pair else "film") and snapshots.usable_model(site):
+        return load_and_train(site, source, report, pair)
+    loaded = loading.load(site, source, report, pair)
+    return f"{loading.announcement(loaded)} Next, run `ratefive train`."
