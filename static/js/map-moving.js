@@ -21,6 +21,15 @@ export function zoom(plot, factor) {
   return Plotly.relayout(plot, { "xaxis.autorange": true, "yaxis.autorange": true });
 }
 
+// Back loads the page afresh, since browsers may not store it.
+export async function keepViewForBack(plot) {
+  const name = `view of ${location.pathname}${location.search}`;
+  addEventListener("pagehide", () => sessionStorage.setItem(name, JSON.stringify(rangesOf(plot))));
+  const isReturn = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
+  const kept = isReturn && sessionStorage.getItem(name);
+  if (kept) await show(plot, JSON.parse(kept), 1);
+}
+
 export function followKeys(plot) {
   plot.tabIndex = 0;
   plot.addEventListener("keydown", (event) => {

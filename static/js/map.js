@@ -1,7 +1,7 @@
 // The map's titles, its list of what is in view, and opening the film under a dot.
 
 import { drawn } from "./charts.js";
-import { followKeys, followPinches, zoom } from "./map-moving.js";
+import { followKeys, followPinches, keepViewForBack, zoom } from "./map-moving.js";
 
 const MOST_TITLES = 40;
 const TITLE_HEIGHT = 20; // pixels
@@ -27,9 +27,14 @@ function dotsInView() {
   return dots.filter((dot) => !seen.has(dot.customdata) && seen.add(dot.customdata));
 }
 
-function titlesFor(dots) {
+function pixelsPerUnit() {
   const [[left, right], [bottom, top]] = [plot.layout.xaxis.range, plot.layout.yaxis.range];
-  const [across, up] = [plot.clientWidth / (right - left), plot.clientHeight / (top - bottom)];
+  return [plot.clientWidth / (right - left), plot.clientHeight / (top - bottom)];
+}
+
+function titlesFor(dots) {
+  const [left, right] = plot.layout.xaxis.range;
+  const [across, up] = pixelsPerUnit();
   const room = Math.min(MOST_TITLES, plot.clientWidth / 40);
   const named = [];
   for (const { x, y, turn, text: whole } of dots) {
@@ -64,8 +69,31 @@ function describeView() {
   Plotly.relayout(plot, { annotations: titlesFor(dots) });
 }
 
+// Of overlapping dots Plotly takes the smallest, even one that is hidden under a marked film.
+function markOver(point) {
+  const [across, up] = pixelsPerUnit();
+  const marks = plot.data.flatMap(({ x, y, text, meta, customdata, marker, visible }, curveNumber) => {
+    if (!(meta[0] < 0) || visible === "legendonly") return [];
+    return x
+      .map((_, at) => ({
+        curveNumber,
+        pointNumber: at,
+        text: text[at],
+        customdata: customdata[at],
+        away: Math.hypot((x[at] - point.x) * across, (y[at] - point.y) * up),
+      }))
+      .filter(({ away }) => away < marker.size / 2);
+  });
+  return marks.sort((one, other) => one.away - other.away)[0];
+}
+
+function hover({ points: [point] }) {
+  const mark = markOver(point);
+  if (mark && mark.customdata !== point.customdata) Plotly.Fx.hover(plot, [mark]);
+}
+
 function choose({ points: [point] }) {
-  const link = linkTo(point);
+  const link = linkTo(markOver(point) ?? point);
   if (!matchMedia("(pointer: coarse)").matches) return location.assign(link.href);
   // A finger can't hover, so its tap only names the film.
   link.prepend("Open ");
@@ -74,6 +102,7 @@ function choose({ points: [point] }) {
 }
 
 await drawn;
+await keepViewForBack(plot);
 plot.before(controls);
 controls.hidden = inView.hidden = false;
 for (const button of controls.querySelectorAll("[data-zoom]")) {
@@ -81,6 +110,7 @@ for (const button of controls.querySelectorAll("[data-zoom]")) {
 }
 followKeys(plot);
 followPinches(plot);
+plot.on("plotly_hover", hover);
 plot.on("plotly_click", choose);
 plot.on("plotly_restyle", describeView);
 plot.on("plotly_react", describeView);

@@ -107,6 +107,49 @@ def test_a_tap_names_a_film_and_its_title_stays_text(visit):
     assert page.locator(".plot a").count() == 0
 
 
+def test_the_pointer_names_and_opens_a_marked_film_and_not_one_under_it(visit):
+    page = visit(viewport=PHONE["viewport"])
+    page.goto("/explore?film=41#map")
+    expect(page.locator(".annotation-text").first).to_be_visible()
+    # A neighbour's dot, moved to just beside the middle of the mark.
+    page.locator(".plot").evaluate("""plot => {
+      const [found, at] = [plot.data.at(-1), plot.data[0].customdata.findIndex((id) => id !== 41)];
+      [plot.data[0].x[at], plot.data[0].y[at]] = [found.x[0] + 0.004, found.y[0]];
+      return Plotly.redraw(plot);
+    }""")
+    press_the_middle(page, lambda x, y: page.mouse.move(x + 5, y))
+    expect(page.locator(".hovertext")).to_contain_text("<b>Bold</b>")
+    page.mouse.down()
+    page.mouse.up()
+    expect(page.get_by_role("heading", level=1)).to_have_text(MARKUP)
+
+
+def test_back_returns_to_the_same_view_of_the_map(visit):
+    page = visit()
+    page.goto("/explore")
+    page.get_by_role("button", name="Whole map").click()
+    whole = width_in_view(page)
+    page.get_by_role("button", name="Zoom in").click()
+    page.goto("/films/1")
+    page.go_back()
+    expect(page.get_by_role("button", name="Zoom in")).to_be_visible()
+    assert width_in_view(page) == pytest.approx(whole / 2)
+
+    page.goto("/films/1")
+    page.goto("/explore")
+    expect(page.get_by_role("button", name="Zoom in")).to_be_visible()
+    assert width_in_view(page) == pytest.approx(whole, rel=0.1)
+
+
+def test_the_rating_page_fits_the_narrowest_phone(visit):
+    page = visit(**PHONE | {"viewport": {"width": 320, "height": 640}})
+    assert_usable(page)
+    rate_five(page)
+    page.goto("/")
+    expect(page.get_by_role("link", name="See my picks")).to_be_visible()
+    assert_usable(page)
+
+
 def test_two_fingers_zoom_the_map(visit):
     page = visit(**PHONE)
     page.goto("/explore#map")
