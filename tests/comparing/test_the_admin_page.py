@@ -1,6 +1,8 @@
 import csv
 import io
 import re
+from dataclasses import replace
+from datetime import timedelta
 
 import pytest
 
@@ -88,3 +90,14 @@ def test_missing_or_damaged_results_leave_the_pages_open(admin, town_site):
     assert charts_on(admin.get("/admin/compare")) == charts_on(admin.get("/admin/catalogue")) == {}
     assert admin.get("/admin/compare/scores.csv").status_code == 404
     assert post(admin, "/admin/compare/keep").status_code == 422
+
+
+def test_the_newest_result_comes_first(admin, town_site):
+    def first_on_the_page():
+        return re.search(r'id="(tune|compare)"', admin.get("/admin/compare").text)[1]
+
+    assert first_on_the_page() == "tune"
+    report = COMPARISONS.latest(town_site)
+    later = TUNINGS.latest(town_site).run.made_at + timedelta(minutes=1)
+    COMPARISONS.keep(town_site, replace(report, run=replace(report.run, made_at=later)))
+    assert first_on_the_page() == "compare"

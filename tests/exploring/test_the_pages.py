@@ -3,6 +3,7 @@ import re
 import pytest
 
 from ratefive.services.catalogue.loading import load
+from ratefive.services.exploring import shelves
 from tests.support.charts import charts_on
 from tests.support.data_sets import plain_films, quietly, two_camps, write_data_set
 from tests.support.pages import film, follow, rate, words_of
@@ -101,3 +102,17 @@ def test_an_atlas_of_another_data_set_is_not_shown(client, camps_site, tmp_path)
     load(camps_site, write_data_set(tmp_path / "next", plain_films(20), two_camps()), quietly)
     assert "Setting the scene" in words_of(client.get("/explore/data"))
     assert "also loved" not in words_of(client.get(f"/films/{film(client, 1)}"))
+
+
+def test_a_shelfs_pages_hold_as_many_films_as_it_says(town_client, monkeypatch):
+    def films_in(page):
+        return list(dict.fromkeys(re.findall(r'href="/films/(\d+)"', page.text)))
+
+    whole = films_in(town_client.get("/explore/shelves/1"))
+    monkeypatch.setattr(shelves, "PAGE_SIZE", len(whole) - 1)
+    first = town_client.get("/explore/shelves/1")
+    last = follow(town_client, first, "Next")
+
+    assert f"{len(whole)} are new to you" in words_of(first)
+    assert (films_in(first), films_in(last)) == (whole[:-1], whole[-1:])
+    assert "Next" not in words_of(last)

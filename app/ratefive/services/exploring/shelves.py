@@ -12,6 +12,7 @@ from ratefive.profiles import NOBODY, Profile
 from ratefive.services.catalogue.films import films_by_id
 from ratefive.services.exploring.atlas import Atlas
 from ratefive.services.modelling.snapshots import model_in_service
+from ratefive.services.paging import Paging
 from ratefive.services.recommending.similar import favourites
 from ratefive.services.site import Site
 from ratefive_models.choosing import best, films_left
@@ -20,6 +21,7 @@ from ratefive_models.data import Floats, Mask
 # How much of a shelf's usual appeal is discounted. At 0 the famous shelves lead for everyone, and
 # at 1 a tiny shelf leads on a whim.
 FAME_DISCOUNT = 0.6
+PAGE_SIZE = 60
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,7 @@ class Shelf:
     number: int
     name: str
     size: int
+    new: int  # how many of its films are new to the visitor
     runtime: int | None  # the median
     loved: int  # how many of its films the visitor gave four stars or more
     films: list[Film]  # that are new to them
@@ -42,17 +45,18 @@ def shelves(
         for each in (appeal, _appeal(site, atlas, {}, NOBODY)[0])
     )
     order = np.argsort(-own / usual.clip(1e-12) ** FAME_DISCOUNT, kind="stable").tolist()
-    return _filled(site, atlas, answers, order, appeal, allowed, count)
+    return _filled(site, atlas, answers, order, appeal, allowed, slice(count))
 
 
 def shelf(
-    site: Site, atlas: Atlas, answers: Answers, profile: Profile, number: int, count: int
-) -> Shelf:
+    site: Site, atlas: Atlas, answers: Answers, profile: Profile, number: int, page: int
+) -> tuple[Shelf, Paging]:
     if not 1 <= number <= len(atlas.shelf_names):
         raise NotFoundError("There is no such shelf; they may have been filled afresh.")
-    return _filled(
-        site, atlas, answers, [number - 1], *_appeal(site, atlas, answers, profile), count
-    )[0]
+    appeal, allowed = _appeal(site, atlas, answers, profile)
+    paging = Paging.of(int(np.sum(allowed[atlas.shelves.shelf_of == number - 1])), page, PAGE_SIZE)
+    places = slice(paging.start, paging.start + PAGE_SIZE)
+    return _filled(site, atlas, answers, [number - 1], appeal, allowed, places)[0], paging
 
 
 def _appeal(site: Site, atlas: Atlas, answers: Answers, profile: Profile) -> tuple[Floats, Mask]:
@@ -71,12 +75,14 @@ def _filled(
     order: list[int],
     appeal: Floats,
     allowed: Mask,
-    count: int,
+    places: slice,
 ) -> list[Shelf]:
     shelf_of = atlas.shelves.shelf_of
     loved = atlas.among(favourites(answers))
     shown = {
-        each: atlas.ids_of(best(appeal, films_left(allowed & (shelf_of == each)), count))
+        each: atlas.ids_of(
+            best(appeal, films_left(allowed & (shelf_of == each)), places.stop)[places]
+        )
         for each in order
     }
     films = films_by_id(site, (film_id for ids in shown.values() for film_id in ids))
@@ -85,6 +91,7 @@ def _filled(
             each + 1,
             atlas.shelf_names[each],
             size=int(np.sum(shelf_of == each)),
+            new=int(np.sum(allowed & (shelf_of == each))),
             runtime=round(atlas.shelves.characters[each].runtime or 0) or None,
             loved=int(np.sum(loved & (shelf_of == each))),
             films=[films[film_id] for film_id in film_ids],

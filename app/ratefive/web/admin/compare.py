@@ -40,6 +40,7 @@ def page() -> str:
         charts=compare_charts.of_all(report, chosen) if report and chosen else [],
         own_charts=compare_charts.of_one(chosen) if chosen else [],
         tuning=tuning,
+        tuning_is_newest=tuning and (not report or tuning.run.made_at >= report.run.made_at),
         tuning_chart=tuning and compare_charts.of_search(tuning),
         can_keep=tuning and keeping.can_keep(site(), tuning),
         kept=kept_settings.in_force(site()),

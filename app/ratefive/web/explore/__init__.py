@@ -20,7 +20,7 @@ from ratefive.web.explore import data_charts, map_chart, taste_charts
 
 blueprint = Blueprint("explore", __name__, url_prefix="/explore")
 
-FILMS_ON_SHOW, FILMS_ON_A_SHELF = 6, 60
+FILMS_ON_SHOW = 6
 DISAGREEMENTS = 6
 BEST_FILMS = 15
 
@@ -65,8 +65,9 @@ def shelves_page(atlas: Atlas) -> str:
 @blueprint.get("/shelves/<int:number>")
 @_with_atlas
 def shelf_page(atlas: Atlas, number: int) -> str:
-    shelf = shelves.shelf(site(), atlas, *_all_that_they_said(), number, FILMS_ON_A_SHELF)
-    return render_template("explore/shelf.html", shelf=shelf)
+    wanted = forms.whole_number(request.args.get("page", "1"), "page number")
+    shelf, page = shelves.shelf(site(), atlas, *_all_that_they_said(), number, wanted)
+    return render_template("explore/shelf.html", shelf=shelf, page=page)
 
 
 @blueprint.get("/taste")
