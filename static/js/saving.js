@@ -1,11 +1,9 @@
 // Sends forms marked `data-instant` without leaving the page, then shows the result in place.
 
+import { DOUBLE_TAP_MS } from "./double-tap.js";
 import { announceToast, reportFailure } from "./messages.js";
 import { ask } from "./server.js";
 import { fetchMain, inTurn, main, showMain } from "./updating.js";
-
-// Long enough to see one's stars light up, and for a double tap not to rate the next film.
-const PAUSE_MS = 350;
 
 let waiting = 0;
 let leavingFor = null;
@@ -22,11 +20,13 @@ document.addEventListener("submit", (event) => {
     action: ownAction ?? form.action,
     fields: new FormData(form, event.submitter),
     givesStars: form.matches(".rating") && !ownAction,
-    pause: new Promise((resolve) => setTimeout(resolve, form.matches(".card *, .pick *") ? PAUSE_MS : 0)),
+    // The page holds still: one sees one's stars light up, and a second Enter finds the form busy.
+    pause: new Promise((resolve) => setTimeout(resolve, DOUBLE_TAP_MS)),
   };
   form.ariaBusy = "true";
   waiting += 1;
-  inTurn(() => send(sending)).finally(() => {
+  inTurn(() => send(sending)).finally(async () => {
+    await sending.pause;
     waiting -= 1;
     if (leavingFor && !waiting) location.assign(leavingFor);
   });

@@ -13,6 +13,7 @@ from ratefive.settings import Settings
 from ratefive.store import schema
 from ratefive.web import create_app
 from tests.support import accounts
+from tests.support.accounts import copy_cookie
 from tests.support.faults import (
     api_picks,
     contents,
@@ -63,7 +64,7 @@ def test_everyone_stays_signed_in_and_keeps_their_password(home, site_at, tmp_pa
     assert contents(tmp_path / "restored") == contents(home)
     app = create_app(Settings(home=tmp_path / "restored"))
     returning = app.test_client()
-    returning.set_cookie("ratefive", client.get_cookie("ratefive").value)
+    copy_cookie(client, returning)
     assert accounts.is_member(returning)
     assert accounts.rated(returning) == accounts.rated(client) != set()
     assert returning.get("/admin/backups").status_code == 200

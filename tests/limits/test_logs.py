@@ -31,7 +31,7 @@ def test_a_visit_is_logged_by_route_and_leaves_no_secret(camps_home, wsgi):
         night = ada.send_form("/nights", name="Ada").headers["Location"]
         ada.send_form("/export/lists/renew")
         feed = re.search(r"/lists/[^\"]+", ada.get("/export").text.split(server.url)[1])[0]
-        cookie = ada.cookies["ratefive"]
+        (cookie,) = ada.cookies.values()
         for link in (night, feed):
             for near in (link, f"{link}/more", f"/x{link}", f"/sign-in?next={quote(link, '')}"):
                 assert ada.get(near).status_code < 500
@@ -69,7 +69,7 @@ def test_a_traceback_keeps_its_frames_but_no_secret_and_no_forged_line(camps_app
 
     @camps_app.post("/failing/<token>")
     def failing_view(token):
-        said = (token, request.form["password"], request.cookies["ratefive"], ADMIN_PASSWORD)
+        said = (token, request.form["password"], *request.cookies.values(), ADMIN_PASSWORD)
         raise ValueError(f"{said} \x1b[2J{FORGERY}{FORGERY.replace(chr(10), chr(13))}")
 
     assert post(camps_app.test_client(), f"/failing/{token}", password=PASSWORD).status_code == 500

@@ -56,7 +56,7 @@ def test_one_command_moves_a_site_whole(postgres, camps_site, client, site_at):
     app = create_app(site.settings)
     with closing(app.extensions["site"].database):
         returning = app.test_client()
-        returning.set_cookie("ratefive", client.get_cookie("ratefive").value)
+        accounts.copy_cookie(client, returning)
         assert accounts.is_member(returning)
         assert picks
         assert films_on(returning.get("/picks", follow_redirects=True), "pick") == picks

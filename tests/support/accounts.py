@@ -33,7 +33,15 @@ def rated(client):
     return set(films_on(client.get("/ratings"), "row"))
 
 
+def cookie_of(client):
+    return client.get_cookie(client.application.config["SESSION_COOKIE_NAME"])
+
+
+def copy_cookie(client, other):
+    cookie = cookie_of(client)
+    other.set_cookie(cookie.key, cookie.value)
+    return other
+
+
 def with_copied_cookie(client):
-    copy = client.application.test_client()
-    copy.set_cookie("ratefive", client.get_cookie("ratefive").value)
-    return copy
+    return copy_cookie(client, client.application.test_client())

@@ -98,7 +98,8 @@ class Guest:
         app = Flask(__name__)
         app.secret_key = site.secret_key
         reader = SecureCookieSessionInterface().get_signing_serializer(app)
-        return reader.loads(self.browser.cookies["ratefive"])["visitor"]
+        (cookie,) = self.browser.cookies.values()
+        return reader.loads(cookie)["visitor"]
 
 
 class Crowd:

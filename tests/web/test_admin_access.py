@@ -3,6 +3,7 @@ import pytest
 from ratefive.services.operations.throttle import WRONG_PASSWORDS
 from ratefive.settings import Settings
 from ratefive.web import create_app
+from tests.support.accounts import copy_cookie
 from tests.support.forms import post, sign_in_as_admin
 from tests.support.processes import ADMIN_PASSWORD, ratefive
 
@@ -46,7 +47,7 @@ def test_every_admin_address_is_guarded(camps_app, client):
 
 def test_a_copied_cookie_is_worthless_after_signing_out(camps_app, client):
     copy = camps_app.test_client()
-    copy.set_cookie("ratefive", sign_in_as_admin(client).get_cookie("ratefive").value)
+    copy_cookie(sign_in_as_admin(client), copy)
     assert is_signed_in(copy)
     post(client, "/admin/sign-out")
     assert not is_signed_in(copy)

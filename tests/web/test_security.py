@@ -6,12 +6,13 @@ import pytest
 
 from ratefive.settings import Settings
 from ratefive.web import create_app, security
+from tests.support.accounts import cookie_of
 from tests.support.processes import ADMIN_PASSWORD, environment
 
 
 def test_the_cookie_is_out_of_scripts_reach_lasts_a_year_and_renews(client):
     client.get("/")
-    cookie = client.get_cookie("ratefive")
+    cookie = cookie_of(client)
     assert (cookie.http_only, cookie.same_site, cookie.secure) == (True, "Lax", False)
     assert cookie.expires > datetime.now(UTC) + timedelta(days=364)
     assert "Expires" in client.get("/").headers["Set-Cookie"]

@@ -1,18 +1,21 @@
 """Cookies, forgery protection, response headers and limits on requests."""
 
+import hmac
+from contextlib import suppress
 from datetime import timedelta
 
-from flask import Flask, Response, after_this_request, g, request, session
-from flask.sessions import SecureCookieSessionInterface, SessionMixin
+from flask import Flask, Request, Response, after_this_request, g, request, session
+from flask.sessions import SecureCookieSession, SecureCookieSessionInterface, SessionMixin
 from flask_limiter import Limiter
 from flask_wtf import CSRFProtect
+from itsdangerous import BadSignature
 
 from ratefive.films import POSTER_ORIGINS
 from ratefive.services.site import Site
 from ratefive.services.visitors import newcomers
-from ratefive.web import api, context, proxies
+from ratefive.web import api, context, proxies, repeats
 from ratefive.web.context import client_address, visitor
-from ratefive.web.members import door
+from ratefive.web.members import cookie, door
 from ratefive.web.posters import shows_posters
 
 # For each client and worker: several people typing into the search box at once stay far below.
@@ -20,6 +23,7 @@ REQUEST_LIMIT = "1500/minute"
 LARGEST_BODY = 8_000_000  # room for the most ratings that the API takes, however they are spaced
 # These store no guest, or count their own attempts. Any other form may store one.
 STORING_NO_GUEST = {"admin", "api", "members"}
+COOKIE_PREFIX = "ratefive"
 
 POLICY = (
     "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; "
@@ -33,6 +37,19 @@ HEADERS = {
 
 
 class _Cookies(SecureCookieSessionInterface):
+    def open_session(self, app: Flask, request: Request) -> SecureCookieSession | None:
+        """Without its own cookie, a site takes the newest that it signed under an earlier name."""
+        serializer = self.get_signing_serializer(app)
+        if serializer is None or self.get_cookie_name(app) in request.cookies:
+            return super().open_session(app, request)
+        max_age = int(app.permanent_session_lifetime.total_seconds())
+        by_time = {}
+        for value in _cookies_of_any_site(request):
+            with suppress(BadSignature):
+                data, signed_at = serializer.loads(value, max_age, return_timestamp=True)
+                by_time[signed_at] = data
+        return self.session_class(by_time[max(by_time)] if by_time else None)
+
     def get_cookie_secure(self, app: Flask) -> bool:
         # A household's plain HTTP would never get a secure cookie back.
         return request.is_secure
@@ -40,8 +57,18 @@ class _Cookies(SecureCookieSessionInterface):
     def should_set_cookie(self, app: Flask, session: SessionMixin) -> bool:
         # A form on another site posts here without the cookie. Answering with a new one would
         # replace the only key to a guest's ratings.
-        withheld = request.method == "POST" and self.get_cookie_name(app) not in request.cookies
+        withheld = request.method == "POST" and not _cookies_of_any_site(request)
         return not withheld and super().should_set_cookie(app, session)
+
+
+def _cookies_of_any_site(request: Request) -> list[str]:
+    return [value for name, value in request.cookies.items() if name.startswith(COOKIE_PREFIX)]
+
+
+def _cookie_name(site: Site) -> str:
+    """A host's ports share cookies. The folder tells a site from a copy, which has its key."""
+    folder = bytes(site.settings.home.resolve())
+    return f"{COOKIE_PREFIX}-{hmac.digest(site.secret_key.encode(), folder, 'sha256').hex()[:8]}"
 
 
 def install(app: Flask, site: Site) -> None:
@@ -49,7 +76,7 @@ def install(app: Flask, site: Site) -> None:
     app.secret_key = site.secret_key
     app.session_interface = _Cookies()
     app.config.update(
-        SESSION_COOKIE_NAME="ratefive",
+        SESSION_COOKIE_NAME=_cookie_name(site),
         SESSION_COOKIE_SAMESITE="Lax",
         SESSION_REFRESH_EACH_REQUEST=False,  # pages renew it; a slow poll must not undo a sign-in
         PERMANENT_SESSION_LIFETIME=timedelta(days=365),
@@ -65,7 +92,9 @@ def install(app: Flask, site: Site) -> None:
             storage_uri="memory://",
             headers_enabled=True,
         )
-    app.before_request(door.admit)  # first, so that a form from an ended session is refused
+    app.before_request(door.recognise)  # first, so that a form from an ended session is refused
+    repeats.install(app)  # before any refusal: the first of two sends may have ended the session
+    app.before_request(door.admit)
     CSRFProtect(app).exempt(api.blueprint)  # it stores nothing
     app.before_request(_count_new_guest)
     app.after_request(_finish)
@@ -105,4 +134,5 @@ def _finish(response: Response) -> Response:
         response.headers.setdefault("Cache-Control", "no-store")
         if response.mimetype == "text/html" and session:
             session.permanent = True  # setting it also renews the cookie's year
+            cookie.note_visit()
     return response

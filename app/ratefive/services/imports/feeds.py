@@ -11,7 +11,7 @@ from ratefive.personal import PersonalRow
 from ratefive.services.imports.exporting import everything
 from ratefive.services.recommending.picks import picks
 from ratefive.services.site import Site
-from ratefive.services.visitors import entries, profiles
+from ratefive.services.visitors import entries, profiles, visits
 from ratefive.store import feeds
 
 
@@ -43,6 +43,7 @@ def films_on(site: Site, token: str, feed: Feed) -> Sequence[Film | PersonalRow]
         visitor = feeds.owner_of(connection, token)
     if visitor is None:
         raise NotFoundError("There is no list here; its address was replaced or switched off.")
+    visits.note(site, [visitor])
     if feed is Feed.PICKS:
         answers, profile = entries.answers(site, visitor), profiles.for_picks(site, visitor)
         return [pick.film for pick in picks(site, answers, profile=profile)]

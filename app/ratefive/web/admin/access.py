@@ -18,8 +18,12 @@ def require_admin() -> ResponseReturnValue | None:
         return None
     if admin_access.is_valid(site(), session.get("admin", "")):
         return None
-    if request.method == "POST" or wants_json():
-        abort(HTTPStatus.FORBIDDEN, "Only the admin can do that; sign in first.")
+    refusal = "Only the admin can do that; sign in first."
+    if wants_json():
+        abort(HTTPStatus.FORBIDDEN, refusal)
+    if request.method == "POST":
+        page = "admin/sign_in.html" if admin_access.has_password(site()) else "admin/shut.html"
+        return render_template(page, error=refusal), HTTPStatus.FORBIDDEN
     return redirect(url_for("admin.access.sign_in"))
 
 

@@ -3,10 +3,12 @@
 It holds a guest's key or a member's session token, never both.
 """
 
+from datetime import UTC, datetime
+
 from flask import g, session
 
 from ratefive.errors import BadInputError
-from ratefive.services.visitors import accounts, names
+from ratefive.services.visitors import accounts, names, visits
 from ratefive.web.context import member, site, visitor
 
 MOST_ASIDE = 8  # guests, and as many members' names: a cookie holds 4 kB
@@ -18,6 +20,15 @@ def recognise() -> None:
         g.member = accounts.member_in_session(site(), session["member"])
         if g.member is None:
             _forget_person()
+
+
+def note_visit() -> None:
+    """For every guest whose key this browser keeps. The cookie spares the database all day."""
+    today = datetime.now(UTC).date().isoformat()
+    if session.get("visited_on") != today:
+        session["visited_on"] = today
+        keys = [key for key, _ in session.get("guests_aside", [])]
+        visits.note(site(), [*keys, session["visitor"]] if "visitor" in session else keys)
 
 
 def keep_session(token: str) -> None:

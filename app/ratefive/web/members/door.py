@@ -16,11 +16,15 @@ IMPERSONAL = {"charts", "feeds", "health"}
 OPEN_TO_STRANGERS = {"admin", "members.signing"}
 
 
+def recognise() -> None:
+    if _is_personal():
+        cookie.recognise()
+
+
 def admit() -> Response | None:
-    areas = set(request.blueprints)
-    if request.endpoint == "static" or areas & IMPERSONAL:
+    if not _is_personal():
         return None
-    cookie.recognise()
+    areas = set(request.blueprints)
     _check_page_is_theirs()
     if member() or areas & OPEN_TO_STRANGERS or admission(site()) is not Admission.MEMBERS_ONLY:
         return None
@@ -32,6 +36,10 @@ def admit() -> Response | None:
         else None
     )
     return redirect(url_for("members.signing.sign_in_page", next=back), HTTPStatus.SEE_OTHER)
+
+
+def _is_personal() -> bool:
+    return request.endpoint != "static" and IMPERSONAL.isdisjoint(request.blueprints)
 
 
 def _check_page_is_theirs() -> None:

@@ -39,6 +39,7 @@ def sign_in() -> ResponseReturnValue:
         return sign_in_page(error), status_for(error)
     if not merging:
         cookie.step_aside()
+    cookie.hand_over()
     cookie.become_member(token)
     kept = " What you said on this device is now in your account." if merging else ""
     flash(f"You’re signed in.{kept}", "success")
