@@ -123,8 +123,8 @@ def test_every_form_within_reach_changes_nothing_the_second_time(camps_home, mon
                 assert tap(browser) == first, f"{endpoint}, with the first answer's cookie"
                 assert tap(with_copied_cookie(client)) == first, f"{endpoint}, without it"
     app.extensions["site"].database.close()
-    print(sorted(carried_out), sorted(forms.keys() - carried_out))
-    assert len(carried_out) >= 0.8 * len(forms) > 10, forms.keys() - carried_out
+    assert len(carried_out) > 10
+    assert len(forms) - len(carried_out) < 5, "few forms need more than `typed` knows"
 
 
 @pytest.mark.parametrize("path", ["/account/sign-up", "/account/password"])
