@@ -157,6 +157,14 @@ def test_another_file_under_the_same_name_is_no_repeat(client):
     assert rated(client) == {film(client, 1), film(client, 2)}
 
 
+def test_going_back_to_an_imports_question_asks_it_again(client):
+    form = Page(client, "/import").form("/import")
+    for _ in range(2):
+        question = form.send(client, file=upload(data=b"Title,Status\nFilm 7,Pondering\n"))
+        assert (question.status_code, "Pondering" in question.text) == (200, True)
+        rate(client, {1: 5})
+
+
 def test_a_refused_form_can_be_sent_again(client):
     form = Page(client, "/sign-in").form("/sign-in")
     assert form.send(client, name="Ann", password=PASSWORD).status_code == 422

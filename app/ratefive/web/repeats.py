@@ -61,7 +61,7 @@ def _answer_repeat() -> Response | None:
             return response
         if response.location:
             session["redirected"] = True
-        elif response.mimetype == "text/html":
+        elif "admin" in request.blueprints:  # an import's question may be asked again
             sent.answered_with_pages = [digest, *sent.answered_with_pages][:MOST_PAGES]
         sent.last_answer = _record(cipher, response)
         return response
