@@ -2,7 +2,7 @@
 
 The truth is each row's IMDb id, which is taken away before matching. The peer looks up the exact
 title and year. Rows that the export calls series don't count as films to find, but do count as
-wrong if they are given one.
+wrong if they are given one. Each file is matched by itself, as it would be imported.
 """
 
 import random
@@ -49,28 +49,32 @@ def main() -> None:
 
 
 def _score(site: Site, catalogue: str) -> bool:
-    """Whether the English-language IMDb exports meet the target."""
+    """Whether each group of exports meets the target."""
     films = _films(site)
     imdb_ids = {film.id: film.imdb_id for film in films}
     listed = set(imdb_ids.values())
     exact = {(film.title.casefold(), film.year): film.id for film in films}
-    shares = {}
+    passed = True
     for group, names in EXPORTS.items():
-        rows = [row for name in names for row in _read(name) if row.imdb_id]
+        files = [[row for row in _read(name) if row.imdb_id] for name in names]
+        rows = [row for file in files for row in file]
         present = sum(row.is_film and row.imdb_id in listed for row in rows)
-        bare = [replace(row, imdb_id=None, tmdb_id=None, movielens_id=None) for row in rows]
         for method, film_ids in {
-            "ours": [found.film_id for found in match(site, bare)],
-            "exact title": [exact.get((row.title.casefold(), row.year)) for row in bare],
+            "ours": [found.film_id for file in files for found in match(site, _bare(file))],
+            "exact title": [exact.get((row.title.casefold(), row.year)) for row in rows],
         }.items():
             pairs = zip(film_ids, rows, strict=True)
             outcomes = [(row, imdb_ids[each] == row.imdb_id) for each, row in pairs if each]
             found = sum(row.is_film for row, right in outcomes if right) / present
             wrong = sum(not right for _, right in outcomes) / len(outcomes)
-            shares[group, method] = found, wrong
+            if method == "ours" and (found < LEAST_FOUND or wrong > MOST_WRONG):
+                passed = False
             print(f"| {catalogue} | {group} | {present} | {method} | {found:.1%} | {wrong:.1%} |")
-    found, wrong = shares["IMDb, in English", "ours"]
-    return found >= LEAST_FOUND and wrong <= MOST_WRONG
+    return passed
+
+
+def _bare(rows: Sequence[PersonalRow]) -> list[PersonalRow]:
+    return [replace(row, imdb_id=None, tmdb_id=None, movielens_id=None) for row in rows]
 
 
 def _time(site: Site) -> None:

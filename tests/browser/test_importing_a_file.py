@@ -42,5 +42,17 @@ def test_a_file_is_imported_settled_exported_and_undone(visit, tmp_path):
     assert "Parasite" in download.value.path().read_text()
 
     page.goto(report)
+    page.get_by_role("link", name="1 film", exact=True).click()
+    page.get_by_role("link", name="Find the film").click()
+    page.get_by_label("Search by another title").fill("the host 2006")
+    page.get_by_role("button", name="Find", exact=True).click()
+    assert_usable(page)
+    page.get_by_role("button", name="The Host").first.click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("3 films matched")
+    page.get_by_role("button", name="Undo", exact=True).click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("2 films matched")
+
+    page.get_by_role("link", name="Undo this import").click()
+    assert_usable(page)
     page.get_by_role("button", name="Undo this import").click()
     expect(page.locator(".notice")).to_have_text("The import of mine.csv is undone.")

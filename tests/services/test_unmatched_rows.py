@@ -44,11 +44,48 @@ def test_a_film_that_was_ruled_out_is_never_matched_later(camps_site, doubt, tmp
     assert said(camps_site, ME) == {}
 
 
-def test_only_its_owner_settles_a_row_and_only_as_offered(camps_site, doubt):
+def test_only_its_owner_settles_a_row_and_only_with_a_listed_film(camps_site, doubt):
     with pytest.raises(NotFoundError):
         reviewing.settle(camps_site, "someone else", doubt.id, film_id(camps_site, 31))
-    with pytest.raises(BadInputError, match="offered"):
-        reviewing.settle(camps_site, ME, doubt.id, film_id(camps_site, 1))
+    with pytest.raises(BadInputError, match="catalogue"):
+        reviewing.settle(camps_site, ME, doubt.id, 999)
+
+
+def rows_of(site, record):
+    return reviewing.page(site, reviewing.find(site, ME, record.id), list(Outcome), 1).rows
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        ("tt9000001", "Amber", "Movie", 1981),
+        ("tt0000050", "Amber", "Movie", 1981),
+        ("tt0000050", "Comet", "Movie", 1990),
+        ("tt0000050", "Comet", "Movie", 2030),
+        ("tt0000050", "Soap", "TV Series", 1990),
+    ],
+    ids=["matched", "doubtful", "not found", "too new", "not a film"],
+)
+def test_any_row_can_be_linked_by_hand_and_put_back(camps_site, row):
+    record = bring(camps_site, ME, imdb((*row, 8)))
+    (before,), said_before = rows_of(camps_site, record), said(camps_site, ME)
+    reviewing.settle(camps_site, ME, before.id, film_id(camps_site, 2))
+    assert said(camps_site, ME) == {"Birch 1982": 4}
+    reviewing.reopen(camps_site, ME, before.id)
+    assert (rows_of(camps_site, record), said(camps_site, ME)) == ([before], said_before)
+
+
+def test_a_near_row_never_takes_the_film_of_an_exact_one(camps_site, tmp_path):
+    file = letterboxd(("2020-01-01", "Low Tide", 2017, 5), ("2021-01-01", "Low Tide", 2016, 1))
+    record = bring(camps_site, ME, file)
+    load_with(camps_site, tmp_path / "newer", "Low Tide (2017)")
+    match_again(camps_site, quietly)
+    assert said(camps_site, ME) == {"Low Tide 2017": 5}
+    _, short = rows_of(camps_site, record)
+    reviewing.settle(camps_site, ME, short.id, None)
+    reviewing.reopen(camps_site, ME, short.id)
+    assert rows_of(camps_site, record)[1] == short
+    assert said(camps_site, ME) == {"Low Tide 2017": 5}
 
 
 def test_everyones_rows_match_once_a_catalogue_has_the_film(camps_site, tmp_path):

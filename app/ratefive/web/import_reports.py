@@ -6,7 +6,7 @@ from functools import partial
 from flask import Blueprint, flash, render_template, request, url_for
 from werkzeug import Response
 
-from ratefive.imports import MATCHED, Import, Outcome
+from ratefive.imports import MATCHED, Import, ImportedRow, Outcome
 from ratefive.services.catalogue import films
 from ratefive.services.imports import importing, reviewing
 from ratefive.web import forms, receipts
@@ -53,6 +53,12 @@ def report(import_id: str) -> str:
     )
 
 
+@blueprint.get("/imports/<import_id>/undo")
+def confirm_undo(import_id: str) -> str:
+    record = reviewing.find(site(), visitor(), forms.whole_number(import_id, "import id"))
+    return render_template("imports/undo.html", record=record, counts=section_counts(record))
+
+
 @blueprint.post("/imports/<import_id>/undo")
 def undo(import_id: str) -> Response:
     undone = importing.undo(site(), visitor(), forms.whole_number(import_id, "import id"))
@@ -60,21 +66,29 @@ def undo(import_id: str) -> Response:
     return forms.go_to(url_for("imports.page"))
 
 
+@blueprint.get("/imports/rows/<row_id>")
+def choose(row_id: str) -> str:
+    """Where the visitor finds the film that a row means."""
+    text = request.args.get("q", "").strip()
+    choices = reviewing.choices(site(), visitor(), forms.whole_number(row_id, "row id"), text)
+    show, page = request.args.get("show"), request.args.get("page")  # to go back to in the report
+    address = partial(url_for, show=show, page=page)
+    return render_template(
+        "imports/choose.html",
+        choices=choices,
+        text=text,
+        place={"show": show, "page": page},
+        report=address("import_reports.report", import_id=choices.row.import_id),
+        here=address("import_reports.choose", row_id=choices.row.id, q=text or None),
+    )
+
+
 @blueprint.post("/imports/rows/<row_id>/settle")
 def settle(row_id: str) -> Response:
     chosen, back = request.form.get("film", ""), forms.next_address()
     film_id = None if chosen == "none" else forms.film_id(chosen)
     row = reviewing.settle(site(), visitor(), forms.whole_number(row_id, "row id"), film_id)
-    message = f"{row.said.label} is {'settled' if film_id else 'kept for a newer catalogue'}."
-    receipts.leave(message, url_for("import_reports.reopen", row_id=row.id), next=back)
-    return forms.go_to(back)
-
-
-@blueprint.post("/imports/rows/<row_id>/reopen")
-def reopen(row_id: str) -> Response:
-    back = forms.next_address()
-    row = reviewing.reopen(site(), visitor(), forms.whole_number(row_id, "row id"))
-    receipts.leave(f"{row.said.label} is yours to settle again.")
+    _offer_undo(row, "settled" if film_id else "kept for a newer catalogue", back)
     return forms.go_to(back)
 
 
@@ -82,8 +96,25 @@ def reopen(row_id: str) -> Response:
 def reject(row_id: str) -> Response:
     back = forms.next_address()
     row = reviewing.reject(site(), visitor(), forms.whole_number(row_id, "row id"))
-    receipts.leave(f"{row.said.label} is kept for a newer catalogue, under Not found.")
+    _offer_undo(row, "no longer matched", back)
     return forms.go_to(back)
+
+
+@blueprint.post("/imports/rows/<row_id>/reopen")
+def reopen(row_id: str) -> Response:
+    back = forms.next_address()
+    row = reviewing.reopen(site(), visitor(), forms.whole_number(row_id, "row id"))
+    receipts.leave(f"Your choice for {row.said.label} is undone.")
+    return forms.go_to(back)
+
+
+def _offer_undo(before: ImportedRow, now: str, back: str) -> None:
+    message = f"{before.said.label} is {now}."
+    if before.finding.settled:
+        undo_action = url_for("import_reports.settle", row_id=before.id)
+        receipts.leave(message, undo_action, film=str(before.finding.film_id or "none"), next=back)
+    else:
+        receipts.leave(message, url_for("import_reports.reopen", row_id=before.id), next=back)
 
 
 def section_counts(record: Import) -> dict[Section, int]:

@@ -1,4 +1,4 @@
-"""The catalogue: the films that the active data set lists, and those that were added."""
+"""Looking films up in the catalogue: by id, by outside id, or by what someone types."""
 
 import threading
 from collections.abc import Collection, Iterable, Sequence
@@ -11,9 +11,10 @@ from ratefive.services.catalogue.title_index import TitleIndex
 from ratefive.services.site import Site
 from ratefive.store import data_sets, site_values
 from ratefive.store import films as stored_films
+from ratefive.store.catalogue import catalogue_audiences as catalogue_audiences
+from ratefive.store.catalogue import contents
 from ratefive.store.data_sets import DataSet
 from ratefive.store.database import Connection
-from ratefive.store.film_names import all_named
 
 LONGEST_SEARCH = 200
 MOST_FILMS_AT_HAND = 5_000  # about 20 MB with their facts
@@ -72,16 +73,6 @@ def is_active(site: Site, fingerprint: str) -> bool:
     with site.database.reading() as connection:
         data_set = data_sets.active(connection)
     return data_set is not None and data_set.fingerprint == fingerprint
-
-
-def added_films(connection: Connection, data_set: DataSet) -> set[int]:
-    return stored_films.added(connection) if data_set.item_noun == "film" else set()
-
-
-def catalogue_audiences(connection: Connection, data_set: DataSet) -> dict[int, int]:
-    """For each film in the catalogue, how many of the data set's people rated it."""
-    added = dict.fromkeys(added_films(connection, data_set), 0)
-    return added | data_sets.audiences(connection, data_set.id)
 
 
 def catalogue(site: Site) -> Catalogue:
@@ -214,9 +205,8 @@ def films_having(site: Site, wanted: Collection[OutsideId]) -> dict[OutsideId, l
 def _read_catalogue(site: Site) -> Catalogue:
     with site.database.reading() as connection:
         data_set = active_data_set(connection)
-        audiences = catalogue_audiences(connection, data_set)
-        listed = [
-            film for film in all_named(connection, data_set.item_noun) if film.id in audiences
-        ]
-    last_year = max((each.year for each in listed if each.year), default=None)
-    return Catalogue(data_set, last_year, audiences, TitleIndex(listed, audiences))
+        known = contents(connection, data_set)
+    listed = [film for film in known.films.values() if film.id in known.audiences]
+    return Catalogue(
+        data_set, known.last_year, known.audiences, TitleIndex(listed, known.audiences)
+    )

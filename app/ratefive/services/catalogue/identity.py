@@ -1,7 +1,7 @@
 """Decides which of a data set's films are ones that we know, so that a film keeps its id."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
@@ -11,12 +11,14 @@ from rapidfuzz import fuzz
 
 from ratefive.films import Film, IdKind, OutsideId, ids_conflict, outside_ids
 from ratefive.formats.records import ListedFilm
+from ratefive.services.catalogue.name_index import Fit, NameIndex
 from ratefive.services.catalogue.names import name_key, words
-from ratefive.services.catalogue.rough_names import MOST_YEARS_OF_DRIFT, RoughNames
+from ratefive.store.catalogue import NamedFilm
 
-# Releases of MovieLens correct a film's title or year and keep its id. Past this bound, or the
-# one on years, the same id is taken for another film.
+# Releases of MovieLens correct a film's title or year and keep its id. Past either bound, the
+# same id is taken for another film.
 LEAST_TITLE_LIKENESS = 85
+MOST_YEARS_OF_DRIFT = 2
 
 
 @dataclass(frozen=True)
@@ -107,9 +109,8 @@ class _Register:
         """100K has no ids that other releases know, and they have mended its titles and years."""
         if listed.own_id or not listed.year:
             return None
-        names = self._rough_names_without_ids if outside_ids(listed) else self._rough_names
-        titles = (listed.title, *listed.other_titles)
-        alike = {each for title in titles for each in names.like(title, listed.year)}
+        names = self._names_without_ids if outside_ids(listed) else self._names
+        alike = set(_roughly_named(names, listed.year, listed)) if names else set()
         free = [each for each in alike - self._described if self._may_be(each, listed)]
         return free[0] if len(free) == 1 else None
 
@@ -130,12 +131,12 @@ class _Register:
         self._described.add(film_id)
 
     @cached_property
-    def _rough_names(self) -> RoughNames:
-        return RoughNames(self._known)
+    def _names(self) -> NameIndex | None:
+        return _index(self._known)
 
     @cached_property
-    def _rough_names_without_ids(self) -> RoughNames:
-        return RoughNames(film for film in self._known if not outside_ids(film))
+    def _names_without_ids(self) -> NameIndex | None:
+        return _index([film for film in self._known if not outside_ids(film)])
 
     def _may_be(self, film_id: int, listed: ListedFilm) -> bool:
         if listed.own_id and film_id in self._with_own_id:  # two books called "Selected Poems"
@@ -154,6 +155,21 @@ class _Register:
     def _index_names(self, film_id: int, year: int | None, titles: Iterable[str]) -> None:
         for key in {name_key(title, keep_article=True) for title in titles}:
             self._by_name[key, year].append(film_id)
+
+
+def _index(films: Sequence[Film]) -> NameIndex | None:
+    named = [NamedFilm(*(getattr(film, name) for name in NamedFilm._fields)) for film in films]
+    return NameIndex(named) if named else None
+
+
+def _roughly_named(names: NameIndex, year: int, listed: ListedFilm) -> Iterator[int]:
+    """Films with this name within a few years, or with nearly this name in this very year."""
+    for title in (listed.title, *listed.other_titles):
+        for film, fit in (*names.named(title), *names.resembling(title, year)):
+            most_apart = MOST_YEARS_OF_DRIFT if fit <= Fit.RESPELT else 0
+            if fit < Fit.RESEMBLING and film.year and abs(film.year - year) <= most_apart:
+                yield film.id
+        yield from (film.id for film, _ in names.named_in(title) if film.year == year)
 
 
 def _is_corrected(film: Film, listed: ListedFilm) -> bool:

@@ -2,52 +2,52 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
 from ratefive.films import OutsideId, ids_conflict, outside_ids
+from ratefive.imports import Outcome
 from ratefive.personal import PersonalRow
 from ratefive.services.catalogue.films import active_data_set
 from ratefive.services.catalogue.name_index import Fit, NameIndex
-from ratefive.services.catalogue.names import name_key
+from ratefive.services.catalogue.names import words
 from ratefive.services.site import Site
-from ratefive.store import data_sets, site_values
+from ratefive.store import catalogue, site_values
 from ratefive.store import films as stored_films
+from ratefive.store.catalogue import NamedFilm
 from ratefive.store.database import Connection
-from ratefive.store.film_names import NamedFilm, all_named
 
 MOST_CANDIDATES = 5
 # Sites date a film by its festival or by its release, so they often differ by one. Up to this
 # many years it is worth asking; beyond, the namesake is a remake or a stranger.
 MOST_YEARS_APART = 3
+# Of the data set's people, who rated it. Lower asks less often, and takes more new films for
+# obscure old ones of the same name.
+WELL_KNOWN_SHARE = 0.01
+# It dates every film that is out, so a row without a year is an announced film, often a remake.
+DATES_EVERY_RELEASE = "Letterboxd"
 
-
-class Reason(StrEnum):
-    DOUBTFUL = "doubtful"
-    TOO_NEW = "too new"
-    NOT_IN_CATALOGUE = "not in the catalogue"
-    NOT_A_FILM = "not a film"
+Reason = Outcome
 
 
 @dataclass(frozen=True)
 class Match:
     film_id: int | None = None
     candidates: tuple[int, ...] = ()  # for a doubtful row, the likeliest first
-    reason: Reason | None = None  # why there is no film
+    reason: Outcome | None = None  # why there is no film
+    is_near: bool = False  # the row's name or year is not quite the film's
 
 
 @dataclass(frozen=True)
-class _Known:
-    """Every film in the store, also those that the present data set doesn't list."""
-
-    films: dict[int, NamedFilm]
-    audiences: dict[int, int]  # of the listed films
-    last_year: int | None
+class _Known(catalogue.Contents):
+    person_count: int
 
     @cached_property
     def names(self) -> NameIndex:
         return NameIndex(self.films.values())
+
+    def is_well_known(self, film: NamedFilm) -> bool:
+        return self.audiences.get(film.id, 0) >= WELL_KNOWN_SHARE * self.person_count
 
 
 class _Candidate(NamedTuple):
@@ -55,56 +55,71 @@ class _Candidate(NamedTuple):
     fit: Fit
     years_apart: int | None
 
+    @property
+    def is_exact(self) -> bool:
+        return self.fit <= Fit.OTHER_TITLE and not self.years_apart
+
+    @property
+    def doubt(self) -> tuple[bool, bool, int, Fit]:
+        apart = 1 if self.years_apart is None else self.years_apart
+        return self.fit is Fit.RESEMBLING, self.fit > Fit.RESPELT, apart, self.fit
+
 
 def match(site: Site, rows: Sequence[PersonalRow]) -> list[Match]:
-    """One for each row, in order."""
+    """One for each row of one file, in order."""
     with site.database.reading() as connection:
         revision = site_values.get(connection, site_values.Name.CATALOGUE_REVISION)
         known = site.memo.get("matching", revision, lambda: _read_known(connection))
         having = stored_films.by_alias(connection, {i for row in rows for i in outside_ids(row)})
+    matches = [_by_id(row, having, known) or _by_name(row, known) for row in rows]
+    # Beside a row that names a film exactly, one that nearly does is probably another film.
+    taken = {each.film_id for each in matches if not each.is_near}
     return [
-        _by_id(row, having, known) or _by_name(row, known)
-        if row.is_film
-        else Match(reason=Reason.NOT_A_FILM)
-        for row in rows
+        _doubtful([each.film_id])
+        if each.film_id and each.is_near and each.film_id in taken
+        else each
+        for each in matches
     ]
 
 
 def _read_known(connection: Connection) -> _Known:
     data_set = active_data_set(connection)
-    audiences = data_sets.audiences(connection, data_set.id)
-    films = {film.id: film for film in all_named(connection, data_set.item_noun)}
-    years = (film.year for film in films.values() if film.year and film.id in audiences)
-    return _Known(films, audiences, max(years, default=None))
+    contents = catalogue.contents(connection, data_set)
+    return _Known(**vars(contents), person_count=data_set.person_count)
 
 
 def _by_id(row: PersonalRow, having: Mapping[OutsideId, list[int]], known: _Known) -> Match | None:
     for outside_id in outside_ids(row):
-        films = [known.films[each] for each in having.get(outside_id, ()) if each in known.films]
-        if len(films) > 1:  # ids drift, and are shared
+        if outside_id.kind == "tmdb_id" and not row.is_film:
+            continue  # TMDB gives a series and a film the same number
+        film_ids = [each for each in having.get(outside_id, ()) if each in known.films]
+        if len(film_ids) > 1:  # ids drift, and are shared
             named = {film.id for film, _ in known.names.named(row.title)}
-            films = [film for film in films if film.id in named] or films
-            films = [film for film in films if film.id in known.audiences] or films
-        if films:
-            return Match(films[0].id) if len(films) == 1 else _doubtful(films)
+            film_ids = [each for each in film_ids if each in named] or film_ids
+            film_ids = [each for each in film_ids if each in known.audiences] or film_ids
+        if film_ids:
+            return Match(film_ids[0]) if len(film_ids) == 1 else _doubtful(film_ids)
     return None
 
 
 def _by_name(row: PersonalRow, known: _Known) -> Match:
+    if not row.is_film:
+        return Match(reason=Outcome.NOT_A_FILM)
     titles = [title for title in (row.title, row.other_title) if title]
     fits = [each for title in titles for each in known.names.named(title)]
     candidates = _candidates(row, fits, known)
-    is_too_new = bool(row.year and known.last_year and row.year > known.last_year)
-    if not (is_too_new or any(each.years_apart in (0, None) for each in candidates)):
-        fits += [each for title in titles for each in known.names.resembling(title)]
+    if not any(each.is_exact for each in candidates):
+        for title in titles:
+            fits += (*known.names.named_in(title), *known.names.resembling(title, row.year))
         candidates = _candidates(row, fits, known)
-    if film := _sure_film(row, candidates):
-        return Match(film.id)
+    if candidates and _is_unrivalled(*candidates) and _is_convincing(row, candidates[0], known):
+        return Match(candidates[0].film.id, is_near=not candidates[0].is_exact)
+    is_too_new = bool(row.year and known.last_year and row.year > known.last_year)
     if is_too_new:
         candidates = [each for each in candidates if each.years_apart in (0, 1)]
     if candidates:
-        return _doubtful(each.film for each in candidates)
-    return Match(reason=Reason.TOO_NEW if is_too_new else Reason.NOT_IN_CATALOGUE)
+        return _doubtful([each.film.id for each in candidates])
+    return Match(reason=Outcome.TOO_NEW if is_too_new else Outcome.NOT_IN_CATALOGUE)
 
 
 def _candidates(
@@ -114,37 +129,42 @@ def _candidates(
     best: dict[int, _Candidate] = {}
     for film, fit in fits:
         apart = abs(film.year - row.year) if film.year and row.year else None
-        is_near = (apart or 0) <= (MOST_YEARS_APART if fit <= Fit.RESPELT else 1)
-        is_better = film.id not in best or fit < best[film.id].fit
-        if is_near and is_better and not ids_conflict(film, row):
-            best[film.id] = _Candidate(film, fit, apart)
+        if ids_conflict(film, row):  # IMDb retires an id when it finds a film listed twice
+            is_possible = apart == 0 and fit <= Fit.RESPELT
+            candidate = _Candidate(film, Fit.RESEMBLING, apart)
+        else:
+            is_possible = (apart or 0) <= (MOST_YEARS_APART if fit <= Fit.RESPELT else 1)
+            candidate = _Candidate(film, fit, apart)
+        if is_possible and (film.id not in best or candidate.fit < best[film.id].fit):
+            best[film.id] = candidate
     return sorted(
-        best.values(), key=lambda each: (_doubt(each), -known.audiences.get(each.film.id, 0))
+        best.values(), key=lambda each: (each.doubt, -known.audiences.get(each.film.id, 0))
     )
 
 
-def _doubt(candidate: _Candidate) -> tuple[bool, int, Fit]:
-    apart = 1 if candidate.years_apart is None else candidate.years_apart
-    return candidate.fit > Fit.RESPELT, apart, candidate.fit
-
-
-def _sure_film(row: PersonalRow, candidates: Sequence[_Candidate]) -> NamedFilm | None:
-    """The first candidate, if at most one thing about it is off and it has no equal."""
-    if not candidates:
-        return None
-    best, *rivals = candidates
+def _is_unrivalled(best: _Candidate, *others: _Candidate) -> bool:
     if best.years_apart is None:
-        is_alone = all(each.fit > Fit.RESPELT for each in rivals)
-        # "Matrix" is short for "The Matrix", but "The Batman" is not long for "Batman".
-        adds_nothing = name_key(row.title) == name_key(row.title, keep_article=True)
-        fits = best.fit < Fit.RESPELT or (best.fit is Fit.RESPELT and adds_nothing)
-        return best.film if is_alone and fits else None
-    worst_fit = {0: Fit.MISSPELT, 1: Fit.OTHER_TITLE}.get(best.years_apart)
-    if worst_fit is None or best.fit > worst_fit:
-        return None
-    return None if rivals and _doubt(rivals[0]) == _doubt(best) else best.film
+        return all(each.fit > Fit.RESPELT for each in others)
+    if best.is_exact:
+        return all(each.doubt > best.doubt for each in others)
+    return all(each.fit is Fit.RESEMBLING for each in others)
 
 
-def _doubtful(films: Iterable[NamedFilm]) -> Match:
-    film_ids = tuple(film.id for film in films)
-    return Match(candidates=film_ids[:MOST_CANDIDATES], reason=Reason.DOUBTFUL)
+def _is_convincing(row: PersonalRow, candidate: _Candidate, known: _Known) -> bool:
+    """Whether the row is unlikely to mean a namesake that the catalogue lacks."""
+    film = candidate.film
+    if not film.year:
+        return candidate.is_exact
+    if not row.year:
+        is_released = row.source != DATES_EVERY_RELEASE
+        return candidate.is_exact and is_released and known.is_well_known(film)
+    if row.year == film.year:
+        return candidate.fit < Fit.RESEMBLING
+    if candidate.years_apart != 1 or candidate.fit > Fit.OTHER_TITLE:
+        return False
+    # Many films share a name of one word, as does the short that a feature grew from a year later.
+    return len(words(row.title)) > 1 or (row.year > film.year and known.is_well_known(film))
+
+
+def _doubtful(film_ids: Sequence[int]) -> Match:
+    return Match(candidates=tuple(film_ids[:MOST_CANDIDATES]), reason=Outcome.DOUBTFUL)

@@ -13,23 +13,32 @@ _TRAILING_ARTICLE = re.compile(r",\s*(?:the|an?)\s*$")
 _WORD = re.compile(r"[^\W_]+")
 # "I", "V" and "X" stay: they are words and names more often than numbers.
 _ROMAN = {"ii": "2", "iii": "3", "iv": "4", "vi": "6", "vii": "7", "viii": "8", "ix": "9"}
-_NUMBERS = (
-    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
-    "sixteen seventeen eighteen nineteen twenty"
+_UNITS = "one|two|three|four|five|six|seven|eight|nine"
+_TEENS = "ten|eleven|twelve|thirteen|fourteen|fifteen|sixteen|seventeen|eighteen|nineteen"
+_TENS = "twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety"
+_VALUES = {word: value for value, word in enumerate(f"{_UNITS}|{_TEENS}".split("|"), start=1)}
+_VALUES |= {word: 10 * tens for tens, word in enumerate(_TENS.split("|"), start=2)}
+_BELOW_100 = rf"(?:(?:{_TENS})(?:[- ](?:{_UNITS}))?|{_TEENS}|{_UNITS})"
+_NUMBER = rf"(?:{_UNITS}) hundred(?:(?: and)? {_BELOW_100})?|{_BELOW_100}"
+_SHORT_FORMS = (
+    {"doctor": "dr", "mister": "mr", "saint": "st", "versus": "vs", "volume": "vol"}
+    | {"first": "1st", "second": "2nd", "third": "3rd", "fourth": "4th", "fifth": "5th"}
+    | {"sixth": "6th", "seventh": "7th", "eighth": "8th", "ninth": "9th", "tenth": "10th"}
+    | {"eleventh": "11th", "twelfth": "12th", "thirteenth": "13th", "v": "5", "x": "10"}
 )
-_DIGITS = {word: str(number) for number, word in enumerate(_NUMBERS.split(), start=1)}
-_DIGITS |= {"v": "5", "x": "10", "forty": "40", "fifty": "50"}
-_NUMBER_WORD = re.compile(rf"\b(?:{'|'.join(_DIGITS)})\b", re.IGNORECASE | re.ASCII)
+_LONG_FORM = re.compile(rf"\b(?:{_NUMBER}|{'|'.join(_SHORT_FORMS)})\b", re.IGNORECASE | re.ASCII)
 
 
-def with_digits(title: str) -> str:
-    """Another way to write it: "Twelve Monkeys" as "12 Monkeys"."""
-    return _NUMBER_WORD.sub(lambda word: _DIGITS[word[0].lower()], title)
+def respelt(title: str) -> str:
+    """With numbers in digits and the usual abbreviations: "Twelve Monkeys" as "12 Monkeys"."""
+    return _LONG_FORM.sub(lambda found: _short_form(found[0].lower()), title)
 
 
-def in_digits(title_words: list[str]) -> list[str]:
-    """The same, for what `words` returns."""
-    return [_DIGITS.get(word, word) for word in title_words]
+def _short_form(long_form: str) -> str:
+    number = 0
+    for word in _WORD.findall(long_form):
+        number = number * 100 if word == "hundred" else number + _VALUES.get(word, 0)
+    return _SHORT_FORMS.get(long_form, str(number))
 
 
 def words(title: str, *, keep_article: bool = False) -> list[str]:

@@ -9,9 +9,9 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from ratefive.services.catalogue.names import name_key, with_digits, words
+from ratefive.services.catalogue.names import name_key, respelt, words
 from ratefive.services.catalogue.spellings import Spellings
-from ratefive.store.film_names import NamedFilm
+from ratefive.store.catalogue import NamedFilm
 
 Scores = NDArray[np.float32]
 
@@ -48,7 +48,7 @@ class TitleIndex:
         names = sorted(
             (name_key(title), row, title)
             for row, film in enumerate(films)
-            for title in {film.title, with_digits(film.title), *film.other_titles}
+            for title in {film.title, respelt(film.title), *film.other_titles}
         )
         self._keys = [key for key, _, _ in names]
         rows = np.array([row for _, row, _ in names], np.int32)
@@ -97,8 +97,8 @@ class TitleIndex:
 
     def _match(self, text: str) -> Scores:
         scores = self._match_as_written(text)
-        if (in_digits := with_digits(text)) != text:
-            scores = np.maximum(scores, self._match_as_written(in_digits) - RESPELT_PENALTY)
+        if (shorter := respelt(text)) != text:
+            scores = np.maximum(scores, self._match_as_written(shorter) - RESPELT_PENALTY)
         return scores
 
     def _match_as_written(self, text: str) -> Scores:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
+from itertools import groupby
 
 from ratefive.imports import Finding, ImportedRow
 from ratefive.personal import PersonalRow
@@ -31,16 +32,17 @@ class WantedFilm:
 def match_again(site: Site, report: Report) -> int:
     """Returns how many rows have found their film."""
     matched = 0
-    for share, rows in _waiting(site):
-        report("Matching imports again", share)
+    for rows in _waiting_by_import(site, report):
         matches = match(site, [row.said for row in rows])
-        changes = {
-            row.id: (row, finding)
+        changes = [
+            (row, finding)
             for row, found in zip(rows, matches, strict=True)
-            if (finding := finding_from(found, row.finding)) != row.finding
-        }
-        if changes:
-            matched += _record(site, changes)
+            # The doubt may have come from a row that is matched, and so is not among these.
+            if not (found.is_near and found.film_id in row.finding.candidates)
+            and (finding := finding_from(found, row.finding)) != row.finding
+        ]
+        for batch in in_batches(changes, ROWS_PER_TRANSACTION):
+            matched += _record(site, {row.id: (row, finding) for row, finding in batch})
     return matched
 
 
@@ -48,11 +50,10 @@ def wanted_films(site: Site) -> list[WantedFilm]:
     """The films that visitors imported and the catalogue didn't match, the most wanted first."""
     named: dict[Hashable, PersonalRow] = {}
     wanting: defaultdict[Hashable, set[int]] = defaultdict(set)
-    for _, rows in _waiting(site):
-        for row in rows:
-            film = subject(row.said)
-            named.setdefault(film, row.said)
-            wanting[film].add(row.visitor_id)
+    for _, row in _waiting(site):
+        film = subject(row.said)
+        named.setdefault(film, row.said)
+        wanting[film].add(row.visitor_id)
     wanted = (
         WantedFilm(
             row.title, row.year, row.imdb_id, row.tmdb_id, row.movielens_id, len(wanting[film])
@@ -62,24 +63,32 @@ def wanted_films(site: Site) -> list[WantedFilm]:
     return sorted(wanted, key=lambda film: -film.wanted_by)
 
 
-def _waiting(site: Site) -> Iterator[tuple[float, list[ImportedRow]]]:
-    """In batches, each with the share that came before it."""
+def _waiting_by_import(site: Site, report: Report) -> Iterator[list[ImportedRow]]:
+    """A file's rows are matched together, as one can be another's rival."""
+    for _, of_import in groupby(_waiting(site), key=lambda each: each[1].import_id):
+        shares, rows = zip(*of_import, strict=True)
+        report("Matching imports again", shares[0])
+        yield list(rows)
+
+
+def _waiting(site: Site) -> Iterator[tuple[float, ImportedRow]]:
+    """Each with the share of the rows that came before its batch."""
     noun = item_noun(site)
     with site.database.reading() as connection:
         row_ids = imports.waiting_ids(connection, noun)
     for number, batch in enumerate(in_batches(row_ids, ROWS_PER_TRANSACTION)):
         with site.database.reading() as connection:
             rows = imports.waiting_among(connection, batch)
-        yield number * ROWS_PER_TRANSACTION / len(row_ids), rows
+        yield from ((number * ROWS_PER_TRANSACTION / len(row_ids), row) for row in rows)
 
 
 def _record(site: Site, changes: dict[int, tuple[ImportedRow, Finding]]) -> int:
-    by_visitor: defaultdict[int, list[tuple[ImportedRow, Finding]]] = defaultdict(list)
+    """The rows are one import's, and so one visitor's."""
     with site.database.writing() as connection:
-        for row in imports.waiting_among(connection, list(changes)):
-            as_matched, finding = changes[row.id]
-            if row.finding == as_matched.finding:  # or its visitor has settled it meanwhile
-                by_visitor[row.visitor_id].append((row, finding))
-        for found in by_visitor.values():
-            apply(connection, found)
-    return sum(bool(finding.film_id) for found in by_visitor.values() for _, finding in found)
+        found = [
+            (row, changes[row.id][1])
+            for row in imports.waiting_among(connection, list(changes))
+            if row.finding == changes[row.id][0].finding  # or its visitor has settled it meanwhile
+        ]
+        apply(connection, found)
+    return sum(bool(finding.film_id) for _, finding in found)

@@ -1,13 +1,14 @@
-"""The report on an import, in which the visitor settles its doubtful rows."""
+"""The report on an import, in which the visitor says which film a row means."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from ratefive.errors import BadInputError, NotFoundError
 from ratefive.films import Film
-from ratefive.imports import MATCHED, Finding, Import, ImportedRow, Outcome
-from ratefive.services.catalogue.films import films_by_id
-from ratefive.services.imports.applying import apply, weigh_again
+from ratefive.imports import MATCHED, UNMATCHED, Finding, Import, ImportedRow, Outcome
+from ratefive.services.catalogue.films import catalogue, films_by_id, films_in_order, search
+from ratefive.services.catalogue.matching import match
+from ratefive.services.imports.applying import apply, finding_from, weigh_again
 from ratefive.services.imports.importing import own_import
 from ratefive.services.imports.subjects import subject
 from ratefive.services.paging import Paging
@@ -16,6 +17,8 @@ from ratefive.store import imports
 from ratefive.store.database import Connection
 
 PAGE_SIZE = 30
+MOST_CHOICES = 8
+LONGEST_GUESSED_TITLE = 150  # with its year, short enough to search for
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,16 @@ class RowPage:
     films: dict[int, Film]  # the rows' matches and candidates, by id
     number: int  # from 1
     page_count: int
+
+    def candidates(self, row: ImportedRow) -> list[Film]:
+        return [self.films[each] for each in row.finding.candidates]
+
+
+@dataclass(frozen=True)
+class Choices:
+    row: ImportedRow
+    film: Film | None  # its present match
+    others: list[Film]  # the likeliest first
 
 
 def find(site: Site, visitor: str, import_id: int) -> Import:
@@ -39,59 +52,77 @@ def page(site: Site, record: Import, outcomes: Collection[Outcome], number: int)
     return RowPage(rows, films_by_id(site, filter(None, named)), paging.number, paging.page_count)
 
 
+def choices(site: Site, visitor: str, row_id: int, text: str) -> Choices:
+    """The films that answer to a search, or without one, the best guesses for the row."""
+    with site.database.reading() as connection:
+        row = _own_row(connection, visitor, row_id)
+    offered = [] if text else _offered(row.finding)
+    named = f"{row.said.title[:LONGEST_GUESSED_TITLE]} {row.said.year or ''}"
+    found = search(site, text or (named if row.said.title else ""), MOST_CHOICES)
+    films = {film.id: film for film in (*films_in_order(site, offered), *found.films)}
+    matched = films_by_id(site, filter(None, [row.finding.film_id]))
+    others = [film for film in films.values() if film.id not in matched]
+    return Choices(row, next(iter(matched.values()), None), others[:MOST_CHOICES])
+
+
 def settle(site: Site, visitor: str, row_id: int, film_id: int | None) -> ImportedRow:
-    """Say which candidate a doubtful row means, or None. It holds for all the visitor's files."""
+    """Say which film a row means, or that it is none of those offered, for all the visitor's files.
+
+    Returns the row as it was.
+    """
+    listed = catalogue(site).audiences
     with site.database.writing() as connection:
         row = _own_row(connection, visitor, row_id)
-        if row.finding.outcome is not Outcome.DOUBTFUL:
-            raise BadInputError("That row is settled already; reload the page.")
-        if film_id is not None and film_id not in row.finding.candidates:
-            raise BadInputError("Choose one of those offered for this row, or none of them.")
-        chosen = replace(
-            row.finding, outcome=Outcome.NOT_IN_CATALOGUE, film_id=film_id, settled=True
-        )
-        doubtful = imports.rows_with(connection, visitor, [Outcome.DOUBTFUL])
-        apply(connection, ((each, chosen) for each in _like(row, doubtful)))
-    return row
-
-
-def reopen(site: Site, visitor: str, row_id: int) -> ImportedRow:
-    """Take a choice back, with the entry that it gave."""
-    with site.database.writing() as connection:
-        row = _own_row(connection, visitor, row_id)
-        settled = _like(row, imports.settled_rows(connection, visitor))
-        doubt = replace(row.finding, outcome=Outcome.DOUBTFUL, film_id=None, settled=False)
-        _unmatch(connection, visitor, settled, doubt)
+        offered = tuple(_offered(row.finding))
+        if film_id is not None and film_id not in listed and film_id not in offered:
+            raise BadInputError("That isn't in the catalogue; search for another.")
+        unmatched = Outcome.NOT_IN_CATALOGUE if row.said.is_film else Outcome.NOT_A_FILM
+        outcome = Outcome.ADDED if film_id else unmatched
+        _change(connection, visitor, row, Finding(outcome, film_id, offered, settled=True))
     return row
 
 
 def reject(site: Site, visitor: str, row_id: int) -> ImportedRow:
     """Say that a row was given the wrong film. It waits for another, in later files too."""
+    return settle(site, visitor, row_id, None)
+
+
+def reopen(site: Site, visitor: str, row_id: int) -> ImportedRow:
+    """Take a choice back, so that the row is matched as if none had been made."""
+    with site.database.reading() as connection:
+        row = _own_row(connection, visitor, row_id)
+        rivals = [
+            each.said
+            for each in imports.rows_with(connection, visitor, MATCHED)
+            if each.import_id == row.import_id and each.finding.film_id in row.finding.candidates
+        ]
+    found, *_ = match(site, [row.said, *rivals])
     with site.database.writing() as connection:
         row = _own_row(connection, visitor, row_id)
-        if not (film_id := row.finding.film_id):
-            raise BadInputError("That row has no match any more; reload the page.")
-        matched = _like(row, imports.rows_with(connection, visitor, MATCHED))
-        alike = [each for each in matched if each.finding.film_id == film_id]
-        ruled_out = Finding(Outcome.NOT_IN_CATALOGUE, candidates=(film_id,), settled=True)
-        _unmatch(connection, visitor, alike, ruled_out)
+        _change(connection, visitor, row, finding_from(found, None))
     return row
 
 
-def _unmatch(
-    connection: Connection, visitor: str, rows: list[ImportedRow], finding: Finding
-) -> None:
-    imports.take_back_entries(connection, [row.id for row in rows])
-    apply(connection, ((row, finding) for row in rows))
-    weigh_again(connection, visitor, {row.finding.film_id for row in rows})
+def _offered(finding: Finding) -> list[int]:
+    """The films that the visitor has been shown for a row, none of which may match it unasked."""
+    return list(dict.fromkeys(filter(None, (*finding.candidates, finding.film_id))))
+
+
+def _change(connection: Connection, visitor: str, row: ImportedRow, finding: Finding) -> None:
+    """Give the finding to each row that names its film as this one does, and has the same match."""
+    film_id, wanted = row.finding.film_id, subject(row.said)
+    alike = [
+        each
+        for each in imports.rows_with(connection, visitor, MATCHED if film_id else UNMATCHED)
+        if each.finding.film_id == film_id and subject(each.said) == wanted
+    ]
+    imports.take_back_entries(connection, [each.id for each in alike])
+    apply(connection, [(each, finding) for each in alike])
+    if film_id:
+        weigh_again(connection, visitor, {film_id})
 
 
 def _own_row(connection: Connection, visitor: str, row_id: int) -> ImportedRow:
     if found := imports.row(connection, visitor, row_id):
         return found
     raise NotFoundError("You have no such row; its import may have been undone.")
-
-
-def _like(row: ImportedRow, rows: list[ImportedRow]) -> list[ImportedRow]:
-    wanted = subject(row.said)
-    return [each for each in rows if subject(each.said) == wanted]

@@ -8,13 +8,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from ratefive.films import Film
-from ratefive.services.catalogue.films import active_data_set, added_films
+from ratefive.services.catalogue.films import active_data_set
 from ratefive.services.catalogue.scale import Scale
 from ratefive.services.catalogue.staging import Staged
 from ratefive.services.modelling.languages import main_languages
 from ratefive.services.progress import Report
 from ratefive.services.site import Site
 from ratefive.store import data_sets, films, visitors
+from ratefive.store.catalogue import catalogue_audiences
 from ratefive.store.data_sets import DataSet
 from ratefive.store.database import Connection
 from ratefive_models.data import Description, Mask, Ratings, Rows, TrainingData
@@ -41,7 +42,7 @@ def gather(
         tags = {
             each.movie_id: each.tags for each in data_sets.all_listings(connection, data_set.id)
         }
-        listed = tags.keys() | added_films(connection, data_set)
+        listed = set(catalogue_audiences(connection, data_set))
         given = visitors.all_ratings(connection, data_set.item_noun) if with_visitors else []
         # A film that the data set lacks still tells of the taste of the visitor who rated it.
         ids = sorted(listed | {film_id for _, film_id, _ in given})

@@ -1,0 +1,52 @@
+"""The catalogue: the films that a data set lists, and those that were added to the site."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from sqlalchemy import Connection, select
+
+from ratefive.store import data_sets, films
+from ratefive.store.data_sets import DataSet
+from ratefive.store.tables import movies
+
+
+class NamedFilm(NamedTuple):
+    """Just enough of a film to recognise it, which is far quicker to read than the whole."""
+
+    id: int
+    title: str
+    year: int | None
+    imdb_id: str | None
+    tmdb_id: int | None
+    other_titles: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Contents:
+    films: dict[int, NamedFilm]  # also those that only an earlier data set listed
+    audiences: dict[int, int]  # of the films in the catalogue
+    last_year: int | None
+
+
+def catalogue_audiences(connection: Connection, data_set: DataSet) -> dict[int, int]:
+    """For each film in the catalogue, how many of the data set's people rated it."""
+    added = films.added(connection) if data_set.item_noun == "film" else ()
+    return dict.fromkeys(added, 0) | data_sets.audiences(connection, data_set.id)
+
+
+def contents(connection: Connection, data_set: DataSet) -> Contents:
+    audiences = catalogue_audiences(connection, data_set)
+    named = {film.id: film for film in _all_named(connection, data_set.item_noun)}
+    years = (year for each in audiences if (year := named[each].year))
+    return Contents(named, audiences, max(years, default=None))
+
+
+def _all_named(connection: Connection, item_noun: str) -> list[NamedFilm]:
+    query = select(*(movies.c[name] for name in NamedFilm._fields))
+    in_facts = films.titles_in_facts(connection)
+    return [
+        NamedFilm(film_id, title, year, imdb_id, tmdb_id, (*others, *in_facts.get(film_id, ())))
+        for film_id, title, year, imdb_id, tmdb_id, others in connection.execute(
+            query.where(movies.c.item_noun == item_noun).order_by(movies.c.id)
+        ).all()
+    ]
