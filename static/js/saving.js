@@ -44,6 +44,7 @@ async function send({ form, action, fields, givesStars, pause }) {
     const options = { method: "POST", body: fields, headers: { Accept: "application/json" } };
     address = (await (await ask(action, options)).json()).location;
   } catch (error) {
+    await pause;
     form.reset();
     form.ariaBusy = null;
     reportFailure(`Not saved. ${error.message}`);
