@@ -6,11 +6,10 @@ whole import, leaves things as if it had never been given.
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 
 from ratefive.entries import Entry, Kind
 from ratefive.imports import Outcome
-from ratefive.personal import PersonalRow
 
 # Each kind is hidden while one of these stands. Remove that one, and it shows again.
 _HIDDEN_BY = {
@@ -95,8 +94,3 @@ def _is_later(entry: Entry, other: Entry) -> bool:
 
 def _dated_after(entry: Entry, moment: datetime) -> bool:
     return entry.date is not None and entry.date > moment
-
-
-def rank_in_file(row: PersonalRow, *, is_current: bool = False) -> tuple[int, bool, datetime]:
-    """The higher counts: the row that says more, then a zip's current rating, then the later."""
-    return -list(Kind).index(row.kind), is_current, row.date or datetime.min.replace(tzinfo=UTC)

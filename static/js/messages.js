@@ -13,7 +13,7 @@ export function announceToast() {
 
 export function reportFailure(text) {
   toast.querySelector("p").textContent = text;
-  toast.querySelector("form")?.remove();
+  for (const form of toast.querySelectorAll("form")) form.remove();
   toast.classList.add("failed");
   toast.hidden = false;
   announce(text);

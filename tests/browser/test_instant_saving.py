@@ -75,13 +75,38 @@ def test_a_pick_is_replaced_in_place_and_undo_brings_it_back(visit):
     assert titles(picks) == before
 
     picks.first.get_by_text("Seen it").click()
-    give(picks.first, 0.5)
+    give(page.locator("#toast"), 0.5)
     expect_toast(page, "0.5 stars")
     after = titles(picks)
     assert after[0] not in before
     assert after[1:] == before[1:]
     page.reload()
     assert titles(picks) == after
+
+
+def test_seen_it_is_stored_with_one_tap(visit):
+    page = visit(**PHONE)
+    rate_five(page)
+    picks = page.locator(".pick")
+    seen = titles(picks)[0]
+    picks.first.get_by_role("button", name="Seen it").tap()
+    expect_toast(page, f"You’ve seen {seen}")
+    page.goto("/picks")
+    assert seen not in titles(picks)
+    page.goto("/ratings?list=seen")
+    assert titles(page.locator(".row")) == [seen]
+
+
+def test_picks_follow_ratings_from_the_search_box(visit):
+    page = visit()
+    page.goto("/picks")
+    picks = page.locator(".pick")
+    for title in ("Toy Story", "Finding Nemo", "Shrek"):
+        give(suggestion(page, title, title), 5)
+        expect_toast(page, f"You gave {title}")
+    shown = set(titles(picks))
+    page.goto("/picks")
+    assert shown == set(titles(picks))
 
 
 def test_a_favourite_is_rated_from_the_suggestions(visit):

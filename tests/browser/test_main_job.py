@@ -33,6 +33,7 @@ def test_a_guest_rates_five_films_and_looks_around(visit, screen, colours):
     expect(picks.first).to_contain_text("Because you loved")
     expect(page.get_by_role("heading", name="More like")).to_have_count(3)
     picks.first.get_by_text("Seen it").click()
+    expect_toast(page, "How was it?")
     assert_usable(page)
 
     found = suggestion(page, "casablanka", "Casablanca")

@@ -104,7 +104,7 @@ def test_five_more_and_the_steering_last_through_answers_undo_and_a_reload(visit
     expect_toast(page, "Undone")
     assert titles(picks) == more
     picks.first.get_by_text("Seen it").tap()
-    give(picks.first, 4)
+    give(page.locator("#toast"), 4)
     expect_toast(page, "You gave")
     page.reload()
     assert titles(picks)[1:] == more[1:]

@@ -20,6 +20,7 @@ ON_BOTH = (
     "tests/services/test_load.py::test_a_load_that_stops",
     "tests/services/test_merging_a_guest.py",
     "tests/services/test_movie_night.py",
+    "tests/services/test_replacing_the_data_set.py::test_a_",
     "tests/services/test_unmatched_rows.py::test_everyones_rows_match",
     "tests/services/test_unmatched_rows.py::test_a_choice_can_be_taken_back",
     "tests/store/test_transactions.py",

@@ -4,9 +4,10 @@ from dataclasses import replace
 import pytest
 
 from ratefive.entries import Kind
+from ratefive.imports import MATCHED
 from ratefive.profiles import Profile
 from ratefive.services.catalogue.loading import load
-from ratefive.services.imports import importing
+from ratefive.services.imports import importing, reviewing
 from ratefive.services.imports.exporting import Form, everything, export
 from ratefive.services.visitors import entries
 from ratefive.services.visitors.profiles import stored
@@ -47,6 +48,17 @@ def test_another_site_reads_the_export_back_whole(site, empty_site, tmp_path):
     assert len(rows(site, ME)) == 8
     assert rows(empty_site, "me again") == rows(site, ME)
     assert said(empty_site, "me again") == said(site, ME)
+
+
+def test_a_wrong_film_does_not_come_back_on_another_site(camps_site):
+    table = letterboxd(("", "Amber", 1981, 4))
+    (row,) = reviewing.page(camps_site, bring(camps_site, ME, table), MATCHED, 1).rows
+    reviewing.reject(camps_site, ME, row.id)
+    file = export(camps_site, ME, Form.EVERYTHING)
+    bring(camps_site, "me again", file.data, file.name)
+    bring(camps_site, "me again", table)
+    assert said(camps_site, "me again") == {}
+    assert [row.stars for row in everything(camps_site, "me again")] == [4]
 
 
 def test_a_profile_comes_with_the_export_and_goes_with_its_import(site):

@@ -268,12 +268,3 @@ attempts = Table(
     Column("expires_at", UtcDateTime, nullable=False, index=True),
     sqlite_autoincrement=True,  # giving an attempt back must not hit a newer one
 )
-
-# What each form was answered with, so that sending it again only repeats the answer.
-sent_forms = Table(
-    "sent_forms",
-    metadata,
-    Column("key", Text, primary_key=True),
-    Column("answer", Text),  # null while the first request is still at work
-    Column("expires_at", UtcDateTime, nullable=False, index=True),
-)

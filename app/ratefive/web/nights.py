@@ -11,7 +11,7 @@ from ratefive.errors import BadInputError
 from ratefive.services.nights import programme, seating
 from ratefive.services.nights.programme import Invitation
 from ratefive.services.recommending.group_picks import MOST_PEOPLE
-from ratefive.services.recommending.steering import choices
+from ratefive.services.recommending.steering import choices, gaps_in_catalogue
 from ratefive.services.visitors import entries, names
 from ratefive.web import forms, steering
 from ratefive.web.context import site, visitor
@@ -56,8 +56,10 @@ def page(token: str) -> str:
     showing = programme.programme(site(), visitor(), token)
     if showing is None:
         return _invitation_page(token)
+    is_short = len(showing.picks) < programme.PICKS
     return render_template(
         "nights/night.html",
+        gaps=gaps_in_catalogue(site(), {}, showing.steering) if is_short else None,
         token=token,
         programme=showing,
         choices=choices(site()),

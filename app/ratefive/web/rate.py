@@ -67,6 +67,8 @@ def mark(film_id: str) -> Response:
     back = forms.next_address()
     entry_id = entries.mark(site(), visitor(), film.id, kind)
     _offer_undo(worded(MARKS[kind], title=film.title), entry_id, back)
+    if kind is Kind.SEEN:
+        receipts.ask_for_stars(url_for("rate.give_stars", film_id=film.id))
     return forms.go_to(back)
 
 

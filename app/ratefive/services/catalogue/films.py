@@ -11,7 +11,6 @@ from ratefive.services.catalogue.title_index import TitleIndex
 from ratefive.services.site import Site
 from ratefive.store import data_sets, site_values
 from ratefive.store import films as stored_films
-from ratefive.store.catalogue import catalogue_audiences as catalogue_audiences
 from ratefive.store.catalogue import contents
 from ratefive.store.data_sets import DataSet
 from ratefive.store.database import Connection

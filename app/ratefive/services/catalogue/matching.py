@@ -1,11 +1,11 @@
 """Finds the film that each row of a personal file means. A wrong match is worse than none."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from ratefive.films import OutsideId, ids_conflict, outside_ids
+from ratefive.films import Film, OutsideId, ids_conflict, outside_ids
 from ratefive.imports import Outcome
 from ratefive.personal import PersonalRow
 from ratefive.services.catalogue.films import active_data_set
@@ -36,6 +36,7 @@ class Match:
     candidates: tuple[int, ...] = ()  # for a doubtful row, the likeliest first
     reason: Outcome | None = None  # why there is no film
     is_near: bool = False  # the row's name or year is not quite the film's
+    ruled_out: tuple[int, ...] = ()  # those of its films that the person refused on another site
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,10 @@ def match(site: Site, rows: Sequence[PersonalRow]) -> list[Match]:
         revision = site_values.get(connection, site_values.Name.CATALOGUE_REVISION)
         known = site.memo.get("matching", revision, lambda: _read_known(connection))
         having = stored_films.by_alias(connection, {i for row in rows for i in outside_ids(row)})
-    matches = [_by_id(row, having, known) or _by_name(row, known) for row in rows]
+    matches = [
+        _with_ruled_out(_by_id(row, having, known) or _by_name(row, known), row, known)
+        for row in rows
+    ]
     # Beside a row that names a film exactly, one that nearly does is probably another film.
     taken = {each.film_id for each in matches if not each.is_near}
     return [
@@ -80,6 +84,19 @@ def match(site: Site, rows: Sequence[PersonalRow]) -> list[Match]:
         else each
         for each in matches
     ]
+
+
+def portable_name(film: Film | NamedFilm) -> str:
+    """By which an export names a film that a row is not."""
+    return film.imdb_id or f"{film.title} ({film.year})"
+
+
+def _with_ruled_out(found: Match, row: PersonalRow, known: _Known) -> Match:
+    if not row.ruled_out:
+        return found
+    offered = filter(None, (found.film_id, *found.candidates))
+    refused = (each for each in offered if portable_name(known.films[each]) in row.ruled_out)
+    return replace(found, ruled_out=tuple(refused))
 
 
 def _read_known(connection: Connection) -> _Known:

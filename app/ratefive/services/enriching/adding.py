@@ -7,7 +7,7 @@ from functools import partial
 
 from ratefive.films import Source
 from ratefive.formats import wikidata
-from ratefive.services.catalogue.films import active_data_set, catalogue_audiences
+from ratefive.services.catalogue.films import active_data_set
 from ratefive.services.catalogue.identity import identify
 from ratefive.services.enriching.describing import FILMS_PER_QUERY, fetch_items
 from ratefive.services.enriching.retraining import outdate_snapshots
@@ -16,6 +16,7 @@ from ratefive.services.imports.rematching import wanted_films
 from ratefive.services.progress import Report
 from ratefive.services.site import Site
 from ratefive.store import films, site_values
+from ratefive.store.catalogue import catalogue_audiences
 from ratefive.store.database import in_batches
 
 # Each step makes every worker build its search index again; a larger one loses more to a crash.

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 from ratefive.errors import BadInputError
 from ratefive.films import Source
-from ratefive.services.catalogue.films import active_data_set, catalogue_audiences
+from ratefive.services.catalogue.films import active_data_set
 from ratefive.services.site import Site
 from ratefive.store import data_sets, films
+from ratefive.store.catalogue import catalogue_audiences
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,13 @@ from collections.abc import Mapping, Sequence
 
 from ratefive.films import Facts, Film, Source
 from ratefive.formats import wikidata, wikipedia
-from ratefive.services.catalogue.films import active_data_set, catalogue_audiences
+from ratefive.services.catalogue.films import active_data_set
 from ratefive.services.enriching.retraining import outdate_snapshots
 from ratefive.services.enriching.wikimedia import Wikimedia
 from ratefive.services.progress import Report
 from ratefive.services.site import Site
 from ratefive.store import films, site_values
+from ratefive.store.catalogue import catalogue_audiences
 from ratefive.store.database import in_batches
 
 FILMS_PER_QUERY = 100  # more would save requests, and run into the query service's time limit

@@ -1,16 +1,18 @@
 """Turns a row into an entry once its film is known: at import, by choice, or after a load."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 
 from ratefive.imports import Finding, ImportedRow, Outcome
 from ratefive.services.catalogue.matching import Match
-from ratefive.store import entries, imports, visitors
+from ratefive.store import entries, imports
 from ratefive.store.database import Connection
 
 
 def finding_from(match: Match, earlier: Finding | None) -> Finding:
     """What the visitor has settled stands, unless a film turns up that they weren't offered."""
+    if match.ruled_out and not (earlier and earlier.settled):
+        earlier = Finding(Outcome.NOT_IN_CATALOGUE, candidates=match.ruled_out, settled=True)
     offered = (None, *earlier.candidates) if earlier else ()
     if earlier and earlier.settled and (earlier.film_id or match.film_id in offered):
         return earlier
@@ -31,9 +33,3 @@ def apply(connection: Connection, found: Iterable[tuple[ImportedRow, Finding]]) 
     imports.give_entries(connection, [row for row in after if row.finding.film_id])
     film_ids = {row.finding.film_id for row in (*before, *after) if row.finding.film_id}
     entries.recount(connection, before[0].visitor_id, film_ids)
-
-
-def weigh_again(connection: Connection, visitor: str, film_ids: Collection[int | None]) -> None:
-    entries.recount(
-        connection, visitors.find_or_create(connection, visitor), set(filter(None, film_ids))
-    )

@@ -11,7 +11,8 @@ from ratefive.formats.personal.own_export import write_export
 from ratefive.imports import UNMATCHED, ImportedRow
 from ratefive.personal import PersonalRow
 from ratefive.precedence import Verdict, arrival, weigh
-from ratefive.services.imports.subjects import portable_name, weighed
+from ratefive.services.catalogue.matching import portable_name
+from ratefive.services.imports.subjects import weighed
 from ratefive.services.site import Site
 from ratefive.services.visitors import profiles
 from ratefive.store import entries, films, imports

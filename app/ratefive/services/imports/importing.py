@@ -35,13 +35,14 @@ def import_file(
     site: Site, visitor: str, data: bytes, file_name: str, hints: Hints, client: str = "local"
 ) -> Imported:
     """Raises `AmbiguousFileError`, having stored nothing, until `hints` answers its questions."""
-    file = read_personal_file(data, file_name, hints)
+    noun = item_noun(site)
+    file = read_personal_file(data, file_name, hints, noun)
     if not file.rows:
         cause = "".join(f" Row {row.position}: {row.reason}" for row in file.unreadable[:1])
         raise BadInputError(f"There is nothing to import in this file.{cause}")
     fingerprint = _fingerprint(file)
     file = _fit_to_keep(file)
-    matches, noun = match(site, file.rows), item_noun(site)
+    matches = match(site, file.rows)
     with site.database.writing() as connection:
         if earlier := imports.latest_if_same(connection, visitor, fingerprint):
             return Imported(own_import(connection, visitor, earlier), is_repeat=True)

@@ -8,7 +8,7 @@ from ratefive.films import Film
 from ratefive.imports import MATCHED, UNMATCHED, Finding, Import, ImportedRow, Outcome
 from ratefive.services.catalogue.films import catalogue, films_by_id, films_in_order, search
 from ratefive.services.catalogue.matching import match
-from ratefive.services.imports.applying import apply, finding_from, weigh_again
+from ratefive.services.imports.applying import apply, finding_from
 from ratefive.services.imports.importing import own_import
 from ratefive.services.imports.subjects import subject
 from ratefive.services.paging import Paging
@@ -116,10 +116,7 @@ def _change(connection: Connection, visitor: str, row: ImportedRow, finding: Fin
         for each in imports.rows_with(connection, visitor, MATCHED if film_id else UNMATCHED)
         if each.finding.film_id == film_id and subject(each.said) == wanted
     ]
-    imports.take_back_entries(connection, [each.id for each in alike])
     apply(connection, [(each, finding) for each in alike])
-    if film_id:
-        weigh_again(connection, visitor, {film_id})
 
 
 def _own_row(connection: Connection, visitor: str, row_id: int) -> ImportedRow:

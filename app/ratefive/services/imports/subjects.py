@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 
-from ratefive.films import Film, outside_ids
+from ratefive.films import outside_ids
 from ratefive.imports import ImportedRow
 from ratefive.personal import PersonalRow
 from ratefive.precedence import Verdict, weigh
@@ -15,11 +15,6 @@ def subject(row: PersonalRow) -> Hashable:
     """Equal for rows that name their film in the same way, in whichever file."""
     ids = outside_ids(row)
     return ids[0] if ids else (_simplified(row.title), row.year, row.is_film)
-
-
-def portable_name(film: Film) -> str:
-    """By which another site knows the film."""
-    return film.imdb_id or f"{film.title} ({film.year})"
 
 
 def weighed(rows: Sequence[ImportedRow]) -> Iterator[tuple[Verdict, dict[int, PersonalRow]]]:

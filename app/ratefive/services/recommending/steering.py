@@ -81,6 +81,9 @@ class Gaps:
     last_year: int | None  # the catalogue's, if the years asked for begin there or later
     not_listed: int  # films on the watchlist that picks don't cover
 
+    def __bool__(self) -> bool:
+        return bool(self.unknown or self.last_year or self.not_listed)
+
 
 def choices(site: Site) -> Choices:
     facets = model_in_service(site).facets

@@ -55,7 +55,9 @@ def change_password() -> ResponseReturnValue:
 
 @blueprint.get("/delete")
 def confirm_delete(problem: Exception | None = None) -> str:
-    return render_template("members/delete.html", rating_count=rating_count(), problem=problem)
+    return render_template(
+        "members/delete.html", holdings=entries.holdings(site(), visitor()), problem=problem
+    )
 
 
 @blueprint.post("/delete")
