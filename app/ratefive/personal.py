@@ -1,7 +1,7 @@
 """A personal file: what one person has said about films elsewhere, or takes away from here."""
 
 from collections.abc import Mapping
-from dataclasses import InitVar, dataclass
+from dataclasses import dataclass
 from datetime import datetime
 
 from ratefive.entries import Kind
@@ -40,12 +40,7 @@ class PersonalRow:
     date: datetime | None = None  # in UTC
     is_film: bool = True  # false for a series, an episode or a game
     source: str | None = None  # where it first came from, which only our own export records
-    # Films that the person said this row is not. An InitVar, and so left out of `==`, because
-    # `_SAID` in store/imports.py reads a column for each true field, and this has none.
-    ruled_out: InitVar[tuple[str, ...]] = ()
-
-    def __post_init__(self, ruled_out: tuple[str, ...]) -> None:
-        object.__setattr__(self, "ruled_out", ruled_out)
+    ruled_out: tuple[str, ...] = ()  # films that the person said this row is not
 
     @property
     def label(self) -> str:
