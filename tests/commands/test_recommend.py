@@ -52,6 +52,12 @@ def test_each_question_is_answered_by_the_option_that_it_names(camps_home, tmp_p
     assert [each["film"]["title"] for each in matched] == ["Amber"]
 
 
+def test_a_letterboxd_film_with_no_year_is_not_taken_for_an_older_one(camps_home, tmp_path):
+    file = written(tmp_path, "Date,Name,Year,Letterboxd URI\n2024-01-01,Amber,,\n")
+    result = ratefive(camps_home, "recommend", file, "--kind", "watchlist", "--json")
+    assert json.loads(result.stdout)["unmatched"][0]["reason"] == "doubtful: may be Amber (1981)"
+
+
 def test_it_waits_for_a_running_job_and_then_prepares_what_is_missing(camps_site, tmp_path):
     home = camps_site.settings.home
     (home / "snapshots").rename(tmp_path / "lost")

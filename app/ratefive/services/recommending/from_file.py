@@ -1,6 +1,6 @@
 """Picks for a personal file, none of which is stored."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from ratefive.entries import Answer, Kind
@@ -30,7 +30,7 @@ def read(site: Site, data: bytes, file_name: str, hints: Hints) -> PersonalFile:
 
 
 def recommend(site: Site, file: PersonalFile) -> Recommendation:
-    matches = match(site, file.rows)
+    matches = match(site, [replace(row, source=row.source or file.source) for row in file.rows])
     by_film: dict[int, PersonalRow] = {}
     for row, found in zip(file.rows, matches, strict=True):
         if found.film_id is not None:
