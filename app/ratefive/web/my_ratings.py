@@ -6,6 +6,7 @@ from flask import Blueprint, flash, render_template, request, url_for
 from werkzeug import Response
 
 from ratefive.entries import Kind
+from ratefive.services.imports import held_files
 from ratefive.services.visitors import entries
 from ratefive.services.visitors.entries import Order
 from ratefive.web import forms
@@ -62,6 +63,7 @@ def confirm_start_over() -> str:
 
 @blueprint.post("/ratings/start-over")
 def start_over() -> Response:
+    held_files.release(site(), visitor())
     entries.start_over(site(), visitor())
     flash("Everything is erased. Here’s to a fresh start.", "success")
     return forms.go_to(url_for("rate.page"))

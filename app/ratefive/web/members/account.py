@@ -4,6 +4,7 @@ from flask import Blueprint, flash, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from ratefive.errors import BadInputError, NotAllowedError, TooManyAttemptsError
+from ratefive.services.imports import held_files
 from ratefive.services.visitors import accounts, entries
 from ratefive.web import forms
 from ratefive.web.context import client_address, member, site, visitor
@@ -62,6 +63,7 @@ def confirm_delete(problem: Exception | None = None) -> str:
 
 @blueprint.post("/delete")
 def delete() -> ResponseReturnValue:
+    held_files.release(site(), visitor())
     if current := member():
         try:
             password = request.form.get("password", "")
