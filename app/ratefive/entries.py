@@ -1,10 +1,11 @@
 """What a visitor can say about a film."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 from functools import cache
+from typing import NamedTuple
 
 from ratefive.errors import BadInputError
 
@@ -56,6 +57,13 @@ def _of_kinds(kinds: Collection[Kind], stars: float | None) -> Answer:
     return Answer(first, stars, frozenset(rest))
 
 
+class Removal(NamedTuple):
+    """What a visitor took back. It names the entries, so a merge brings no others under it."""
+
+    entry_ids: Sequence[int]
+    imported_stars: Sequence[float | None]  # that files had given, and may not give again
+
+
 @dataclass(frozen=True)
 class Entry:
     """One thing that a visitor said about a film, on a page or in a file."""
@@ -68,7 +76,7 @@ class Entry:
     arrived_at: datetime  # when this site heard of it
     source: str
     row_id: int | None = None  # the imported row that gave it
-    is_removal: bool = False  # it takes back the earlier entries of its kind
+    removal: Removal | None = None  # if all that it does is take others back
 
     @property
     def is_from_a_page(self) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
-from ratefive.entries import Entry, Kind
+from ratefive.entries import Entry, Kind, Removal
 from ratefive.imports import Outcome
 
 # Each kind is hidden while one of these stands. Remove that one, and it shows again.
@@ -32,24 +32,26 @@ class Verdict:
 
 def weigh(entries: Iterable[Entry]) -> Verdict:
     """`entries` are all that one visitor has for one film."""
+    in_order = sorted(entries, key=arrival)
+    removals = [(each, each.removal) for each in in_order if each.removal]
+    removed = {entry_id for _, removal in removals for entry_id in removal.entry_ids}
+    removed_at = {
+        (each.kind, stars): each.arrived_at
+        for each, removal in removals
+        for stars in removal.imported_stars
+    }
     standing: dict[Kind, Entry] = {}
     outcomes: dict[int, Outcome] = {}
-    from_files: list[Entry] = []
-    removed_at: dict[tuple[Kind, float | None], datetime] = {}
-    for entry in sorted(entries, key=arrival):
-        if entry.is_removal:
-            standing.pop(entry.kind, None)
-            for earlier in (each for each in from_files if each.kind is entry.kind):
-                outcomes[earlier.id] = Outcome.REMOVED
-                removed_at[earlier.kind, earlier.stars] = entry.arrived_at
-        elif entry.row_id is None:
-            standing[entry.kind] = entry
-        else:
-            from_files.append(entry)
-            removal = removed_at.get((entry.kind, entry.stars))
-            outcomes[entry.id] = _outcome(entry, standing.get(entry.kind), removal)
-            if outcomes[entry.id] in (Outcome.ADDED, Outcome.UPDATED):
+    for entry in in_order:
+        if entry.row_id:
+            when = removed_at.get((entry.kind, entry.stars))
+            is_removed = entry.id in removed or (when and not _dated_after(entry, when))
+            outcome = Outcome.REMOVED if is_removed else _outcome(entry, standing.get(entry.kind))
+            outcomes[entry.id] = outcome
+            if outcome in (Outcome.ADDED, Outcome.UPDATED):
                 standing[entry.kind] = entry
+        elif not entry.removal and entry.id not in removed:
+            standing[entry.kind] = entry
     counting = [entry for entry in standing.values() if not _is_hidden(entry, standing)]
     for entry in standing.values():
         if entry.id in outcomes and entry not in counting:
@@ -57,14 +59,21 @@ def weigh(entries: Iterable[Entry]) -> Verdict:
     return Verdict(standing, counting, outcomes)
 
 
+def removal_of(kind: Kind, entries: Iterable[Entry]) -> Removal:
+    """Takes back all of one kind. It is whole in itself, so earlier removals may be pruned."""
+    own = [each for each in entries if each.kind is kind]
+    stars = {each.stars for each in own if each.row_id}
+    stars.update(*(each.removal.imported_stars for each in own if each.removal))
+    return Removal([each.id for each in own], list(stars))
+
+
 def arrival(entry: Entry) -> tuple[datetime, int, int]:
     return entry.arrived_at, entry.row_id or 0, entry.id
 
 
-def _outcome(imported: Entry, standing: Entry | None, removed_at: datetime | None) -> Outcome:
+def _outcome(imported: Entry, standing: Entry | None) -> Outcome:
     if standing is None:
-        is_a_repeat = removed_at is not None and not _dated_after(imported, removed_at)
-        return Outcome.REMOVED if is_a_repeat else Outcome.ADDED
+        return Outcome.ADDED
     if imported.stars == standing.stars:
         # Such as a film that was watched again since, and so leaves the watchlist again.
         return Outcome.UPDATED if _dated_after(imported, standing.arrived_at) else Outcome.KNOWN
@@ -81,8 +90,9 @@ def _shows_beside(entry: Entry, other: Entry) -> bool:
         return False
     if other.kind in _WISHES or (entry.is_from_a_page and other.is_from_a_page):
         return _is_later(entry, other)
-    # A file may date a film by when it was first listed, so its dates settle nothing here.
-    return entry.is_from_a_page and arrival(entry) > arrival(other)
+    if entry.is_from_a_page:
+        return arrival(entry) > arrival(other)
+    return other.date is not None and _dated_after(entry, other.date)
 
 
 def _is_later(entry: Entry, other: Entry) -> bool:

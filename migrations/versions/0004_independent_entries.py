@@ -1,6 +1,6 @@
 """Entries of different kinds stand side by side, and a removal is an entry of its own."""
 
-from datetime import timedelta
+from itertools import groupby
 
 import sqlalchemy as sa
 from alembic import op
@@ -10,10 +10,10 @@ down_revision = "0003"
 
 
 def upgrade() -> None:
-    for name in ("is_removal", "counts"):
-        op.add_column(
-            "entries", sa.Column(name, sa.Boolean(), nullable=False, server_default=sa.false())
-        )
+    op.add_column("entries", sa.Column("removal", sa.JSON(), nullable=True))
+    op.add_column(
+        "entries", sa.Column("counts", sa.Boolean(), nullable=False, server_default=sa.false())
+    )
     op.add_column(
         "imported_rows", sa.Column("ruled_out", sa.JSON(), nullable=False, server_default="[]")
     )
@@ -51,15 +51,25 @@ def _enter_rows(outcomes: str) -> None:
 
 
 def _enter_removals() -> None:
-    """Their time wasn't kept, so each follows the last import that it took back."""
+    """Their time wasn't kept, so each gets that of the last import that it took back."""
     connection = op.get_bind()
-    removed = sa.text(
-        "SELECT visitor_id, movie_id, kind, max(stars) AS stars, max(imported_at) AS given_at"
-        " FROM imported_rows AS r JOIN imports ON imports.id = r.import_id"
-        " WHERE outcome = 'removed' GROUP BY visitor_id, movie_id, kind"
-    ).columns(given_at=sa.DateTime())
+    query = sa.text(
+        "SELECT e.visitor_id, e.movie_id, e.kind, e.id, e.stars, imported_at FROM entries AS e"
+        " JOIN imported_rows AS r ON r.id = e.imported_row_id"
+        " JOIN imports ON imports.id = r.import_id WHERE outcome = 'removed' ORDER BY 1, 2, 3"
+    ).columns(imported_at=sa.DateTime())
     entries = sa.Table("entries", sa.MetaData(), autoload_with=connection)
-    for row in connection.execute(removed).mappings().all():
-        just_after = row["given_at"] + timedelta(microseconds=1)
-        removal = {**row, "given_at": just_after, "source": "site", "is_removal": True}
-        connection.execute(entries.insert().values(removal))
+    for (visitor_id, movie_id, kind), rows in groupby(
+        connection.execute(query).all(), lambda row: row[:3]
+    ):
+        *_, ids, stars, times = zip(*rows, strict=True)
+        removal = entries.insert().values(
+            visitor_id=visitor_id,
+            movie_id=movie_id,
+            kind=kind,
+            stars=stars[-1],
+            given_at=max(times),
+            source="site",
+            removal=[ids, list(set(stars))],
+        )
+        connection.execute(removal)

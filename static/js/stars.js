@@ -31,7 +31,7 @@ document.addEventListener("pointerdown", (down) => {
   on("pointerup", (up) => {
     finish();
     const radio = radioAt(stars, up.clientX);
-    if (radio.defaultChecked || Math.abs(up.clientY - down.clientY) > ESCAPE_PX) {
+    if (Math.abs(up.clientY - down.clientY) > ESCAPE_PX) {
       form.reset();
       return;
     }

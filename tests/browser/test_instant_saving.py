@@ -97,6 +97,20 @@ def test_seen_it_is_stored_with_one_tap(visit):
     assert titles(page.locator(".row")) == [seen]
 
 
+def test_a_tap_on_the_stars_that_are_shown_is_stored_too(visit):
+    page = visit()
+    page.goto("/import")
+    table = b"Title,Year,Rating (1-5)\nToy Story,1995,4\n"
+    page.locator("input[type=file]").set_input_files(
+        {"name": "mine.csv", "mimeType": "text/csv", "buffer": table}
+    )
+    page.get_by_role("button", name="Import").click()
+    page.wait_for_url("**/picks")
+    page.goto("/ratings")
+    give(page.locator(".row"), 4)
+    expect_toast(page, "You gave Toy Story 4 stars")
+
+
 def test_picks_follow_ratings_from_the_search_box(visit):
     page = visit()
     page.goto("/picks")

@@ -34,37 +34,22 @@ class Event:
     kind: Kind
     stars: float | None = None
     file: int | None = None  # its import, unless it was said on a page
-    removes: bool = False
+    removes: tuple["Event", ...] = ()  # all of its kind that the person had said
 
 
 def standing(log):
     """Each kind keeps its own last word. An old file never beats a click, nor undoes a removal."""
+    removed = {each for event in log for each in event.removes}
+    refused = {(each.film, each.kind, each.stars) for each in removed if each.file}
     last = {}
-    for place, event in enumerate(log):
-        key = event.film, event.kind
-        if event.removes:
-            last.pop(key, None)
-        elif not event.file:
-            last[key] = event
-        elif key in last:
-            if last[key].file and last[key].stars != event.stars:
-                last[key] = event
-        elif not was_imported(log[: last_removal(log[:place], event)], event):
+    for event in log:
+        key, is_refused = (event.film, event.kind), (event.film, event.kind, event.stars) in refused
+        if event.removes or event in removed or (event.file and is_refused):
+            continue
+        before = last.get(key)
+        if not (event.file and before) or (before.file and before.stars != event.stars):
             last[key] = event
     return last
-
-
-def last_removal(log, event):
-    same = (
-        n for n, e in enumerate(log) if e.removes and (e.film, e.kind) == (event.film, event.kind)
-    )
-    return max(same, default=0)
-
-
-def was_imported(log, event):
-    return any(
-        e.file and (e.film, e.kind, e.stars) == (event.film, event.kind, event.stars) for e in log
-    )
 
 
 def shown(log):
@@ -86,23 +71,6 @@ def shown(log):
         )
 
     return {(e.film, e.kind, e.stars) for e in last.values() if is_shown(e)}
-
-
-def merged(one, other):
-    """As if one person had done it all, except that neither removes what only the other gave."""
-
-    def kept(ours, theirs):
-        mine, spared = standing(ours), standing(theirs)
-        for event in ours:
-            key = event.film, event.kind
-            if (
-                key in mine
-                or key not in spared
-                or (spared[key].file and was_imported(ours, spared[key]))
-            ):
-                yield event
-
-    return sorted([*kept(one, other), *kept(other, one)], key=lambda event: event.step)
 
 
 numbers = count(1)
@@ -154,8 +122,9 @@ class Household(RuleBasedStateMachine):
     def remove(self, who, data):
         if visible := sorted(shown(self.logs[who])):
             film, kind, _ = data.draw(st.sampled_from(visible))
+            own = tuple(e for e in self.logs[who] if (e.film, e.kind) == (film, kind))
             self.click(
-                who, film, kind, lambda *at: entries.remove(self.site, *at, kind).id, removes=True
+                who, film, kind, lambda *at: entries.remove(self.site, *at, kind).id, removes=own
             )
 
     @precondition(lambda self: self.undoable)
@@ -200,7 +169,10 @@ class Household(RuleBasedStateMachine):
         with self.site.database.writing() as connection:
             merge(connection, guest=self.keys[1], member=self.keys[0])
         self.keys[1] = f"visitor {next(numbers)}"
-        self.logs, self.undoable = [merged(*self.logs), []], []
+        clicked = {key for log in self.logs for key, e in standing(log).items() if not e.file}
+        merged = sorted(self.logs[0] + self.logs[1], key=lambda event: event.step)
+        assert clicked <= standing(merged).keys()
+        self.logs, self.undoable = [merged, []], []
 
     @precondition(lambda self: shown(self.logs[0]))
     @rule()

@@ -69,15 +69,6 @@ def test_a_newer_export_updates_a_rating_that_was_given_here(camps_site):
     assert said(camps_site, ME) == {"Amber 1981": 5}
 
 
-@pytest.mark.parametrize("date", [OLD, NEW, ""])
-def test_a_watched_film_leaves_the_watchlist_and_stays_off(camps_site, date):
-    bring(camps_site, ME, amber(NEW), "watchlist.csv")
-    assert said(camps_site, ME) == {"Amber 1981": Kind.WATCHLIST}
-    bring(camps_site, ME, amber(date), "watched.csv")
-    bring(camps_site, ME, amber("2025-01-01"), "watchlist.csv")
-    assert said(camps_site, ME) == {"Amber 1981": Kind.SEEN}
-
-
 def test_a_watched_film_is_never_picked_and_never_replaces_a_rating(camps_site):
     bring(camps_site, ME, amber(OLD, 5))
     best = picks(camps_site, entries.current(camps_site, ME))[0].film
@@ -164,6 +155,26 @@ def test_stars_clicked_over_the_same_imported_stars_are_the_visitors_own(camps_s
     entries.rate(camps_site, ME, film_id(camps_site, 1), 4)
     importing.undo(camps_site, ME, record.id)
     assert said(camps_site, ME) == {"Amber 1981": 4}
+
+
+def test_a_removal_outlasts_the_import_that_it_was_of(camps_site):
+    first = bring(camps_site, ME, amber(OLD, 4))
+    entries.remove(camps_site, ME, film_id(camps_site, 1))
+    bring(camps_site, ME, amber(NEW, 4))
+    importing.undo(camps_site, ME, first.id)
+    assert said(camps_site, ME) == {}
+
+
+@pytest.mark.parametrize(
+    ("watched", "listed", "is_wanted"), [(OLD, NEW, True), (NEW, OLD, False), ("", NEW, False)]
+)
+def test_a_film_listed_after_it_was_watched_is_to_be_seen_again(
+    camps_site, watched, listed, is_wanted
+):
+    bring(camps_site, ME, amber(watched), "watched.csv")
+    bring(camps_site, ME, amber(listed), "watchlist.csv")
+    (answer,) = entries.current(camps_site, ME).values()
+    assert (answer.kind, answer.says(Kind.WATCHLIST)) == (Kind.SEEN, is_wanted)
 
 
 def test_a_first_file_fits_however_long_it_is(camps_site, monkeypatch):

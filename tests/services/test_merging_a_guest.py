@@ -11,6 +11,7 @@ from ratefive.store import nights, tables
 from ratefive.store.merging import owner_columns
 from tests.support.accounts import PASSWORD
 from tests.support.data_sets import film_id
+from tests.support.personal_files import bring, letterboxd
 
 GUEST = "a guest’s key"
 
@@ -102,6 +103,26 @@ def test_an_import_comes_along_with_its_unmatched_rows_and_can_still_be_undone(c
     assert ("Not Out Yet",) in rows(camps_site, tables.imported_rows.c.title)
     importing.undo(camps_site, ann.key, imported.id)
     assert said(camps_site, ann.key) == [Kind.WATCHLIST]
+
+
+@pytest.mark.parametrize("members", [None, 5])
+def test_what_a_guest_removed_takes_nothing_of_the_members_along(camps_site, ann, members):
+    table = letterboxd(("", "Amber", 1981, 3.5))
+    say(camps_site, ann.key, members) if members else bring(camps_site, ann.key, table)
+    say(camps_site, GUEST, 2)
+    entries.remove(camps_site, GUEST, film_id(camps_site, 1))
+    bring(camps_site, GUEST, table)
+    merge(camps_site)
+    assert said(camps_site, ann.key) == [members or 3.5]
+
+
+def test_what_a_member_removed_does_not_return_with_a_guests_copy_of_the_file(camps_site, ann):
+    table = letterboxd(("", "Amber", 1981, 3.5))
+    bring(camps_site, ann.key, table)
+    entries.remove(camps_site, ann.key, film_id(camps_site, 1))
+    bring(camps_site, GUEST, table)
+    merge(camps_site)
+    assert said(camps_site, ann.key) == []
 
 
 def test_nights_are_kept_with_one_seat_each(camps_site, ann):

@@ -198,6 +198,16 @@ def test_a_password_is_reset_once_and_never_stored_readably(client, camps_home):
     assert send(ann, "/sign-in", name="Ann", password=password).status_code == 303
 
 
+def test_a_reload_shows_no_password_once_the_admin_has_signed_out(client):
+    sign_up(client.application.test_client(), "Ann")
+    form = Page(sign_in_as_admin(client), "/admin/visitors/1").form("/password")
+    password = secret_in(form.send(client))
+    Page(elsewhere := sign_in_as_admin(client.application.test_client()), "/admin/").form(
+        "/sign-out"
+    ).send(elsewhere)
+    assert password not in form.send(client).text
+
+
 def test_a_form_sent_to_several_workers_at_once_is_carried_out_once(camps_home):
     with serving(camps_home) as server:
         host = Visitor(server.url)

@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
 
-from ratefive.entries import SITE, Answer, Entry, Kind
+from ratefive.entries import SITE, Answer, Entry, Kind, Removal
 from ratefive.precedence import weigh
 from ratefive.store.database import in_batches
 from ratefive.store.tables import LARGEST_ID, entries, imported_rows, imports, movies
@@ -47,13 +47,16 @@ def by_film(
 
 
 def add(
-    connection: Connection, key: str, film_id: int, said: Answer, *, is_removal: bool = False
+    connection: Connection, key: str, film_id: int, said: Answer, removal: Removal | None = None
 ) -> int:
     """Store what was said on a page. Returns the entry's id."""
     visitor_id = find_or_create(connection, key)
     earlier = list(map(_entry, _rows_by_film(connection, visitor_id, [film_id])[film_id]))
-    clicks = sorted(each.id for each in earlier if each.kind is said.kind and not each.row_id)
-    remove_all(connection, clicks[:-STEPS_OF_UNDO])
+    own = [each for each in earlier if each.kind is said.kind and not each.row_id]
+    # A removal is kept until another sums it up.
+    clicks = [each.id for each in own if removal or not each.removal]
+    if beyond_undo := clicks[:-STEPS_OF_UNDO]:
+        connection.execute(delete(entries).where(entries.c.id.in_(beyond_undo)))
     # It must come last, even if the clock has been put back.
     after = (each.arrived_at + timedelta(microseconds=1) for each in earlier)
     row = {
@@ -63,7 +66,7 @@ def add(
         "stars": said.stars,
         "given_at": max([datetime.now(UTC), *after]),
         "source": SITE,
-        "is_removal": is_removal,
+        "removal": removal,
         "counts": True,
     }
     entry_id = int(connection.execute(_ADD, row).scalar_one())
@@ -100,11 +103,6 @@ def recount(connection: Connection, visitor_id: int, film_ids: Collection[int]) 
     for table, changes in ((entries, flags), (imported_rows, outcomes)):
         for batch in in_batches(changes):
             connection.execute(update(table).where(table.c.id == bindparam("changed")), batch)
-
-
-def remove_all(connection: Connection, entry_ids: list[int]) -> None:
-    for batch in in_batches(entry_ids):
-        connection.execute(delete(entries).where(entries.c.id.in_(batch)))
 
 
 def erase(connection: Connection, key: str) -> None:
@@ -148,5 +146,5 @@ def _entry(row: Row[*tuple[Any, ...]]) -> Entry:
         arrived_at=row.imported_at if is_imported else row.given_at,
         source=row.source,
         row_id=row.imported_row_id,
-        is_removal=row.is_removal,
+        removal=row.removal and Removal(*row.removal),
     )

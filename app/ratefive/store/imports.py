@@ -157,7 +157,6 @@ def give_entries(connection: Connection, rows: Sequence[ImportedRow]) -> None:
                 "given_at": each.said.date or each.imported_at,
                 "source": each.said.source,
                 "imported_row_id": each.id,
-                "is_removal": False,
                 "counts": True,
             }
             for each in batch

@@ -231,7 +231,7 @@ entries = Table(
     Column("given_at", UtcDateTime, nullable=False),
     Column("source", Text, nullable=False),
     Column("imported_row_id", ForeignKey("imported_rows.id", ondelete="CASCADE"), index=True),
-    Column("is_removal", Boolean, nullable=False),
+    Column("removal", JSON(none_as_null=True)),
     Column("counts", Boolean, nullable=False),  # worked out from the film's other entries
     CheckConstraint("(kind = 'rated') = (stars IS NOT NULL)", name="stars_when_rated"),
     Index(None, "visitor_id", "movie_id"),

@@ -6,6 +6,7 @@ from functools import partial
 from flask import Blueprint, flash, render_template, request, url_for
 from werkzeug import Response
 
+from ratefive.errors import NotFoundError
 from ratefive.imports import MATCHED, Import, ImportedRow, Outcome
 from ratefive.services.catalogue import films
 from ratefive.services.imports import importing, reviewing
@@ -54,8 +55,11 @@ def report(import_id: str) -> str:
 
 
 @blueprint.get("/imports/<import_id>/undo")
-def confirm_undo(import_id: str) -> str:
-    record = reviewing.find(site(), visitor(), forms.whole_number(import_id, "import id"))
+def confirm_undo(import_id: str) -> str | Response:
+    try:
+        record = reviewing.find(site(), visitor(), forms.whole_number(import_id, "import id"))
+    except NotFoundError:  # Back, after undoing it
+        return forms.go_to(url_for("imports.page"))
     return render_template("imports/undo.html", record=record, counts=section_counts(record))
 
 

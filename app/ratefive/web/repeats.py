@@ -15,10 +15,11 @@ from cryptography.fernet import Fernet, InvalidToken
 from flask import Flask, Response, abort, after_this_request, g, request, session
 from flask.sessions import session_json_serializer
 
-from ratefive.services.operations import sent_forms
+from ratefive.services.operations import admin_access, sent_forms
 from ratefive.web.context import site, wants_json
 
 MOST_PAGES = 50  # as many as a tab's history holds
+SECONDS_OF_REPLAY = 600  # of an admin's page; after that a repeat is refused
 
 
 def install(app: Flask) -> None:
@@ -50,9 +51,10 @@ def _answer_repeat() -> Response | None:
     digest = hashlib.sha256(fingerprint).hexdigest()
     g.sending = ExitStack()
     sent = g.sending.enter_context(sent_forms.held(site(), session["browser"]))
-    if repeated := _replay(cipher, sent.last_answer):
+    is_page = digest in sent.answered_with_pages
+    if repeated := _replay(cipher, sent.last_answer, is_page=is_page):
         return repeated
-    if digest in sent.answered_with_pages:  # a reload, or Back, sends these without a tap
+    if is_page:  # a reload, or Back, sends these without a tap
         abort(HTTPStatus.CONFLICT, "This form has been sent already, so nothing was done again.")
 
     @after_this_request
@@ -91,13 +93,15 @@ def _record(cipher: Fernet, response: Response) -> str:
     return cipher.encrypt(session_json_serializer.dumps(answer).encode()).decode()
 
 
-def _replay(cipher: Fernet, record: str) -> Response | None:
+def _replay(cipher: Fernet, record: str, *, is_page: bool) -> Response | None:
     try:
         body, status, headers, cookie = session_json_serializer.loads(
-            cipher.decrypt(record).decode()
+            cipher.decrypt(record, ttl=SECONDS_OF_REPLAY if is_page else None).decode()
         )
     except InvalidToken:
         return None
+    if is_page and not admin_access.is_valid(site(), cookie.get("admin", "")):
+        return None  # the answer may show a password
     # A browser drops the first answer when it sends the form again, and the cookie with it.
     session.clear()
     session.update(cookie)

@@ -13,7 +13,7 @@ from ratefive.entries import Answer, Answers, Entry, Kind
 from ratefive.errors import BadInputError, NotFoundError
 from ratefive.films import Film
 from ratefive.imports import Outcome
-from ratefive.precedence import arrival, weigh
+from ratefive.precedence import arrival, removal_of, weigh
 from ratefive.profiles import NOBODY
 from ratefive.services.catalogue import films
 from ratefive.services.catalogue.names import name_key
@@ -123,18 +123,15 @@ def undo(site: Site, visitor: str, entry_id: int) -> Film:
 def remove(site: Site, visitor: str, film_id: int, kind: Kind | None = None) -> Entry | None:
     """Take back one kind of answer, or else the latest. A later export won't bring it back.
 
-    Returns the removal, whose id is for `undo`, unless there was nothing to remove.
+    Returns what was removed, if anything, with the id that `undo` takes.
     """
     with site.database.writing() as connection:
-        counting = weigh(entries.by_film(connection, visitor, [film_id]).get(film_id, ())).counting
-        removed = max(
-            (each for each in counting if kind in (None, each.kind)), key=arrival, default=None
-        )
-        if removed is None:
+        given = entries.by_film(connection, visitor, [film_id]).get(film_id, [])
+        counting = (each for each in weigh(given).counting if kind in (None, each.kind))
+        if (removed := max(counting, key=arrival, default=None)) is None:
             return None
-        said = Answer(removed.kind, removed.stars)
-        removal_id = entries.add(connection, visitor, film_id, said, is_removal=True)
-    return replace(removed, id=removal_id, is_removal=True)
+        said, removal = Answer(removed.kind, removed.stars), removal_of(removed.kind, given)
+        return replace(removed, id=entries.add(connection, visitor, film_id, said, removal))
 
 
 def holdings(site: Site, visitor: str) -> Holdings:
