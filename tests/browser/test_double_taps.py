@@ -101,6 +101,8 @@ def test_an_account_a_password_and_a_night_are_each_made_once(visit, script, gap
     page.get_by_label("Current password").fill(PASSWORD)
     page.get_by_label("New password").fill("another password")
     double_tap(button(page, "Change password"), gap)
+    expect(page.get_by_label("New password")).to_be_empty()
+    page.wait_for_load_state("networkidle")
     page.goto("/nights")
     page.locator("[name=name]").fill("Ann")
     double_tap(button(page, "Start a movie night"), gap)

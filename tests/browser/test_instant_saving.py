@@ -115,7 +115,7 @@ def test_picks_follow_ratings_from_the_search_box(visit):
     page = visit()
     page.goto("/picks")
     picks = page.locator(".pick")
-    for title in ("Toy Story", "Finding Nemo", "Shrek"):
+    for title in ("Bambi", "Dumbo", "Babe"):
         give(suggestion(page, title, title), 5)
         expect_toast(page, f"You gave {title}")
     shown = set(titles(picks))

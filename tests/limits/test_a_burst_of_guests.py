@@ -11,7 +11,7 @@ from ratefive.services.modelling.training import train
 from ratefive.services.modelling.training_data import gather
 from ratefive.services.site import open_site
 from ratefive.settings import Settings
-from ratefive.store import visitors
+from ratefive.store import entries as stored_entries
 from ratefive_models.data import History, Ratings
 from ratefive_models.visitors import VOICES, VOICES_IN_ALL, heard
 from tests.support.data_sets import quietly
@@ -39,7 +39,7 @@ class Burst:
         with site.database.writing() as connection:
             for guest, film, stars in self._ratings(usual):
                 answer = Answer(Kind.RATED, stars)
-                visitors.add_entry(connection, guest, int(self.film_ids[film]), answer)
+                stored_entries.add(connection, guest, int(self.film_ids[film]), answer)
         assert train(site, {}, quietly).in_service
         self.after = usable_model(site).recommender
 

@@ -8,6 +8,7 @@ from ratefive.entries import Answer, Kind
 from ratefive.errors import RateFiveError, StorageError
 from ratefive.services.operations import moving
 from ratefive.services.operations.jobs import CancelledError
+from ratefive.store import entries as stored_entries
 from ratefive.store import visitors
 from ratefive.store.database import Database
 from ratefive.store.moving import copy_database
@@ -32,7 +33,7 @@ def contents(database):
 
 def rate(site, film_id):
     with site.database.writing() as connection:
-        return visitors.add_entry(connection, "guest", film_id, Answer(Kind.RATED, 4))
+        return stored_entries.add(connection, "guest", film_id, Answer(Kind.RATED, 4))
 
 
 def test_one_command_moves_a_site_whole(postgres, camps_site, client, site_at):
@@ -67,7 +68,7 @@ def test_no_id_is_given_twice_there_or_back(postgres, camps_site, empty_site, si
     rate(camps_site, 1)
     undone = rate(camps_site, 2)
     with camps_site.database.writing() as connection:
-        visitors.delete_entry(connection, "guest", undone)
+        stored_entries.undo(connection, "guest", undone)
 
     moving.move(camps_site, url, quietly)
     there = site_at(camps_site.settings.home, database_url=url)

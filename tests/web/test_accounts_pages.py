@@ -101,7 +101,7 @@ def test_a_new_password_ends_all_other_sessions(ann, other, camps_app):
 
 def test_deleting_needs_the_password_and_makes_every_device_a_fresh_guest(ann, other):
     sign_in(other, "Ann")
-    assert "erases your 1 rating," in words_of(ann.get("/account/delete"))
+    assert "erases your 1 rating." in words_of(ann.get("/account/delete"))
     assert send(ann, "/account/delete", password="wrong").status_code == 422
     assert is_member(ann)
     send(ann, "/account/delete", password=PASSWORD)
