@@ -9,12 +9,12 @@ import pandas as pd
 import surprise
 
 from ratefive import starter as starter_data
-from ratefive.films import Facts, Film
+from ratefive.domain.films import Facts, Film
+from ratefive.domain.profiles import Profile
 from ratefive.formats.movielens import read_data_set
 from ratefive.formats.records import ListedFilm
-from ratefive.profiles import Profile
-from ratefive.services.catalogue.loading import MOST_TAGS
-from ratefive.services.modelling.training_data import describe
+from ratefive.services.datasets.loading import MOST_TAGS
+from ratefive.services.training.training_data import describe
 from ratefive_models.data import HIGHEST_STARS, Description, Mask, Ratings
 
 

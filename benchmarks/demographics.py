@@ -15,9 +15,10 @@ import numpy as np
 
 from benchmarks import data, ours, people
 from benchmarks.five_ratings import ERRORS_IN_95
-from ratefive_models import demographics, evaluation, holdout
-from ratefive_models.evaluation import Trial
-from ratefive_models.recommender import Recommender
+from ratefive_models.evaluation import five_ratings, holdout
+from ratefive_models.evaluation.five_ratings import Trial
+from ratefive_models.features import demographics
+from ratefive_models.pipeline import Recommender
 
 LENGTHS = (0, 1, 5, 10, 20)
 
@@ -25,8 +26,8 @@ LENGTHS = (0, 1, 5, 10, 20)
 def scores(recommender: Recommender, trial: Trial) -> tuple[float, int]:
     """The mean squared error of the hidden stars, and the loved picks."""
     errors = recommender.predict(trial.revealed, trial.hidden.films) - trial.hidden.stars
-    return np.square(errors).mean(), evaluation.judge(
-        evaluation.as_served(recommender), trial
+    return np.square(errors).mean(), five_ratings.judge(
+        five_ratings.as_served(recommender), trial
     ).loved
 
 
@@ -36,7 +37,7 @@ def run(data_set: data.DataSet) -> dict[int, list[tuple[float, ...]]]:
     for held_out in people.folds(data_set):
         recommender = ours.trained(data_set, holdout.without(data_set.ratings, held_out))
         for length in LENGTHS:
-            for trial in evaluation.draw_trials(data_set.ratings, held_out.tolist(), length, rng):
+            for trial in five_ratings.draw_trials(data_set.ratings, held_out.tolist(), length, rng):
                 told = replace(trial.revealed, groups=data_set.groups[trial.person])
                 with_profile = scores(recommender, replace(trial, revealed=told))
                 rows[length].append((*scores(recommender, trial), *with_profile))

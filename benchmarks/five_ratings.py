@@ -14,9 +14,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from benchmarks import data, ours, peers, people
-from ratefive_models import evaluation, holdout
 from ratefive_models.data import Ratings
-from ratefive_models.evaluation import Outcome, Picker
+from ratefive_models.evaluation import five_ratings, holdout
+from ratefive_models.evaluation.five_ratings import Outcome, Picker
 
 OURS, CHART = "Rate Five", "Most-liked"
 ERRORS_IN_95 = 1.96
@@ -43,7 +43,7 @@ def run(data_set: data.DataSet) -> Results:
         for seed, tested in people.tested(data_set, fold).items():
             for length, trials in people.draws(data_set.ratings, tested, seed).items():
                 for name, picker in pickers[length].items():
-                    results[length][name][seed] += [evaluation.judge(picker, t) for t in trials]
+                    results[length][name][seed] += [five_ratings.judge(picker, t) for t in trials]
     return results
 
 
@@ -52,9 +52,9 @@ def methods(data_set: data.DataSet, ratings: Ratings) -> dict[int, dict[str, Pic
     recommender = ours.trained(data_set, ratings)
     stars = recommender.signals.stars
     for_any_length = {
-        OURS: evaluation.as_served(recommender),
-        CHART: evaluation.most_liked(ratings),
-        "SVD++ by stars": evaluation.by_score(lambda own: stars.predict(stars.fold_in(own))),
+        OURS: five_ratings.as_served(recommender),
+        CHART: five_ratings.most_liked(ratings),
+        "SVD++ by stars": five_ratings.by_score(lambda own: stars.predict(stars.fold_in(own))),
     }
     tuned = peers.tuned_peers(data_set.name, ratings)
     return {length: for_any_length | own for length, own in tuned.items()}
@@ -65,12 +65,12 @@ def report(results: Results) -> Iterator[list[str]]:
         pooled = {
             name: [o for own in seeds.values() for o in own] for name, seeds in by_method.items()
         }
-        chart = evaluation.summarise(pooled[CHART])
+        chart = five_ratings.summarise(pooled[CHART])
         for name, outcomes in pooled.items():
-            summary = evaluation.summarise(outcomes)
+            summary = five_ratings.summarise(outcomes)
             gaps = [a.loved - b.loved for a, b in zip(pooled[OURS], outcomes, strict=True)]
-            gap = _interval(float(np.mean(gaps)), evaluation.standard_error(outcomes, gaps))
-            variety = np.mean([evaluation.summarise(o).variety for o in by_method[name].values()])
+            gap = _interval(float(np.mean(gaps)), five_ratings.standard_error(outcomes, gaps))
+            variety = np.mean([five_ratings.summarise(o).variety for o in by_method[name].values()])
             yield [
                 str(length),
                 str(len(outcomes) // len(by_method[name])),

@@ -16,9 +16,9 @@ import surprise
 from benchmarks.data import one_in_five, one_million, surprise_trainset
 from benchmarks.plain_svdpp import fit_plain, rmse_of
 from ratefive_models.data import Floats, Ratings, Rows
-from ratefive_models.svdpp import kernel
-from ratefive_models.svdpp.memory import on_a_line
-from ratefive_models.svdpp.training import SvdppSettings, fit_stars
+from ratefive_models.features.svdpp import kernel
+from ratefive_models.features.svdpp.prefetch import on_a_line
+from ratefive_models.features.svdpp.training import SvdppSettings, fit_stars
 
 FACTORS, EPOCHS, RUNS = 50, 20, 5
 # For each factor of each rating: 2 to sum the implicit rows, 3 for the estimate, 11 for the three

@@ -29,7 +29,7 @@ from benchmarks.sites import (
     table,
     typed,
 )
-from ratefive.services.operations import jobs
+from ratefive.services.jobs import runner
 from ratefive.services.site import Site, open_site
 from ratefive.settings import Settings
 from ratefive.store import visitors
@@ -45,7 +45,7 @@ MOMENTS = 10  # lines in the table over time
 class Tally:
     acknowledged: Counter[tuple[int, float]] = field(default_factory=Counter)  # film id, stars
     statuses: Counter[int] = field(default_factory=Counter)  # 0 where there was no answer
-    ended: list[jobs.Status] = field(default_factory=list)
+    ended: list[runner.Status] = field(default_factory=list)
     moments: list[tuple[object, ...]] = field(default_factory=list)
     largest_log: int = 0
 
@@ -111,10 +111,10 @@ def keep_busy(
         while True:
             time.sleep(0.2)
             tally.largest_log = max(tally.largest_log, log.stat().st_size)
-            if not (job := jobs.status(site)).running:
+            if not (job := runner.status(site)).running:
                 tally.ended.append(job)
                 print(
-                    jobs.log_path(site).read_text() if job.error else job.message, file=sys.stderr
+                    runner.log_path(site).read_text() if job.error else job.message, file=sys.stderr
                 )
                 start_next()
             if (now := time.monotonic()) >= started + seconds * moment / MOMENTS:
@@ -129,8 +129,8 @@ def keep_busy(
 
 
 def stop_job(site: Site) -> None:
-    jobs.cancel(site)
-    while jobs.status(site).running:
+    runner.cancel(site)
+    while runner.status(site).running:
         time.sleep(0.2)
 
 

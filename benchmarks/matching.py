@@ -13,12 +13,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.data import data_folder
-from ratefive.entries import Kind
-from ratefive.films import Film
+from ratefive.domain.entries import Kind
+from ratefive.domain.films import Film
+from ratefive.domain.personal import PersonalRow
 from ratefive.formats.personal import read_personal_file
-from ratefive.personal import PersonalRow
-from ratefive.services.catalogue.loading import load, load_starter
-from ratefive.services.catalogue.matching import match
+from ratefive.services.datasets.loading import load, load_starter
+from ratefive.services.matching.matcher import match
 from ratefive.services.site import Site, open_site
 from ratefive.settings import Settings
 from ratefive.store import films as stored_films

@@ -9,9 +9,9 @@ from dataclasses import replace
 import numpy as np
 
 from benchmarks.data import DataSet, latest_small
-from ratefive_models.picks.stand_ins import find_stand_ins
-from ratefive_models.similar.training import fit_similar
-from ratefive_models.svdpp.training import SvdppSettings, fit_stars
+from ratefive_models.content.cold_start import find_stand_ins
+from ratefive_models.content.tfidf import fit_similar
+from ratefive_models.features.svdpp.training import SvdppSettings, fit_stars
 
 SEEDS = range(5)
 BIAS_PRIOR = 5  # imaginary average ratings of each person

@@ -4,8 +4,8 @@ import numpy as np
 
 from benchmarks.data import DataSet
 from ratefive_models.data import Floats, Ratings, TrainingData
-from ratefive_models.recommender import Recommender
-from ratefive_models.svdpp.model import StarModel
+from ratefive_models.features.svdpp.model import StarModel
+from ratefive_models.pipeline import Recommender
 from ratefive_models.training import TrainingSettings, train
 
 

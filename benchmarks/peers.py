@@ -19,9 +19,9 @@ from scipy.linalg import inv
 from scipy.sparse import csr_matrix
 
 from benchmarks import data, people
-from ratefive_models import evaluation, holdout
 from ratefive_models.data import HIGHEST_STARS, LOVED_STARS, Floats, History, Ratings
-from ratefive_models.evaluation import Picker, Trial
+from ratefive_models.evaluation import five_ratings, holdout
+from ratefive_models.evaluation.five_ratings import Picker, Trial
 
 SETTINGS_FILE = Path(__file__).with_name("peer_settings.json")
 
@@ -88,12 +88,12 @@ def fit_peer(name: str, ratings: Ratings, settings: Settings) -> Picker:
     matrix = matrix_of(ratings.films, ratings.stars, ratings.starts)
     fit, grid = PEERS[name]
     scorer = fit(matrix, **{key: settings[key] for key in grid})
-    chart = evaluation.most_liked(ratings)
+    chart = five_ratings.most_liked(ratings)
 
     def row_of(history: History) -> csr_matrix:
         return matrix_of(history.films, history.stars, np.array([0, len(history.films)]))
 
-    picker = evaluation.by_score(lambda history: scorer(row_of(history)))
+    picker = five_ratings.by_score(lambda history: scorer(row_of(history)))
     # Someone who loved nothing gives these methods nothing to go on.
     return lambda history: (picker if weigh(history.stars).any() else chart)(history)
 
@@ -142,7 +142,7 @@ def _neighbours(settings: Settings, grid: dict[str, list[Any]]) -> Iterator[Sett
 
 
 def _loved(picker: Picker, trials: list[Trial]) -> int:
-    return sum(evaluation.judge(picker, trial).loved for trial in trials)
+    return sum(five_ratings.judge(picker, trial).loved for trial in trials)
 
 
 if __name__ == "__main__":

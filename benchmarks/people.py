@@ -8,7 +8,7 @@ import numpy as np
 
 from benchmarks.data import DataSet
 from ratefive_models.data import Ratings, Rows
-from ratefive_models.evaluation import Trial, draw_trials
+from ratefive_models.evaluation.five_ratings import Trial, draw_trials
 
 FOLDS = 5
 TESTED = 600  # in ML-1M: about as many as ml-latest-small has, so that variety compares

@@ -6,10 +6,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ratefive_models.data import Floats, Ratings
-from ratefive_models.svdpp.crew import crew
-from ratefive_models.svdpp.kernel import Parameters, Step, Steps, Traits
-from ratefive_models.svdpp.memory import in_whole_lines
-from ratefive_models.svdpp.training import SvdppSettings
+from ratefive_models.features.svdpp.kernel import Parameters, Step, Steps, Traits
+from ratefive_models.features.svdpp.parallel import parallel_descent
+from ratefive_models.features.svdpp.prefetch import in_whole_lines
+from ratefive_models.features.svdpp.training import SvdppSettings
 
 Predictor = Callable[[Ratings], Floats]
 
@@ -31,7 +31,9 @@ def fit_plain(
     )
     mean = float(known.stars.mean())
     no_traits = Traits(np.zeros(films + 1, np.int64), np.empty(0, np.int32))
-    with crew(learned, known, mean=mean, traits=no_traits, threads=settings.threads) as descend:
+    with parallel_descent(
+        learned, known, mean=mean, traits=no_traits, threads=settings.threads
+    ) as descend:
         for epoch in range(settings.epochs):
             rate = settings.learning_rate * (1 - slowing * epoch / settings.epochs)
             steps = Steps(*[Step.of(rate, settings.regularisation)] * len(Steps._fields))

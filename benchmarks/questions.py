@@ -17,10 +17,10 @@ from scipy.stats import bootstrap
 
 from benchmarks import data, ours, people
 from ratefive.web.rate import CARDS
-from ratefive_models import holdout
 from ratefive_models.data import LOVED_STARS, History, Mask, Rows, no_rows
-from ratefive_models.evaluation import PICKS, REVEALED
-from ratefive_models.recommender import Recommender
+from ratefive_models.evaluation import holdout
+from ratefive_models.evaluation.five_ratings import PICKS, REVEALED
+from ratefive_models.pipeline import Recommender
 
 PATIENCE = 100  # cards, after which a person asks for picks with the ratings that they have
 COLUMNS = (

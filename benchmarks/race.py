@@ -21,7 +21,7 @@ from benchmarks.data import one_in_five, one_million, surprise_trainset
 from benchmarks.ours import folded_in
 from benchmarks.plain_svdpp import Predictor, fit_plain, rmse_of
 from ratefive_models.data import Description, Floats, Ratings
-from ratefive_models.svdpp.training import SvdppSettings
+from ratefive_models.features.svdpp.training import SvdppSettings
 
 TARGET = 0.855
 
@@ -115,7 +115,7 @@ def myfm_gibbs(known: Ratings) -> Iterator[Fit]:
 @contextmanager
 def spark_als(known: Ratings) -> Iterator[Fit]:
     from benchmarks.spark_als import fit_with_spark, local_spark
-    from ratefive_models.als.factors import AlsSettings
+    from ratefive_models.lab.als.factors import AlsSettings
 
     def fit(**rung: Any) -> Predictor:
         films = [Description("")] * known.film_count

@@ -17,12 +17,12 @@ import numpy as np
 from benchmarks.data import one_million
 from benchmarks.ours import folded_in
 from benchmarks.plain_svdpp import rmse_of
-from ratefive_models.als import training as als
-from ratefive_models.als.cluster import Cluster, connect
-from ratefive_models.als.factors import AlsSettings
 from ratefive_models.data import Description, Ratings
-from ratefive_models.svdpp import training as svdpp
-from ratefive_models.svdpp.model import StarModel
+from ratefive_models.features.svdpp import training as svdpp
+from ratefive_models.features.svdpp.model import StarModel
+from ratefive_models.lab.als import training as als
+from ratefive_models.lab.als.cluster import Cluster, connect
+from ratefive_models.lab.als.factors import AlsSettings
 
 REGULARISATIONS = (0.05, 0.08, 0.11)
 

@@ -25,9 +25,9 @@ from benchmarks.data import (
 )
 from benchmarks.ours import folded_in
 from ratefive_models.data import HIGHEST_STARS, LOWEST_STARS, Description, Floats, Mask, Ratings
+from ratefive_models.features.svdpp.training import SvdppSettings, fit_stars
+from ratefive_models.features.svdpp.traits import trait_matrix
 from ratefive_models.surprise_compat import SVDpp
-from ratefive_models.svdpp.training import SvdppSettings, fit_stars
-from ratefive_models.svdpp.traits import trait_matrix
 
 OUR_SEEDS = 5
 MYFM_RANK = 16

@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from ratefive.services.accounts import passwords
 from ratefive.services.comparing import running
-from ratefive.services.exploring import surveying
-from ratefive.services.operations.preparing import prepare
+from ratefive.services.exploring import jobs
+from ratefive.services.jobs.preparing import prepare
 from ratefive.services.site import open_site
-from ratefive.services.visitors import passwords
 from ratefive.settings import Settings
 from ratefive.store.files import locked
 from ratefive.web import create_app
@@ -61,7 +61,7 @@ def prepared_once(tmp_path_factory):
             if not (shared / name).exists():
                 site = open_site(Settings(home=shared / f"{name}-draft"))
                 fill(site)
-                surveying.explore(site, data_sets.quietly)  # or every real server would start on it
+                jobs.explore(site, data_sets.quietly)  # or every real server would start on it
                 site.database.close()
                 site.settings.home.rename(shared / name)
         return shared / name
@@ -91,7 +91,7 @@ def town_original(prepared_once, tmp_path_factory):
         data_sets.load_and_train(site, write_town(tmp_path_factory.mktemp("data") / "town"))
         running.compare(site, {"folds": 1, "seed": 0, "beta": 1}, data_sets.quietly)
         running.tune(site, "served", {"folds": 2, "candidates": 6}, data_sets.quietly)
-        surveying.cluster(site, data_sets.quietly)
+        jobs.cluster(site, data_sets.quietly)
 
     return prepared_once("town", fill)
 

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from ratefive.commands import backups, compare, data, enrich, explore, model, move, recommend, site
-from ratefive.errors import explain
+from ratefive.domain.errors import explain
 from ratefive.settings import help_by_variable
 
 COMMANDS = [

@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from platformdirs import user_data_path
 
-from ratefive.errors import BadInputError
+from ratefive.domain.errors import BadInputError
 
 PREFIX = "RATEFIVE_"
 

@@ -8,8 +8,8 @@ import surprise
 from surprise.utils import get_rng
 
 from ratefive_models.data import Floats, Ratings
-from ratefive_models.svdpp.kernel import Parameters, Step, Steps, Traits, descend
-from ratefive_models.svdpp.memory import in_whole_lines
+from ratefive_models.features.svdpp.kernel import Parameters, Step, Steps, Traits, descend
+from ratefive_models.features.svdpp.prefetch import in_whole_lines
 
 
 class SVDpp(surprise.SVDpp):  # type: ignore[misc]  # Surprise has no type annotations

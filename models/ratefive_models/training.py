@@ -7,10 +7,15 @@ from typing import Self, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from ratefive_models import holdout
-from ratefive_models.averages import film_averages
+from ratefive_models.biases import film_averages
+from ratefive_models.content.cold_start import StandIns, find_stand_ins
+from ratefive_models.content.series import Series, find_series
+from ratefive_models.content.similar import SimilarTitles
+from ratefive_models.content.tfidf import fit_similar
 from ratefive_models.data import Description, OnProgress, OnStage, Ratings, Rows, TrainingData
-from ratefive_models.evaluation import (
+from ratefive_models.elicitation.questions import fit_deck
+from ratefive_models.evaluation import holdout
+from ratefive_models.evaluation.five_ratings import (
     PICKS,
     REVEALED,
     Picker,
@@ -21,19 +26,14 @@ from ratefive_models.evaluation import (
     most_liked,
     summarise,
 )
-from ratefive_models.picks.blend import LENGTHS
-from ratefive_models.picks.deck import fit_deck
-from ratefive_models.picks.kinds import Kinds, find_kinds
-from ratefive_models.picks.lessons import Lesson, fit_blend, make_lesson
-from ratefive_models.picks.series import Series, find_series
-from ratefive_models.picks.signals import Signals
-from ratefive_models.picks.stand_ins import StandIns, find_stand_ins
-from ratefive_models.picks.training import fit_signals, with_demographics
-from ratefive_models.recommender import Recommender
-from ratefive_models.similar.model import SimilarTitles
-from ratefive_models.similar.training import fit_similar
-from ratefive_models.svdpp.model import StarModel
-from ratefive_models.svdpp.training import SvdppSettings, fit_stars
+from ratefive_models.features.kinds import Kinds, find_kinds
+from ratefive_models.features.signals import Signals
+from ratefive_models.features.svdpp.model import StarModel
+from ratefive_models.features.svdpp.training import SvdppSettings, fit_stars
+from ratefive_models.features.training import fit_signals, with_demographics
+from ratefive_models.pipeline import Recommender
+from ratefive_models.ranking.ranker import LENGTHS
+from ratefive_models.ranking.training import Lesson, fit_blend, make_lesson
 from ratefive_models.visitors import heard
 
 # For each of the blend's lengths of history. More steadies the blend, and takes longer.

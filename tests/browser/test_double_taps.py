@@ -5,7 +5,7 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from ratefive.services.operations import jobs
+from ratefive.services.jobs import runner
 from ratefive.services.site import open_site
 from ratefive.settings import Settings
 from tests.browser.visiting import PHONE, assert_usable, sign_in, star, titles
@@ -123,12 +123,12 @@ def test_a_one_time_password_outlasts_a_double_tap_a_reload_and_the_end_of_a_job
     expect(secret).to_be_visible()
     page.goto("/admin/visitors")
     page.get_by_role("link", name="Bo", exact=True).click()
-    with jobs.running(town, "train") as job:
+    with runner.running(town, "train") as job:
         button(page, "Reset password").click()
         password = secret.inner_text()
         page.reload()
         expect(page.get_by_role("progressbar")).to_be_visible()
-        job.end(jobs.State.DONE, "Trained.")
+        job.end(runner.State.DONE, "Trained.")
     expect(page.get_by_text("Last job (train)")).to_be_visible()
     expect(secret).to_have_text(password)
 
@@ -136,10 +136,10 @@ def test_a_one_time_password_outlasts_a_double_tap_a_reload_and_the_end_of_a_job
 def test_the_end_of_a_job_leaves_a_half_filled_form_ready_to_send(visit, town):
     page = visit(**PHONE)
     sign_in(page)
-    with jobs.running(town, "train") as job:
+    with runner.running(town, "train") as job:
         page.goto("/admin/compare")
         page.get_by_label("Candidates").fill("7")
-        job.end(jobs.State.DONE, "Trained.")
+        job.end(runner.State.DONE, "Trained.")
     expect(button(page, "Tune")).to_be_enabled()
     expect(page.get_by_label("Candidates")).to_have_value("7")
     expect(page.get_by_role("link", name="Bring it up to date")).to_be_visible()

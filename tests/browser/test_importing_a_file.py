@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from ratefive.personal import MOST_BYTES
+from ratefive.domain.personal import MOST_BYTES
 from tests.browser.visiting import PHONE, assert_usable, expect_toast
 from tests.support.personal_files import letterboxd
 

@@ -2,7 +2,7 @@ import socket
 
 import pytest
 
-from ratefive.services.operations import jobs
+from ratefive.services.jobs import runner
 from tests.support.processes import ratefive
 
 
@@ -44,5 +44,5 @@ def test_a_port_in_use_is_named(camps_home):
 
 
 def test_only_one_job_runs_at_a_time(camps_site):
-    with jobs.running(camps_site, "load"):
+    with runner.running(camps_site, "load"):
         assert_one_sentence(ratefive(camps_site.settings.home, "train"), "Another job is running")

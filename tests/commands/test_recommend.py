@@ -2,7 +2,7 @@ import json
 import shlex
 import subprocess
 
-from ratefive.services.operations import jobs
+from ratefive.services.jobs import runner
 from tests.support.processes import RATEFIVE, environment, ratefive
 
 RATINGS = (
@@ -62,7 +62,7 @@ def test_it_waits_for_a_running_job_and_then_prepares_what_is_missing(camps_site
     home = camps_site.settings.home
     (home / "snapshots").rename(tmp_path / "lost")
     command = [*RATEFIVE, "recommend", written(tmp_path, RATINGS), "--json"]
-    with jobs.running(camps_site, "load"):
+    with runner.running(camps_site, "load"):
         process = subprocess.Popen(
             command, env=environment(home), stdout=subprocess.PIPE, stderr=subprocess.PIPE
         )

@@ -1,9 +1,9 @@
 import pytest
 
-from ratefive.services.modelling.training_data import gather
 from ratefive.services.site import open_site
+from ratefive.services.training.training_data import gather
 from ratefive.settings import Settings
-from ratefive_models.comparing.splits import splits
+from ratefive_models.lab.comparing.splits import splits
 from tests.support.data_sets import quietly
 
 

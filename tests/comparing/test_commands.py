@@ -6,11 +6,11 @@ import pytest
 from click.testing import CliRunner
 
 from ratefive.cli import main
-from ratefive.services.catalogue.loading import load
 from ratefive.services.comparing.reports import COMPARISONS
-from ratefive.services.modelling import kept_settings
-from ratefive.services.modelling.training import train
-from ratefive.services.visitors import entries
+from ratefive.services.datasets.loading import load
+from ratefive.services.ratings import entries
+from ratefive.services.training import kept_settings
+from ratefive.services.training.trainer import train
 from tests.support.data_sets import film_id, plain_films, quietly, two_camps, write_data_set
 
 

@@ -7,12 +7,12 @@ import pytest
 import surprise
 
 from ratefive.services.comparing.options import METHOD_TITLES, TUNABLE
-from ratefive_models.comparing.splits import splits
-from ratefive_models.comparing.tuning import SPACES
 from ratefive_models.errors import UnfitDataError
-from ratefive_models.methods import neighbours
-from ratefive_models.methods.table import METHODS
-from ratefive_models.methods.trainsets import trainset_of
+from ratefive_models.lab.comparing.splits import splits
+from ratefive_models.lab.comparing.tuning import SPACES
+from ratefive_models.lab.methods import neighbours
+from ratefive_models.lab.methods.table import METHODS
+from ratefive_models.lab.methods.trainsets import trainset_of
 from tests.models.planted import rows, training_data, two_camps, untitled
 from tests.support.town import HORROR, SILENT_MAN, WESTERNS
 

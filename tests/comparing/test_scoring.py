@@ -3,11 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from ratefive_models.comparing import comparison, splits, tuning
-from ratefive_models.comparing.scoring import measure
-from ratefive_models.comparing.splits import Split
-from ratefive_models.methods.interface import Fitted
-from ratefive_models.methods.table import METHODS
+from ratefive_models.lab.comparing import comparison, splits, tuning
+from ratefive_models.lab.comparing.scoring import measure
+from ratefive_models.lab.comparing.splits import Split
+from ratefive_models.lab.methods.interface import Fitted
+from ratefive_models.lab.methods.table import METHODS
 from tests.models.planted import ratings_of, rows, training_data, untitled
 from tests.support.data_sets import quietly
 

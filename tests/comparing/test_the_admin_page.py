@@ -7,7 +7,7 @@ from datetime import timedelta
 import pytest
 
 from ratefive.services.comparing.reports import COMPARISONS, TUNINGS
-from ratefive.services.modelling import kept_settings
+from ratefive.services.training import kept_settings
 from tests.support.charts import charts_on
 from tests.support.forms import post, sign_in_as_admin
 from tests.support.pages import words_of

@@ -3,10 +3,10 @@ from datetime import UTC, datetime
 
 import pytest
 
-from ratefive.errors import BadInputError
+from ratefive.domain.errors import BadInputError
 from ratefive.formats.records import TablePair
 from ratefive.services.catalogue import films
-from ratefive.services.catalogue.loading import load
+from ratefive.services.datasets.loading import load
 from ratefive.services.enriching import adding
 from ratefive.services.enriching.from_wikimedia import enrich_from_wikimedia, update
 from ratefive.services.enriching.wikimedia import Wikimedia

@@ -10,7 +10,7 @@ from ratefive.formats import wikidata
 from ratefive.services.enriching import wikimedia
 from ratefive.services.enriching.describing import fetch_items
 from ratefive.services.enriching.wikimedia import UnansweredError, Wikimedia
-from ratefive.services.operations.jobs import CancelledError
+from ratefive.services.jobs.runner import CancelledError
 from ratefive.settings import Settings
 from tests.support.data_sets import quietly
 from tests.support.processes import free_port

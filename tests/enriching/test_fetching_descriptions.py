@@ -3,7 +3,7 @@ from contextlib import closing
 import pytest
 from rdflib import URIRef
 
-from ratefive.films import Facts
+from ratefive.domain.films import Facts
 from ratefive.services.catalogue import films
 from ratefive.services.enriching import describing
 from ratefive.services.enriching.wikimedia import UnansweredError, Wikimedia

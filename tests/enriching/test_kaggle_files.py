@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ratefive.cli import main
-from ratefive.errors import BadInputError
-from ratefive.films import Facts
+from ratefive.domain.errors import BadInputError
+from ratefive.domain.films import Facts
 from ratefive.formats.kaggle import read_kaggle_file
 from ratefive.services.catalogue import films
 from ratefive.services.enriching.from_files import enrich_from_files

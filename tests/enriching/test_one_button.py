@@ -7,12 +7,12 @@ from dataclasses import replace
 
 import pytest
 
-from ratefive.errors import RateFiveError
-from ratefive.services.catalogue.releases import RELEASES
+from ratefive.domain.errors import RateFiveError
+from ratefive.services.datasets.releases import RELEASES
 from ratefive.services.enriching.coverage import coverage
 from ratefive.services.enriching.from_wikimedia import update
-from ratefive.services.modelling import snapshots
-from ratefive.services.operations import jobs
+from ratefive.services.jobs import runner
+from ratefive.services.training import snapshots
 from tests.support import data_sets
 from tests.support.data_sets import quietly
 from tests.support.forms import post, sign_in_as_admin
@@ -74,9 +74,9 @@ def test_one_job_loads_trains_enriches_and_matches_and_repeats_nothing(site, sta
 
 def test_a_failed_job_says_which_steps_it_finished(site, stand_in, release):
     stand_in.interfere = lambda request: (403, {}, b"") if request.path == "/w/api.php" else None
-    with pytest.raises(RateFiveError), jobs.running(site, "update") as job:
+    with pytest.raises(RateFiveError), runner.running(site, "update") as job:
         update(site, job.report)
-    cause, steps = jobs.status(site).error.split("Steps finished: ")
+    cause, steps = runner.status(site).error.split("Steps finished: ")
     assert "HTTP 403" in cause
     assert steps.startswith("Loaded ml-32m")
     assert "Trained snapshot 2" in steps
@@ -86,8 +86,8 @@ def test_a_failed_job_says_which_steps_it_finished(site, stand_in, release):
 def test_a_killed_job_resumes_when_the_server_starts(site, stand_in, held_job):
     held_job()
     with serving(site.settings.home, wait=False, **stand_in.settings):
-        wait_for(lambda: jobs.status(site).state not in ("running", "cut off"))
-    assert "Snapshot 3 is in service" in jobs.status(site).message
+        wait_for(lambda: runner.status(site).state not in ("running", "cut off"))
+    assert "Snapshot 3 is in service" in runner.status(site).message
     assert coverage(site).with_summary == 1
     assert len(stand_in.asked("tt9000001")) == len(stand_in.asked("ml-32m.zip")) == 1
 
@@ -96,9 +96,9 @@ def test_a_cancelled_job_stays_stopped_until_the_button_is_pressed(site, client,
     post(sign_in_as_admin(client), "/admin/job/cancel")
     held_job()
     assert "Downloads" not in words_of(client.get("/admin/"))
-    assert not jobs.status(site).running
+    assert not runner.status(site).running
     post(client, "/admin/update")
-    wait_for(lambda: not jobs.status(site).running)
+    wait_for(lambda: not runner.status(site).running)
     assert "With a summary1" in words_of(client.get("/admin/descriptions"))
 
 

@@ -1,20 +1,20 @@
 import numpy as np
 import pytest
 
-from ratefive.services.exploring import atlas as atlases
 from ratefive.services.exploring import companions
+from ratefive.services.exploring import results as atlases
+from ratefive.services.exploring.jobs import explore
 from ratefive.services.exploring.shelf_names import name_of, name_shelves
-from ratefive.services.exploring.surveying import explore
-from ratefive.services.visitors import entries
-from ratefive_models import parts
+from ratefive.services.ratings import entries
+from ratefive_models import persist
 from ratefive_models.data import Description
-from ratefive_models.exploring import pairs
-from ratefive_models.exploring.census import take_census
-from ratefive_models.exploring.cluster_study import study_clusters
-from ratefive_models.exploring.fact_study import study_facts
-from ratefive_models.exploring.results import Character
-from ratefive_models.exploring.shelves import fit_shelves
-from ratefive_models.facts import FactTable
+from ratefive_models.lab.exploring import pairs
+from ratefive_models.lab.exploring.census import take_census
+from ratefive_models.lab.exploring.cluster_study import study_clusters
+from ratefive_models.lab.exploring.fact_study import study_facts
+from ratefive_models.lab.exploring.results import Character
+from ratefive_models.lab.exploring.shelves import fit_shelves
+from ratefive_models.lab.facts import FactTable
 from tests.models.planted import ratings_of, training_data, two_camps, untitled
 from tests.support.data_sets import film_id, load_and_train, plain_films, quietly, write_data_set
 from tests.support.town import HORROR, TWINS, WESTERNS
@@ -119,11 +119,11 @@ def test_facts_that_repeat_each_other_are_inflated():
 
 
 def test_visitors_ratings_are_never_counted(town_site):
-    before = parts.take_apart(atlases.current(town_site))
+    before = persist.take_apart(atlases.current(town_site))
     for visitor in range(8):
         for film in (HORROR[0], WESTERNS[0], 81):
             entries.rate(town_site, f"visitor {visitor}", film_id(town_site, film), 5)
-    np.testing.assert_equal(parts.take_apart(explore(town_site, quietly)), before)
+    np.testing.assert_equal(persist.take_apart(explore(town_site, quietly)), before)
 
 
 @pytest.mark.parametrize("ratings", [[(1, 1, 4)], [(p, f, 4) for p in (1, 2) for f in range(1, 6)]])

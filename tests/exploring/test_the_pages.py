@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from ratefive.services.catalogue.loading import load
+from ratefive.services.datasets.loading import load
 from ratefive.services.exploring import shelves
 from tests.support.charts import charts_on
 from tests.support.data_sets import plain_films, quietly, two_camps, write_data_set

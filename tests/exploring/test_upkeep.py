@@ -3,40 +3,40 @@ import shutil
 import pytest
 
 from ratefive.services.exploring import upkeep
-from ratefive.services.exploring.atlas import ATLASES, current
-from ratefive.services.modelling.training import train
-from ratefive.services.operations import jobs
+from ratefive.services.exploring.results import ATLASES, current
+from ratefive.services.jobs import runner
+from ratefive.services.training.trainer import train
 from tests.support.data_sets import load_and_train, plain_films, quietly, two_camps, write_data_set
 from tests.support.forms import sign_in_as_admin
 from tests.support.processes import serving, wait_for
 
 
 def test_a_server_explores_each_new_snapshot_by_itself(camps_site):
-    with jobs.running(camps_site, "train") as job:
-        job.end(jobs.State.DONE, train(camps_site, {}, quietly).outcome)
+    with runner.running(camps_site, "train") as job:
+        job.end(runner.State.DONE, train(camps_site, {}, quietly).outcome)
     with serving(camps_site.settings.home) as server:
         assert "A map of" in server.get("/explore")[1]  # the last one serves meanwhile
         wait_for(lambda: server.get("/healthz") and ATLASES.latest(camps_site).snapshot == 2)
-    assert jobs.status(camps_site).name == "train"  # the admin still reads that job's news
+    assert runner.status(camps_site).name == "train"  # the admin still reads that job's news
 
 
 def test_exploring_neither_blocks_nor_joins_another_job(camps_site):
     shutil.rmtree(camps_site.settings.home / "results")
     with (
-        pytest.raises(jobs.CancelledError, match="gave way"),
-        jobs.running(camps_site, "explore") as exploring,
-        jobs.running(camps_site, "train"),
+        pytest.raises(runner.CancelledError, match="gave way"),
+        runner.running(camps_site, "explore") as exploring,
+        runner.running(camps_site, "train"),
     ):
         exploring.report("Counting", 0.5)
     gave_way = upkeep.status(camps_site)
-    with jobs.running(camps_site, "train"):
+    with runner.running(camps_site, "train"):
         upkeep.explore_if_due(camps_site)
     assert upkeep.status(camps_site) == gave_way
 
 
 def test_a_failure_is_not_tried_again_at_once_and_only_the_admin_reads_why(camps_site, client):
     shutil.rmtree(camps_site.settings.home / "results")
-    with pytest.raises(MemoryError), jobs.running(camps_site, "explore"):
+    with pytest.raises(MemoryError), runner.running(camps_site, "explore"):
         raise MemoryError
     upkeep.explore_if_due(camps_site)
     assert upkeep.status(camps_site).state == "failed"

@@ -2,9 +2,9 @@ import shutil
 
 import pytest
 
-from ratefive.errors import BadInputError, StorageError
-from ratefive.services.operations import backups, restoring
-from ratefive.services.operations.throttle import password_attempt
+from ratefive.domain.errors import BadInputError, StorageError
+from ratefive.services.accounts.throttle import password_attempt
+from ratefive.services.backups import backups, restoring
 from ratefive.services.site import RESTORE_STAGING
 from ratefive.settings import Settings
 from tests.support.forms import post

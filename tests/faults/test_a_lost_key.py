@@ -1,7 +1,7 @@
 import pytest
 
-from ratefive.errors import RateFiveError
-from ratefive.services.operations import backups
+from ratefive.domain.errors import RateFiveError
+from ratefive.services.backups import backups
 from tests.support.faults import contents
 from tests.support.processes import ratefive
 

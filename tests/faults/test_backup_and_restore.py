@@ -5,10 +5,11 @@ from contextlib import closing
 
 import pytest
 
-from ratefive.errors import RateFiveError
-from ratefive.services.operations import admin_access, backups
-from ratefive.services.operations.readiness import is_ready
-from ratefive.services.operations.restoring import restore
+from ratefive.domain.errors import RateFiveError
+from ratefive.services.accounts import admin_access
+from ratefive.services.backups import backups
+from ratefive.services.backups.restoring import restore
+from ratefive.services.jobs.readiness import is_ready
 from ratefive.settings import Settings
 from ratefive.store import schema
 from ratefive.web import create_app

@@ -1,12 +1,13 @@
 import zipfile
 from datetime import UTC, datetime, timedelta
 
+from ratefive.services.backups import backups
+from ratefive.services.backups.restoring import restore
 from ratefive.services.catalogue import films
-from ratefive.services.catalogue.loading import load, load_missing, load_starter
-from ratefive.services.operations import backups, jobs
-from ratefive.services.operations.preparing import prepare
-from ratefive.services.operations.restoring import restore
-from ratefive.services.visitors import entries
+from ratefive.services.datasets.loading import load, load_missing, load_starter
+from ratefive.services.jobs import runner
+from ratefive.services.jobs.preparing import prepare
+from ratefive.services.ratings import entries
 from ratefive.settings import Settings
 from tests.support import data_sets
 from tests.support.faults import contents, picks_for, query, rate_five
@@ -33,10 +34,10 @@ def test_workers_make_one_backup_unvisited_and_beside_a_job(home, site_at):
     old = [plant(home, "daily", days_ago) for days_ago in range(2, 9)]
     full = plant(home, "full", 30)
 
-    with jobs.running(site, "train") as job, serving(home, wait=False) as server:
+    with runner.running(site, "train") as job, serving(home, wait=False) as server:
         wait_for(lambda: "daily-" in server.log.read_text())
         assert backups.back_up_if_due(site) is None
-        assert jobs.status(site) == job.status
+        assert runner.status(site) == job.status
         assert server.log.read_text().count("daily-") == 1
 
     new, *rest = (each.path for each in backups.kept(site))

@@ -2,8 +2,8 @@ import os
 import shutil
 import time
 
-from ratefive.services.modelling.snapshots import SECONDS_BETWEEN_LOOKS
-from ratefive.services.operations import jobs
+from ratefive.services.jobs import runner
+from ratefive.services.training.snapshots import SECONDS_BETWEEN_LOOKS
 from tests.support.faults import Guest, api_picks, lost
 from tests.support.processes import serving, wait_for
 
@@ -39,7 +39,7 @@ def test_a_running_server_notices_and_trains_again(home, site_at):
             assert (status, "getting ready" in answer["message"]) == (503, True)
 
             server.wait_until_ready()
-            wait_for(lambda: not jobs.status(site).running)
+            wait_for(lambda: not runner.status(site).running)
             assert len(api_picks(server.url)[1]["picks"]) == 5
         assert "Traceback" not in server.log.read_text()
     assert lost(site, [(guest, film) for film in (1, 2, 3)]) == []

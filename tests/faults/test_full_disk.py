@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from ratefive.services.operations import backups
+from ratefive.services.backups import backups
 from tests.support import data_sets
 from tests.support.faults import Guest, api_picks, contents, lost, picks_for
 from tests.support.processes import RATEFIVE, environment, serving

@@ -2,15 +2,16 @@
 
 import pytest
 
-from ratefive.errors import StorageError
+from ratefive.domain.errors import StorageError
+from ratefive.services.backups import backups
+from ratefive.services.backups.restoring import restore
 from ratefive.services.catalogue.films import catalogue
-from ratefive.services.catalogue.loading import load
-from ratefive.services.modelling import snapshots
-from ratefive.services.modelling.training import train
-from ratefive.services.operations import backups, jobs
-from ratefive.services.operations.restoring import restore
+from ratefive.services.datasets.loading import load
+from ratefive.services.jobs import runner
+from ratefive.services.ratings import entries
 from ratefive.services.site import RESTORE_STAGING
-from ratefive.services.visitors import entries
+from ratefive.services.training import snapshots
+from ratefive.services.training.trainer import train
 from ratefive.settings import Settings
 from ratefive.store import schema
 from tests.support import data_sets
@@ -41,7 +42,7 @@ def test_a_killed_load_leaves_the_old_data_set_or_the_new(home, site_at, tmp_pat
 
     assert outcomes == {(400, 30), (407, 31)}
     site = half_written[0]
-    assert jobs.status(site).state is jobs.State.CUT_OFF
+    assert runner.status(site).state is runner.State.CUT_OFF
     load(site, newer, data_sets.quietly)
     after = contents(site.settings.home)
     assert [len(after[table]) for table in ("data_sets", "ratings", "movies")] == [1, 407, 31]
@@ -78,7 +79,7 @@ def test_a_killed_training_leaves_the_old_snapshot_or_the_new(home, site_at):
             with_draft.append(site)
 
     assert serving == {1, 2}
-    with jobs.running(with_draft[-1], "train"):
+    with runner.running(with_draft[-1], "train"):
         assert train(with_draft[-1], {}, data_sets.quietly).number == 2
     assert with_draft[-1].snapshots.in_service() == 2
 

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ratefive.errors import BadInputError
+from ratefive.domain.errors import BadInputError
 from ratefive.formats import ratings_table
 from ratefive.formats.movielens import read_data_set
 from ratefive.formats.records import ListedFilm

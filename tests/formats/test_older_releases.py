@@ -1,6 +1,6 @@
 import pytest
 
-from ratefive.errors import BadInputError
+from ratefive.domain.errors import BadInputError
 from ratefive.formats.movielens import read_data_set
 from ratefive.formats.records import ListedFilm, ListedPerson
 

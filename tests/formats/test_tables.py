@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ratefive.errors import BadInputError
+from ratefive.domain.errors import BadInputError
 from ratefive.formats.cells import parse_number, parse_whole_number
 from ratefive.formats.tables import read_rows
 

@@ -5,11 +5,11 @@ import shutil
 import numpy as np
 import pytest
 
-from ratefive.entries import Answer, Kind
-from ratefive.services.modelling.snapshots import usable_model
-from ratefive.services.modelling.training import train
-from ratefive.services.modelling.training_data import gather
+from ratefive.domain.entries import Answer, Kind
 from ratefive.services.site import open_site
+from ratefive.services.training.snapshots import usable_model
+from ratefive.services.training.trainer import train
+from ratefive.services.training.training_data import gather
 from ratefive.settings import Settings
 from ratefive.store import entries as stored_entries
 from ratefive_models.data import History, Ratings

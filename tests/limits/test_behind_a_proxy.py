@@ -11,8 +11,8 @@ import pytest
 import trustme
 from requests.adapters import HTTPAdapter
 
-from ratefive.services.operations.throttle import WRONG_PASSWORDS
-from ratefive.services.visitors import newcomers
+from ratefive.services.accounts import newcomers
+from ratefive.services.accounts.throttle import WRONG_PASSWORDS
 from ratefive.settings import Settings
 from ratefive.web import create_app
 from tests.support.forms import post

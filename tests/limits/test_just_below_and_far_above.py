@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 from requests import Request
 
-from ratefive.personal import MOST_BYTES, MOST_ROWS, MOST_UNPACKED_BYTES
+from ratefive.domain.personal import MOST_BYTES, MOST_ROWS, MOST_UNPACKED_BYTES
 from tests.support.processes import RATEFIVE, environment, serving
 from tests.support.visiting import Visitor
 

@@ -4,7 +4,7 @@ from io import BytesIO
 import pytest
 from sqlalchemy import func, select, update
 
-from ratefive.services.visitors import newcomers
+from ratefive.services.accounts import newcomers
 from ratefive.settings import Settings
 from ratefive.store import tables
 from ratefive.web import create_app

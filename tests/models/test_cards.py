@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from ratefive_models.picks import deck
+from ratefive_models.elicitation import questions
 from tests.models.planted import everything, rated, rows, trained, two_camps, untitled
 
 
@@ -46,8 +46,8 @@ def test_stars_turn_the_cards_to_what_people_who_agree_have_seen(stars, expected
 
 
 def test_the_deck_is_bounded_and_answers_about_films_outside_it_still_count(monkeypatch):
-    monkeypatch.setattr(deck, "FILMS", 20)
-    monkeypatch.setattr(deck, "VIEWERS", 12)
+    monkeypatch.setattr(questions, "FILMS", 20)
+    monkeypatch.setattr(questions, "VIEWERS", 12)
     first, second = dict.fromkeys(range(10), 4), dict.fromkeys(range(10, 20), 4)
     people = [first | {20: 4}] * 4 + [first] * 6 + [second | {21: 4}] * 4 + [second] * 6
     recommender = trained(people, untitled(22)).recommender

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from ratefive_models.demographics import fit_demographics
-from ratefive_models.svdpp.model import StarModel
+from ratefive_models.features.demographics import fit_demographics
+from ratefive_models.features.svdpp.model import StarModel
 from tests.models.planted import ratings_of
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 import numpy as np
 import pytest
 
-from ratefive_models import parts
+from ratefive_models import persist
 
 
 @dataclass(frozen=True)
@@ -26,8 +26,8 @@ class Whole:
 
 
 def round_trip(whole):
-    arrays, values = parts.take_apart(whole)
-    return parts.put_together(Whole, arrays, json.loads(json.dumps(values)))
+    arrays, values = persist.take_apart(whole)
+    return persist.put_together(Whole, arrays, json.loads(json.dumps(values)))
 
 
 def test_records_come_back_with_their_types():
@@ -41,10 +41,10 @@ def test_an_optional_part_comes_back_and_needs_no_key_when_it_is_absent():
         1,
         2,
     ]
-    assert parts.take_apart(Whole([], 1.0)) == ({}, {"notes": [], "score": 1.0})
+    assert persist.take_apart(Whole([], 1.0)) == ({}, {"notes": [], "score": 1.0})
 
 
 @pytest.mark.parametrize("values", [{"notes": []}, {"notes": [{"stars": {}}], "score": 1}])
 def test_values_of_another_shape_are_refused(values):
     with pytest.raises((KeyError, ValueError)):
-        parts.put_together(Whole, {}, values)
+        persist.put_together(Whole, {}, values)

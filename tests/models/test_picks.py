@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ratefive_models.data import Description
-from ratefive_models.parts import put_together, take_apart
-from ratefive_models.recommender import Recommender
+from ratefive_models.persist import put_together, take_apart
+from ratefive_models.pipeline import Recommender
 from tests.models.planted import everything, picked, rated, rows, trained, two_camps, untitled
 
 FIRST_CAMP = {0: 5, 1: 5, 2: 5, 10: 1, 11: 1}

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from ratefive_models.content.series import find_series
 from ratefive_models.data import Description
-from ratefive_models.picks.series import find_series
 
 CAST = ("Ann Ash", "Bo Birch", "Cy Cedar", "Ed Elm")
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from ratefive_models.data import Description, Ratings
-from ratefive_models.svdpp.training import SvdppSettings, fit_stars
+from ratefive_models.features.svdpp.training import SvdppSettings, fit_stars
 
 PEOPLE, FILMS = 1500, 200
 

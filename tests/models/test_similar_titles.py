@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from benchmarks.data import starter
+from ratefive_models.content.tfidf import fit_similar
 from ratefive_models.data import Description, Ratings
-from ratefive_models.similar.training import fit_similar
 
 
 def fit(films, fans=((0,),)):

@@ -7,7 +7,7 @@ import pytest
 
 from ratefive_models.data import Description, History, Ratings
 from ratefive_models.errors import DivergedError
-from ratefive_models.svdpp.training import SvdppSettings, fit_stars
+from ratefive_models.features.svdpp.training import SvdppSettings, fit_stars
 
 WESTERNS, MUSICALS = np.arange(10), np.arange(10, 20)
 ONE_VOTE, UNRATED_WESTERN, UNRATED_MUSICAL = 20, 21, 22

@@ -8,7 +8,7 @@ from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 
 from ratefive_models.data import Ratings
-from ratefive_models.svdpp.kernel import Parameters, Step, Steps, Traits, descend
+from ratefive_models.features.svdpp.kernel import Parameters, Step, Steps, Traits, descend
 
 PEOPLE, FILMS, TRAITS = 6, 9, 4
 MEAN = 3.0

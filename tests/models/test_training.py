@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
-from ratefive_models import holdout
 from ratefive_models.errors import DivergedError
-from ratefive_models.parts import take_apart
-from ratefive_models.picks import training as picks_training
-from ratefive_models.picks.lessons import fit_choices
-from ratefive_models.svdpp.training import SvdppSettings
+from ratefive_models.evaluation import holdout
+from ratefive_models.features import training as picks_training
+from ratefive_models.features.svdpp.training import SvdppSettings
+from ratefive_models.persist import take_apart
+from ratefive_models.ranking.training import fit_choices
 from ratefive_models.training import TrainingSettings, train
 from tests.models.planted import (
     picked,

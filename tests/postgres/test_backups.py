@@ -1,8 +1,8 @@
 import pytest
 
-from ratefive.errors import RateFiveError
-from ratefive.services.operations import backups
-from ratefive.services.operations.restoring import restore
+from ratefive.domain.errors import RateFiveError
+from ratefive.services.backups import backups
+from ratefive.services.backups.restoring import restore
 from ratefive.settings import Settings
 from ratefive.store import schema
 from tests.support.faults import contents, picks_for, rate_five, with_next_migration

@@ -4,7 +4,7 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from ratefive.errors import RateFiveError
+from ratefive.domain.errors import RateFiveError
 from ratefive.store.tables import metadata
 from tests.postgres.fixtures import ON_BOTH
 from tests.postgres.server import PASSWORD

@@ -4,10 +4,10 @@ from contextlib import closing
 import pytest
 from sqlalchemy import select
 
-from ratefive.entries import Answer, Kind
-from ratefive.errors import RateFiveError, StorageError
-from ratefive.services.operations import moving
-from ratefive.services.operations.jobs import CancelledError
+from ratefive.domain.entries import Answer, Kind
+from ratefive.domain.errors import RateFiveError, StorageError
+from ratefive.services.backups import moving
+from ratefive.services.jobs.runner import CancelledError
 from ratefive.store import entries as stored_entries
 from ratefive.store import visitors
 from ratefive.store.database import Database

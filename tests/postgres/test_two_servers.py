@@ -11,9 +11,9 @@ import pytest
 import requests
 from sqlalchemy import text
 
-from ratefive.services.modelling import snapshots
-from ratefive.services.operations import jobs
-from ratefive.services.operations.throttle import WRONG_PASSWORDS
+from ratefive.services.accounts.throttle import WRONG_PASSWORDS
+from ratefive.services.jobs import runner
+from ratefive.services.training import snapshots
 from ratefive.store import visitors
 from ratefive.store.database import Database
 from tests.postgres.server import PASSWORD
@@ -80,10 +80,10 @@ def test_they_behave_as_one_site(site, servers):
     admin = Browser(one)
     assert admin.post(two, "/admin/sign-in", password=ADMIN_PASSWORD).status_code == 303
     admin.token = csrf_token_in(admin.get(one, "/admin/").text)
-    wait_for(lambda: not (last := jobs.status(site)) or not last.running)
+    wait_for(lambda: not (last := runner.status(site)) or not last.running)
     assert [admin.post(each, "/admin/retrain", JSON).status_code for each in servers] == [303, 409]
-    wait_for(lambda: not jobs.status(site).running)
-    assert jobs.status(site).state is jobs.State.DONE
+    wait_for(lambda: not runner.status(site).running)
+    assert runner.status(site).state is runner.State.DONE
     assert len(snapshots.history(site)) == 2
 
     assert admin.post(two, "/admin/snapshots/2/serve").status_code == 303

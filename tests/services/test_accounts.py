@@ -2,10 +2,10 @@ from contextlib import suppress
 
 import pytest
 
-from ratefive.errors import BadInputError, TooManyAttemptsError
-from ratefive.services.nights import seating
-from ratefive.services.operations import throttle
-from ratefive.services.visitors import accounts, entries, passwords
+from ratefive.domain.errors import BadInputError, TooManyAttemptsError
+from ratefive.services.accounts import accounts, passwords, throttle
+from ratefive.services.nights import membership
+from ratefive.services.ratings import entries
 from ratefive.store.merging import owner_columns
 from tests.support.accounts import PASSWORD
 from tests.support.data_sets import film_id
@@ -113,7 +113,7 @@ def test_a_deleted_account_leaves_nothing_in_the_files_and_others_untouched(site
     leaver, other = join(site, "Quillfeather"), join(site, "Bob")
     for member in (leaver, other):
         entries.rate(site, member.key, film_id(site, 1), 4)
-    night = seating.start(site, leaver.key, "Quilly")
+    night = membership.start(site, leaver.key, "Quilly")
     guess(site, leaver.name)
     traces = [leaver.name, "quillfeather", "Quilly", leaver.key, leaver.password_hash, night]
     assert all(trace.encode() in stored_bytes(site) for trace in traces)

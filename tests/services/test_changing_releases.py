@@ -2,13 +2,13 @@ from collections import defaultdict
 
 import pytest
 
-from ratefive.entries import Kind
+from ratefive.domain.entries import Kind
 from ratefive.formats.movielens import read_data_set
 from ratefive.formats.records import ListedFilm
 from ratefive.services.catalogue import films
-from ratefive.services.catalogue.identity import identify
-from ratefive.services.catalogue.loading import load
-from ratefive.services.visitors import entries
+from ratefive.services.datasets.loading import load
+from ratefive.services.matching.identity import identify
+from ratefive.services.ratings import entries
 from ratefive.starter import RATINGS_ARCHIVE
 from tests.support.data_sets import film_id, quietly
 

@@ -6,11 +6,11 @@ from datetime import UTC, datetime
 import pytest
 import trustme
 
-from ratefive.errors import RateFiveError
-from ratefive.services.catalogue import downloads
-from ratefive.services.catalogue.loading import load
-from ratefive.services.catalogue.releases import RELEASES
-from ratefive.services.operations.jobs import CancelledError
+from ratefive.domain.errors import RateFiveError
+from ratefive.services.datasets import downloads
+from ratefive.services.datasets.loading import load
+from ratefive.services.datasets.releases import RELEASES
+from ratefive.services.jobs.runner import CancelledError
 from tests.support.data_sets import quietly, zipped_camps
 from tests.support.mirror import mirroring
 

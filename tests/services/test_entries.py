@@ -1,9 +1,9 @@
 import pytest
 from sqlalchemy import text
 
-from ratefive.entries import Kind
-from ratefive.errors import BadInputError, NotFoundError
-from ratefive.services.visitors import entries
+from ratefive.domain.entries import Kind
+from ratefive.domain.errors import BadInputError, NotFoundError
+from ratefive.services.ratings import entries
 
 
 def stars_of(site, visitor):

@@ -14,11 +14,11 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from ratefive.entries import Kind
-from ratefive.errors import BadInputError
+from ratefive.domain.entries import Kind
+from ratefive.domain.errors import BadInputError
 from ratefive.services.imports import exporting, importing
-from ratefive.services.visitors import entries
-from ratefive.services.visitors.merging import merge
+from ratefive.services.ratings import entries
+from ratefive.services.ratings.merging import merge
 from tests.support.data_sets import NAMES, film_id
 from tests.support.personal_files import bring, letterboxd
 

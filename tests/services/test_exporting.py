@@ -3,14 +3,14 @@ from dataclasses import replace
 
 import pytest
 
-from ratefive.entries import Kind
-from ratefive.imports import MATCHED
-from ratefive.profiles import Profile
-from ratefive.services.catalogue.loading import load
+from ratefive.domain.entries import Kind
+from ratefive.domain.imports import MATCHED
+from ratefive.domain.profiles import Profile
+from ratefive.services.datasets.loading import load
 from ratefive.services.imports import importing, reviewing
 from ratefive.services.imports.exporting import Form, everything, export
-from ratefive.services.visitors import entries
-from ratefive.services.visitors.profiles import stored
+from ratefive.services.ratings import entries
+from ratefive.services.ratings.profiles import stored
 from ratefive.store import profiles
 from tests.support.data_sets import film_id, quietly, write_data_set
 from tests.support.personal_files import bring, imdb, letterboxd, load_with, said

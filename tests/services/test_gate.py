@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from ratefive.services.modelling import snapshots
-from ratefive.services.modelling.gate import reason_to_hold_back
-from ratefive.services.modelling.training import train
+from ratefive.services.training import snapshots
+from ratefive.services.training.gate import reason_to_hold_back
+from ratefive.services.training.trainer import train
 from tests.support.data_sets import quietly
 from tests.support.processes import ratefive
 

@@ -1,11 +1,11 @@
 import pytest
 
-from ratefive.entries import Kind
-from ratefive.errors import BadInputError, NotFoundError
-from ratefive.imports import Outcome
+from ratefive.domain.entries import Kind
+from ratefive.domain.errors import BadInputError, NotFoundError
+from ratefive.domain.imports import Outcome
 from ratefive.services.imports import exporting, importing
+from ratefive.services.ratings import entries
 from ratefive.services.recommending.picks import picks
-from ratefive.services.visitors import entries
 from ratefive.store import imports
 from tests.support.data_sets import film_id
 from tests.support.personal_files import bring, imdb, letterboxd, said

@@ -1,5 +1,5 @@
+from ratefive.services.ratings import entries
 from ratefive.services.recommending.picks import fingerprint, picks
-from ratefive.services.visitors import entries
 
 
 def test_answering_one_pick_leaves_the_others_in_their_places(camps_site):

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from rapidfuzz.distance import OSA
 
 from ratefive.services.catalogue import films
-from ratefive.services.catalogue.loading import load
 from ratefive.services.catalogue.spellings import Spellings
-from ratefive.services.progress import time_left
+from ratefive.services.datasets.loading import load
+from ratefive.services.jobs.progress import time_left
 from tests.support.data_sets import quietly, write_data_set
 from tests.support.processes import wait_for
 

@@ -1,11 +1,11 @@
 import pytest
 from sqlalchemy import text
 
-from ratefive.errors import BadInputError
+from ratefive.domain.errors import BadInputError
 from ratefive.services.catalogue import films
-from ratefive.services.catalogue.loading import load
+from ratefive.services.datasets.loading import load
+from ratefive.services.ratings import entries
 from ratefive.services.recommending.picks import picks
-from ratefive.services.visitors import entries
 from tests.support.data_sets import film_id, plain_films, quietly, two_camps, write_data_set
 
 

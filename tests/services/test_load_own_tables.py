@@ -1,10 +1,10 @@
 import pytest
 
-from ratefive.errors import BadInputError
+from ratefive.domain.errors import BadInputError
 from ratefive.services.catalogue import films
-from ratefive.services.catalogue.loading import load
-from ratefive.services.catalogue.table_options import parse_pair
-from ratefive.services.visitors import entries
+from ratefive.services.datasets.loading import load
+from ratefive.services.datasets.table_options import parse_pair
+from ratefive.services.ratings import entries
 from ratefive.store import data_sets
 from tests.support.data_sets import film_id, quietly
 

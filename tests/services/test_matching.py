@@ -2,12 +2,12 @@ from dataclasses import replace
 
 import pytest
 
-from ratefive.entries import Kind
-from ratefive.films import Film
-from ratefive.personal import PersonalRow
+from ratefive.domain.entries import Kind
+from ratefive.domain.films import Film
+from ratefive.domain.personal import PersonalRow
 from ratefive.services.catalogue.films import catalogue, films_by_id
-from ratefive.services.catalogue.loading import load
-from ratefive.services.catalogue.matching import match
+from ratefive.services.datasets.loading import load
+from ratefive.services.matching.matcher import match
 from ratefive.services.site import open_site
 from ratefive.settings import Settings
 from ratefive.store import films as stored_films

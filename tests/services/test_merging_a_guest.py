@@ -3,10 +3,11 @@ from datetime import UTC, datetime
 import pytest
 from sqlalchemy import select
 
-from ratefive.entries import Kind
+from ratefive.domain.entries import Kind
+from ratefive.services.accounts import accounts
 from ratefive.services.imports import importing
-from ratefive.services.nights import seating
-from ratefive.services.visitors import accounts, entries
+from ratefive.services.nights import membership
+from ratefive.services.ratings import entries
 from ratefive.store import nights, tables
 from ratefive.store.merging import owner_columns
 from tests.support.accounts import PASSWORD
@@ -126,10 +127,10 @@ def test_what_a_member_removed_does_not_return_with_a_guests_copy_of_the_file(ca
 
 
 def test_nights_are_kept_with_one_seat_each(camps_site, ann):
-    hosted = seating.start(camps_site, GUEST, "Phone")
-    seating.join(camps_site, ann.key, hosted, "Laptop")
-    joined = seating.start(camps_site, "Bob’s key", "Bob")
-    seating.join(camps_site, GUEST, joined, "Phone")
+    hosted = membership.start(camps_site, GUEST, "Phone")
+    membership.join(camps_site, ann.key, hosted, "Laptop")
+    joined = membership.start(camps_site, "Bob’s key", "Bob")
+    membership.join(camps_site, GUEST, joined, "Phone")
     merge(camps_site)
     with camps_site.database.reading() as connection:
         hosted, joined = nights.find(connection, hosted), nights.find(connection, joined)

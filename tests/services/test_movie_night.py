@@ -1,13 +1,13 @@
 import pytest
 from sqlalchemy import delete, func, select
 
-from ratefive.entries import Kind
-from ratefive.errors import BadInputError, NotFoundError
-from ratefive.services.nights import seating
+from ratefive.domain.entries import Kind
+from ratefive.domain.errors import BadInputError, NotFoundError
+from ratefive.services.nights import membership
 from ratefive.services.nights.programme import invitation, nights_of, programme, version
+from ratefive.services.ratings import entries
 from ratefive.services.recommending.group_picks import MOST_PEOPLE
 from ratefive.services.recommending.steering import Steering
-from ratefive.services.visitors import entries
 from ratefive.store import tables
 from tests.support.data_sets import film_id, load_and_train, plain_films, two_camps, write_data_set
 
@@ -25,8 +25,8 @@ def site(camps_site):
 def night(site):
     """Ann hosts, and Ben has joined but not rated."""
     rate(site, "ann", FIRST_CAMP)
-    token = seating.start(site, "ann", "Ann")
-    seating.join(site, "ben", token, "Ben")
+    token = membership.start(site, "ann", "Ann")
+    membership.join(site, "ben", token, "Ben")
     return token
 
 
@@ -83,8 +83,8 @@ def test_the_version_moves_with_whatever_changes_the_page_and_nothing_else(site,
         lambda: rate(site, "ben", {1: 5}),
         lambda: rate(site, "ben", {2: 5}),
         lambda: entries.remove(site, "ben", film_id(site, 1)),
-        lambda: seating.join(site, "cy", night, "Cy"),
-        lambda: seating.steer(site, "ann", night, Steering(year_from=1988)),
+        lambda: membership.join(site, "cy", night, "Cy"),
+        lambda: membership.steer(site, "ann", night, Steering(year_from=1988)),
     ):
         change()
         seen.append(version(site, "ann", night))
@@ -93,16 +93,16 @@ def test_the_version_moves_with_whatever_changes_the_page_and_nothing_else(site,
 
 def test_the_hosts_filters_hold_for_everyone(site, night):
     wishes = Steering(genres=("Drama",), year_from=1988, year_to=1990)
-    seating.steer(site, "ann", night, wishes)
+    membership.steer(site, "ann", night, wishes)
     with pytest.raises(BadInputError, match="no genre called"):
-        seating.steer(site, "ann", night, Steering(genres=("Polka",)))
+        membership.steer(site, "ann", night, Steering(genres=("Polka",)))
     seen_by_ben = programme(site, "ben", night)
     assert seen_by_ben.steering == wishes
     assert sorted(pick.film.year for pick in seen_by_ben.picks) == [1988, 1989, 1990]
 
 
 def test_a_genre_that_a_new_data_set_lacks_does_not_shut_the_night(site, night, tmp_path):
-    seating.steer(site, "ann", night, Steering(genres=("Drama",)))
+    membership.steer(site, "ann", night, Steering(genres=("Drama",)))
     comedies = [(number, title, "Comedy") for number, title, _ in plain_films(30)]
     links = [(number, 9_000_000 + number, 700_000 + number) for number, _, _ in comedies]
     load_and_train(site, write_data_set(tmp_path / "comedies", comedies, two_camps(), links))
@@ -112,53 +112,53 @@ def test_a_genre_that_a_new_data_set_lacks_does_not_shut_the_night(site, night, 
 
 def test_the_dial_changes_a_nights_films(starter_site):
     rate(starter_site, "ann", {1: 5, 260: 5, 318: 4, 2571: 4.5, 356: 3})
-    token = seating.start(starter_site, "ann", "Ann")
+    token = membership.start(starter_site, "ann", "Ann")
     before = films(starter_site, token)
-    seating.steer(starter_site, "ann", token, Steering(gems=1))
+    membership.steer(starter_site, "ann", token, Steering(gems=1))
     assert len(set(films(starter_site, token)) - set(before)) >= 3
 
 
 def test_only_the_host_can_steer_remove_and_close(site, night):
     ben = programme(site, "ben", night).people[1].seat_id
     for forbidden in (
-        lambda: seating.steer(site, "ben", night, Steering(year_to=1985)),
-        lambda: seating.remove(site, "ben", night, ben),
-        lambda: seating.close(site, "ben", night),
+        lambda: membership.steer(site, "ben", night, Steering(year_to=1985)),
+        lambda: membership.remove(site, "ben", night, ben),
+        lambda: membership.close(site, "ben", night),
     ):
         with pytest.raises(NotFoundError, match="Only the host"):
             forbidden()
-    assert seating.remove(site, "ann", night, ben) == "Ben"
+    assert membership.remove(site, "ann", night, ben) == "Ben"
     assert programme(site, "ben", night) is None
 
 
 def test_hosting_one_night_gives_no_say_in_another(site, night):
-    other = seating.start(site, "cy", "Cy")
+    other = membership.start(site, "cy", "Cy")
     with pytest.raises(NotFoundError):
-        seating.remove(site, "cy", other, programme(site, "ben", night).people[1].seat_id)
+        membership.remove(site, "cy", other, programme(site, "ben", night).people[1].seat_id)
     assert names(site, night) == ["Ann", "Ben"]
 
 
 def test_a_friend_can_leave_but_the_host_keeps_their_seat(site, night):
-    seating.leave(site, "ben", night)
+    membership.leave(site, "ben", night)
     with pytest.raises(BadInputError, match="close the movie night instead"):
-        seating.leave(site, "ann", night)
+        membership.leave(site, "ann", night)
     with pytest.raises(NotFoundError):
-        seating.remove(site, "ann", night, programme(site, "ann", night).people[0].seat_id)
+        membership.remove(site, "ann", night, programme(site, "ann", night).people[0].seat_id)
     assert names(site, night) == ["Ann"]
     assert nights_of(site, "ben") == []
 
 
 def test_closing_erases_the_names_and_keeps_the_ratings(site, night):
-    seating.close(site, "ann", night)
+    membership.close(site, "ann", night)
     with pytest.raises(NotFoundError):
-        seating.join(site, "cy", night, "Cy")
+        membership.join(site, "cy", night, "Cy")
     with site.database.reading() as connection:
         assert connection.scalar(select(func.count()).select_from(tables.seats)) == 0
     assert len(entries.current(site, "ann")) == 5
 
 
 def test_a_deleted_visitor_takes_their_seat_and_their_nights_along(site, night):
-    seating.join(site, "ann", seating.start(site, "ben", "Ben"), "Ann")
+    membership.join(site, "ann", membership.start(site, "ben", "Ben"), "Ann")
     with site.database.writing() as connection:
         connection.execute(delete(tables.visitors).filter_by(key="ben"))
     assert [each.token for each in nights_of(site, "ann")] == [night]
@@ -166,7 +166,7 @@ def test_a_deleted_visitor_takes_their_seat_and_their_nights_along(site, night):
 
 
 def test_joining_twice_takes_one_seat(site, night):
-    seating.join(site, "ben", night, "Ben")
+    membership.join(site, "ben", night, "Ben")
     assert names(site, night) == ["Ann", "Ben"]
 
 
@@ -182,29 +182,29 @@ def test_joining_twice_takes_one_seat(site, night):
 )
 def test_a_name_that_would_not_tell_people_apart_is_refused(site, night, name, cause):
     with pytest.raises(BadInputError, match=cause):
-        seating.join(site, "cy", night, name)
+        membership.join(site, "cy", night, name)
 
 
 def test_names_in_any_script_are_kept(site, night):
     given = ["x" * 30, "李娜", "علی\u200cقلی", "👩\u200d🚀"]
     for name in given:
-        seating.join(site, name, night, name)
+        membership.join(site, name, night, name)
     assert names(site, night)[2:] == given
 
 
 def test_a_full_night_takes_nobody_more(site, night):
     for number in range(MOST_PEOPLE - 2):
-        seating.join(site, f"friend {number}", night, f"Friend {number}")
+        membership.join(site, f"friend {number}", night, f"Friend {number}")
     with pytest.raises(BadInputError, match="full: it takes 12"):
-        seating.join(site, "cy", night, "Cy")
+        membership.join(site, "cy", night, "Cy")
 
 
 def test_a_visitor_is_in_at_most_ten_nights(site, night):
-    hosted = [seating.start(site, "cy", "Cy") for _ in range(seating.MOST_NIGHTS)]
+    hosted = [membership.start(site, "cy", "Cy") for _ in range(membership.MOST_NIGHTS)]
     with pytest.raises(BadInputError, match="in 10 movie nights"):
-        seating.start(site, "cy", "Cy")
+        membership.start(site, "cy", "Cy")
     with pytest.raises(BadInputError, match="in 10 movie nights"):
-        seating.join(site, "cy", night, "Cy")
-    seating.close(site, "cy", hosted[0])
-    seating.join(site, "cy", night, "Cy")
+        membership.join(site, "cy", night, "Cy")
+    membership.close(site, "cy", hosted[0])
+    membership.join(site, "cy", night, "Cy")
     assert [each.token for each in nights_of(site, "cy")] == [night, *reversed(hosted[1:])]

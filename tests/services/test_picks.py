@@ -1,7 +1,7 @@
-from ratefive.entries import Kind
+from ratefive.domain.entries import Kind
+from ratefive.services.ratings import entries
 from ratefive.services.recommending.picks import cards, picks
 from ratefive.services.recommending.similar import more_like_favourites, similar_titles
-from ratefive.services.visitors import entries
 from tests.support.data_sets import film_id, load_and_train, plain_films, two_camps, write_data_set
 
 FIRST_CAMP = {1: 5, 2: 5, 3: 5, 11: 1, 12: 1}

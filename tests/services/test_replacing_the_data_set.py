@@ -3,17 +3,18 @@
 import pytest
 
 from ratefive import starter
-from ratefive.errors import BadInputError
-from ratefive.services.catalogue import films, loading
-from ratefive.services.catalogue.loading import load
-from ratefive.services.catalogue.releases import STARTER
-from ratefive.services.catalogue.table_options import parse_pair
+from ratefive.domain.errors import BadInputError
+from ratefive.services.catalogue import films
+from ratefive.services.datasets import loading
+from ratefive.services.datasets.loading import load
+from ratefive.services.datasets.overview import overview
+from ratefive.services.datasets.releases import STARTER
+from ratefive.services.datasets.replacing import load_and_train
+from ratefive.services.datasets.table_options import parse_pair
 from ratefive.services.exploring.upkeep import snapshot_to_explore
-from ratefive.services.modelling import kept_settings, snapshots
-from ratefive.services.modelling.replacing import load_and_train
-from ratefive.services.modelling.training_data import gather
-from ratefive.services.operations import jobs
-from ratefive.services.operations.overview import overview
+from ratefive.services.jobs import runner
+from ratefive.services.training import kept_settings, snapshots
+from ratefive.services.training.training_data import gather
 from tests.support.data_sets import plain_films, quietly, two_camps, write_data_set
 from tests.support.faults import contents
 from tests.support.processes import ratefive
@@ -51,13 +52,13 @@ def stopping_at(stop, error):
 
 @pytest.mark.parametrize(
     ("stage", "error"),
-    [("Learning from everyone", MemoryError), ("Publishing", jobs.CancelledError)],
+    [("Learning from everyone", MemoryError), ("Publishing", runner.CancelledError)],
 )
 def test_a_cancel_or_a_failure_changes_neither(camps_site, newer, stage, error):
-    with pytest.raises(error), jobs.running(camps_site, "load"):
+    with pytest.raises(error), runner.running(camps_site, "load"):
         load_and_train(camps_site, newer, stopping_at(stage, error))
     assert serving(camps_site) == ("two-camps", 1)
-    assert jobs.finished_steps(camps_site) == ""
+    assert runner.finished_steps(camps_site) == ""
 
     load_and_train(camps_site, newer, quietly)
     assert serving(camps_site) == ("newer", 2)

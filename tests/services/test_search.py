@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ratefive.errors import BadInputError
-from ratefive.films import Facts, Source
+from ratefive.domain.errors import BadInputError
+from ratefive.domain.films import Facts, Source
 from ratefive.services.catalogue.films import catalogue, film, search
-from ratefive.services.catalogue.loading import load
+from ratefive.services.datasets.loading import load
 from ratefive.store.films import put_facts
 from tests.support.data_sets import film_id, quietly, write_data_set
 

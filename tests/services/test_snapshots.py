@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import pytest
 
-from ratefive.errors import BadInputError, RateFiveError
-from ratefive.services.modelling import snapshots
-from ratefive.services.modelling.training import train
-from ratefive.services.operations.preparing import prepare
-from ratefive.services.operations.readiness import is_ready
-from ratefive.services.visitors import entries
-from ratefive_models.parts import take_apart
+from ratefive.domain.errors import BadInputError, RateFiveError
+from ratefive.services.jobs.preparing import prepare
+from ratefive.services.jobs.readiness import is_ready
+from ratefive.services.ratings import entries
+from ratefive.services.training import snapshots
+from ratefive.services.training.trainer import train
+from ratefive_models.persist import take_apart
 from tests.support.data_sets import film_id, quietly
 
 

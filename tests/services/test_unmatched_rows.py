@@ -1,11 +1,11 @@
 import pytest
 
-from ratefive.errors import BadInputError, NotFoundError
-from ratefive.imports import Outcome
-from ratefive.services.catalogue import loading
+from ratefive.domain.errors import BadInputError, NotFoundError
+from ratefive.domain.imports import Outcome
+from ratefive.services.datasets import loading
 from ratefive.services.imports import importing, reviewing
 from ratefive.services.imports.rematching import match_again, wanted_films
-from ratefive.services.visitors import entries
+from ratefive.services.ratings import entries
 from tests.support.data_sets import film_id, quietly
 from tests.support.personal_files import bring, imdb, letterboxd, load_with, said
 

@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from ratefive.cli import main
-from ratefive.services.modelling.training import train
+from ratefive.services.training.trainer import train
 from tests.support.data_sets import quietly
 
 

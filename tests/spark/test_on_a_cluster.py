@@ -9,7 +9,7 @@ from importlib.resources import files
 
 import pytest
 
-from ratefive.services.modelling import snapshots
+from ratefive.services.training import snapshots
 from tests.support.processes import free_port, ratefive, wait_for
 
 # A master and a worker can't turn their web pages off, so a key that nobody keeps shuts them.

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from ratefive.errors import RateFiveError
-from ratefive.services.modelling.training import train
-from ratefive.services.operations.jobs import CancelledError
+from ratefive.domain.errors import RateFiveError
+from ratefive.services.jobs.runner import CancelledError
+from ratefive.services.training.trainer import train
 from tests.models.planted import rated, ratings_of, rows, two_camps, untitled
 from tests.support.data_sets import quietly
 from tests.support.forms import sign_in_as_admin
@@ -17,7 +17,7 @@ QUICK = {"factors": 2, "epochs": 2}
 
 @pytest.fixture
 def cluster(spark, tmp_path):
-    from ratefive_models.als.cluster import connect
+    from ratefive_models.lab.als.cluster import connect
 
     folder = tmp_path / "my films [1], 100%"
     folder.mkdir()
@@ -41,7 +41,7 @@ def test_the_site_serves_what_spark_trained(camps_site, client):
 
 
 def test_factors_are_those_of_als_and_follow_the_seed(cluster, monkeypatch):
-    from ratefive_models.als import factors
+    from ratefive_models.lab.als import factors
 
     monkeypatch.setattr(factors, "RATINGS_IN_A_PART", 250)  # which splits a person in two
     people = [{}, *({film: stars - 3 for film, stars in own.items()} for own in two_camps())]
@@ -60,8 +60,8 @@ def test_factors_are_those_of_als_and_follow_the_seed(cluster, monkeypatch):
 
 
 def test_visitors_ratings_teach_baselines_and_never_reach_the_cluster(cluster):
-    from ratefive_models.als.factors import AlsSettings
-    from ratefive_models.als.training import fit_stars
+    from ratefive_models.lab.als.factors import AlsSettings
+    from ratefive_models.lab.als.training import fit_stars
 
     ratings = ratings_of([*two_camps(), *[{0: 3, 20: 5}] * 10], 22)
     written = set()

@@ -6,7 +6,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import text
 
-from ratefive.errors import RateFiveError
+from ratefive.domain.errors import RateFiveError
 from ratefive.store.tables import metadata
 
 

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from ratefive.films import Facts, Source
+from ratefive.domain.films import Facts, Source
 from ratefive.store import data_sets, films, nights, roster, site_values, visitors
 from ratefive.store.site_values import Name
 

@@ -4,10 +4,10 @@ import csv
 import shutil
 from pathlib import Path
 
-from ratefive.films import OutsideId
+from ratefive.domain.films import OutsideId
 from ratefive.services.catalogue.films import ids_for
-from ratefive.services.catalogue.loading import load
-from ratefive.services.modelling.training import train
+from ratefive.services.datasets.loading import load
+from ratefive.services.training.trainer import train
 
 NAMES = (  # noqa: SIM905
     "Amber Birch Cedar Dune Ember Fjord Grove Heath Inlet Jetty Kelp Lagoon Marsh Nook Oasis "

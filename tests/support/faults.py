@@ -12,9 +12,9 @@ from flask import Flask
 from flask.sessions import SecureCookieSessionInterface
 
 from ratefive.resources import MIGRATIONS
-from ratefive.services.operations.readiness import is_ready
+from ratefive.services.jobs.readiness import is_ready
+from ratefive.services.ratings import entries
 from ratefive.services.recommending.picks import picks
-from ratefive.services.visitors import entries
 from tests.support.data_sets import film_id
 from tests.support.forms import csrf_token_in
 from tests.support.processes import wait_for

@@ -25,7 +25,7 @@ _PROCESSES.set_forkserver_preload(
         "pytest",
         "ratefive.cli",
         "ratefive.services.imports.importing",
-        "ratefive.services.operations.preparing",
+        "ratefive.services.jobs.preparing",
     ]
 )
 _WRITES = ("INSERT", "UPDATE", "DELETE", "CREATE", "DROP", "ALTER", "VACUUM")

@@ -1,9 +1,9 @@
 """Small personal files about the invented films of `data_sets`, and importing them."""
 
 from ratefive.services.catalogue import films
-from ratefive.services.catalogue.loading import load
+from ratefive.services.datasets.loading import load
 from ratefive.services.imports.importing import import_file
-from ratefive.services.visitors import entries
+from ratefive.services.ratings import entries
 from tests.support import data_sets
 
 

@@ -5,8 +5,8 @@ import zipfile
 
 import pytest
 
+from ratefive.domain.personal import AmbiguousFileError
 from ratefive.formats.personal import read_personal_file
-from ratefive.personal import AmbiguousFileError
 
 
 def read(content, name="films i know.csv", noun="film", **hints):

@@ -11,11 +11,12 @@ import tarfile
 import tempfile
 from pathlib import Path
 
-from ratefive.entries import Kind
+from ratefive.domain.entries import Kind
+from ratefive.services.accounts import accounts
+from ratefive.services.backups.backups import back_up
 from ratefive.services.imports import exporting, feeds
-from ratefive.services.operations.backups import back_up
+from ratefive.services.ratings import entries
 from ratefive.services.site import open_site
-from ratefive.services.visitors import accounts, entries
 from ratefive.settings import Settings
 from tests.support import data_sets
 from tests.support.personal_files import bring, letterboxd, said

@@ -9,12 +9,13 @@ from pathlib import Path
 import pytest
 from sqlalchemy import MetaData, select
 
-from ratefive.entries import Kind
+from ratefive.domain.entries import Kind
+from ratefive.services.accounts import accounts
+from ratefive.services.backups.restoring import restore
 from ratefive.services.imports import exporting, feeds, importing
-from ratefive.services.operations.preparing import prepare
-from ratefive.services.operations.restoring import restore
+from ratefive.services.jobs.preparing import prepare
+from ratefive.services.ratings import entries
 from ratefive.services.recommending.picks import picks
-from ratefive.services.visitors import accounts, entries
 from ratefive.settings import Settings
 from ratefive.store import entries as stored_entries
 from ratefive.store import tables

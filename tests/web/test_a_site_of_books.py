@@ -5,7 +5,7 @@ import pytest
 from click.testing import CliRunner
 
 from ratefive.cli import main
-from ratefive.services.exploring.surveying import explore
+from ratefive.services.exploring.jobs import explore
 from ratefive.settings import Settings
 from ratefive.web import create_app
 from tests.support.data_sets import quietly

@@ -1,6 +1,6 @@
 import pytest
 
-from ratefive.services.operations.throttle import WRONG_PASSWORDS
+from ratefive.services.accounts.throttle import WRONG_PASSWORDS
 from ratefive.settings import Settings
 from ratefive.web import create_app
 from tests.support.accounts import copy_cookie

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from ratefive.services.visitors import roster
+from ratefive.services.accounts import roster
 from tests.support.accounts import PASSWORD, is_member, rated, send, sign_in, sign_up
 from tests.support.forms import sign_in_as_admin
 from tests.support.pages import film, follow, rate, words_of

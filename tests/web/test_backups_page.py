@@ -1,6 +1,6 @@
 import zipfile
 
-from ratefive.services.operations import backups
+from ratefive.services.backups import backups
 from tests.support.forms import post, sign_in_as_admin
 
 

@@ -9,8 +9,8 @@ from urllib.request import HTTPCookieProcessor, Request, build_opener
 from sqlalchemy import func, select
 
 from ratefive import starter
-from ratefive.services.modelling import snapshots
-from ratefive.services.operations import jobs
+from ratefive.services.jobs import runner
+from ratefive.services.training import snapshots
 from ratefive.store import tables, visitors
 from tests.support.forms import csrf_token_in
 from tests.support.processes import ratefive, serving, wait_for
@@ -66,7 +66,7 @@ def test_workers_prepare_one_site_and_lose_no_rating_to_a_job(tmp_path, site_at)
         server.wait_until_ready()
 
         site = site_at(home)
-        wait_for(lambda: not jobs.status(site).running)
+        wait_for(lambda: not runner.status(site).running)
         with site.database.reading() as connection:
             assert connection.scalar(select(func.count()).select_from(tables.data_sets)) == 1
         assert len(snapshots.history(site)) == 1

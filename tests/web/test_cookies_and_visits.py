@@ -6,12 +6,12 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from sqlalchemy import select, update
 
+from ratefive.services.accounts import visits
 from ratefive.services.imports import feeds
-from ratefive.services.visitors import visits
 from ratefive.settings import Settings
 from ratefive.store.tables import visitors
 from ratefive.web import create_app
-from ratefive.web.housekeeping import keep_house
+from ratefive.web.middleware.housekeeping import keep_house
 from tests.support.accounts import cookie_of, copy_cookie, is_member, rated, send, sign_up
 from tests.support.pages import film, rate
 from tests.support.processes import wait_for
@@ -94,7 +94,9 @@ def test_a_visit_is_written_at_most_once_a_day(client, site):
 def test_a_server_deletes_absent_guests_by_itself(client, site, monkeypatch):
     rate(client, {1: 5})
     stay_away(site, days=400)
-    monkeypatch.setattr("ratefive.web.housekeeping.back_up_daily", lambda _settings: None)
+    monkeypatch.setattr(
+        "ratefive.web.middleware.housekeeping.back_up_daily", lambda _settings: None
+    )
     app = create_app(site.settings)
     keep_house(app)
     app.test_client().get("/healthz")

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from ratefive.films import Film
-from ratefive.web import covers
-from ratefive.web.covers import lettering, looks
+from ratefive.domain.films import Film
+from ratefive.web.templating import covers
+from ratefive.web.templating.covers import lettering, looks
 
 EVERY_LOOK = (*looks.LOOKS.values(), looks.PLAIN)
 

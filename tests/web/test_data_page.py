@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import pytest
 
-from ratefive.services.catalogue import uploads
-from ratefive.services.catalogue.releases import RELEASES
+from ratefive.services.datasets import uploads
+from ratefive.services.datasets.releases import RELEASES
 from ratefive.settings import Settings
 from ratefive.web import create_app
-from ratefive.web.security import LARGEST_BODY
+from ratefive.web.middleware.security import LARGEST_BODY
 from tests.support.data_sets import zipped_camps
 from tests.support.forms import post, sign_in_as_admin
 from tests.support.mirror import mirroring

@@ -1,7 +1,7 @@
 import re
 from io import BytesIO
 
-from ratefive.services.visitors.admission import Admission, set_admission
+from ratefive.services.accounts.admission import Admission, set_admission
 from tests.support.forms import post
 from tests.support.pages import film, films_on, follow, rate
 from tests.support.personal_files import letterboxd

@@ -4,7 +4,7 @@ from io import BytesIO
 
 import pytest
 
-from ratefive.personal import MOST_BYTES
+from ratefive.domain.personal import MOST_BYTES
 from ratefive.services.imports import reviewing
 from tests.support.forms import post
 from tests.support.pages import film, films_on, follow, words_of

@@ -9,9 +9,9 @@ from io import BytesIO
 
 import pytest
 
-from ratefive.entries import Kind
+from ratefive.domain.entries import Kind
+from ratefive.domain.personal import MOST_BYTES, PersonalRow
 from ratefive.formats.personal.own_export import write_export
-from ratefive.personal import MOST_BYTES, PersonalRow
 from ratefive.services.imports import held_files
 from ratefive.web import imports
 from tests.support.forms import post

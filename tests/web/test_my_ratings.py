@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from ratefive.services.visitors import entries
+from ratefive.services.ratings import entries
 from tests.support.forms import post
 from tests.support.pages import film, films_on, press_undo, rate, words_of
 

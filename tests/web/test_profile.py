@@ -4,7 +4,7 @@ import io
 import pytest
 
 from ratefive.services.recommending.predicting import predict
-from ratefive_models.demographics import MOST_RATINGS_FOR_STARS
+from ratefive_models.features.demographics import MOST_RATINGS_FOR_STARS
 from tests.support.forms import post
 from tests.support.pages import films_on, rate, words_of
 from tests.support.town import COMEDIES, DRAMAS, SILENT_MAN, SILENT_WOMAN

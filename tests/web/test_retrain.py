@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import pytest
 
-from ratefive.errors import BusyError
-from ratefive.services.modelling import snapshots
-from ratefive.services.operations import jobs
+from ratefive.domain.errors import BusyError
+from ratefive.services.jobs import runner
+from ratefive.services.training import snapshots
 from tests.support.forms import post, sign_in_as_admin
 from tests.support.processes import RATEFIVE, environment, wait_for
 
@@ -43,7 +43,7 @@ def test_retraining_runs_beside_the_old_model_and_can_be_rolled_back(admin, camp
 
 def test_a_snapshot_that_is_held_back_is_not_told_as_a_success(admin, camps_site):
     model, (first,) = snapshots.model_in_service(camps_site), snapshots.history(camps_site)
-    with jobs.running(camps_site, "train") as job:
+    with runner.running(camps_site, "train") as job:
         snapshots.publish(camps_site, model, replace(first.record, held_back="it is worse."))
         job.succeed("Snapshot 2 waits for your word.")
     page = admin.get("/admin/").text
@@ -75,7 +75,7 @@ def test_a_bad_setting_starts_nothing(admin, value):
 def test_twelve_clicks_at_once_start_one_job(admin, camps_site):
     def click(_):
         try:
-            jobs.start(camps_site, "train")
+            runner.start(camps_site, "train")
         except BusyError:
             return False
         return True

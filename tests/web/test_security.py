@@ -5,7 +5,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from ratefive.settings import Settings
-from ratefive.web import create_app, security
+from ratefive.web import create_app
+from ratefive.web.middleware import security
 from tests.support.accounts import cookie_of
 from tests.support.processes import ADMIN_PASSWORD, environment
 

@@ -11,7 +11,8 @@ from contextlib import closing
 import pytest
 from flask import redirect
 
-from ratefive.services.operations import jobs, sent_forms
+from ratefive.services.accounts import sent_forms
+from ratefive.services.jobs import runner
 from ratefive.settings import Settings
 from ratefive.web import create_app
 from tests.support.accounts import (
@@ -100,7 +101,7 @@ def typed(endpoint, name):
 def test_every_form_within_reach_changes_nothing_the_second_time(camps_home, monkeypatch, person):
     settings = Settings(home=camps_home, admin_password=ADMIN_PASSWORD, rate_limits=False)
     app, started = create_app(settings), []
-    monkeypatch.setattr(jobs, "start", lambda *job, **_options: started.append(job))
+    monkeypatch.setattr(runner, "start", lambda *job, **_options: started.append(job))
     client = app.test_client()
     forms = forms_within_reach(client, *person(client))
     carried_out = set()

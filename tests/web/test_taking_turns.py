@@ -2,7 +2,7 @@ import threading
 
 from werkzeug import Client, Request, Response
 
-from ratefive.web.turns import in_turn
+from ratefive.web.middleware.turns import in_turn
 
 
 def test_a_stuck_page_holds_up_neither_forms_nor_other_pages():

@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from ratefive.commands.running import this_site
-from ratefive.errors import BadInputError
-from ratefive.services.operations import backups, restoring
+from ratefive.domain.errors import BadInputError
+from ratefive.services.backups import backups, restoring
 from ratefive.settings import Settings
 
 

@@ -8,7 +8,7 @@ import click
 from ratefive.commands.options import with_options
 from ratefive.commands.running import run_job
 from ratefive.commands.terminal import figure, print_table
-from ratefive.errors import BadInputError
+from ratefive.domain.errors import BadInputError
 from ratefive.services.comparing.options import (
     COMPARE_OPTIONS,
     METHOD_TITLES,
@@ -17,8 +17,8 @@ from ratefive.services.comparing.options import (
     TUNE_OPTIONS,
 )
 from ratefive.services.comparing.reports import ComparisonReport, Run, TuningReport
-from ratefive.services.options import parse_numbers
-from ratefive.services.progress import Report
+from ratefive.services.jobs.options import parse_numbers
+from ratefive.services.jobs.progress import Report
 from ratefive.services.site import Site
 
 # As many as fit a terminal. JSON and CSV have them all.

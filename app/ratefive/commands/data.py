@@ -6,10 +6,10 @@ import click
 
 from ratefive.commands.options import with_options
 from ratefive.commands.running import run_job
-from ratefive.errors import BadInputError
-from ratefive.services.catalogue import table_drafts, uploads
-from ratefive.services.catalogue.table_options import OPTIONS, parse_pair
-from ratefive.services.progress import Report
+from ratefive.domain.errors import BadInputError
+from ratefive.services.datasets import table_drafts, uploads
+from ratefive.services.datasets.table_options import OPTIONS, parse_pair
+from ratefive.services.jobs.progress import Report
 from ratefive.services.site import Site
 
 
@@ -36,7 +36,7 @@ def load(source: str, then_train: bool, items: Path | None, **texts: str | None)
     given = Path(source) if pair else _name_or_path(source)
 
     def work(site: Site, report: Report) -> str:
-        from ratefive.services.modelling import replacing
+        from ratefive.services.datasets import replacing
 
         load_it = replacing.load_and_train if then_train else replacing.load_for_later_training
         try:

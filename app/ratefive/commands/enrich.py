@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from ratefive.commands.running import run_job
-from ratefive.services.catalogue import uploads
-from ratefive.services.progress import Report
+from ratefive.services.datasets import uploads
+from ratefive.services.jobs.progress import Report
 from ratefive.services.site import Site
 
 

@@ -4,7 +4,7 @@ import click
 
 from ratefive.commands.running import run_job
 from ratefive.commands.terminal import figure, print_table
-from ratefive.services.progress import Report
+from ratefive.services.jobs.progress import Report
 from ratefive.services.site import Site
 
 
@@ -13,9 +13,9 @@ def explore() -> None:
     """Make the map, shelves, pairs and charts of the Explore pages. `serve` does this itself."""
 
     def work(site: Site, report: Report) -> str:
-        from ratefive.services.exploring import surveying
+        from ratefive.services.exploring import jobs
 
-        return f"The Explore pages show snapshot {surveying.explore(site, report).snapshot}."
+        return f"The Explore pages show snapshot {jobs.explore(site, report).snapshot}."
 
     run_job("explore", work)
 
@@ -26,9 +26,9 @@ def cluster() -> None:
     results = []
 
     def work(site: Site, report: Report) -> str:
-        from ratefive.services.exploring import surveying
+        from ratefive.services.exploring import jobs
 
-        results.append(result := surveying.cluster(site, report))
+        results.append(result := jobs.cluster(site, report))
         return f"Clustered {len(result.titles):,} of {result.film_count:,} titles."
 
     run_job("cluster", work)

@@ -6,10 +6,10 @@ import click
 
 from ratefive.commands.options import with_options
 from ratefive.commands.running import run_job, this_site
-from ratefive.services.modelling.options import ENGINES, OPTIONS, SVDPP, spark_master
-from ratefive.services.options import parse_numbers
-from ratefive.services.progress import Report
+from ratefive.services.jobs.options import parse_numbers
+from ratefive.services.jobs.progress import Report
 from ratefive.services.site import Site
+from ratefive.services.training.options import ENGINES, OPTIONS, SVDPP, spark_master
 
 
 @click.command()
@@ -27,9 +27,9 @@ def train(engine: str, master: str | None, **texts: str | None) -> None:
     master = spark_master(engine, master, options)
 
     def work(site: Site, report: Report) -> str:
-        from ratefive.services.modelling import training
+        from ratefive.services.training import trainer
 
-        return training.train(site, options, report, master).outcome
+        return trainer.train(site, options, report, master).outcome
 
     run_job("train", work)
 
@@ -38,7 +38,7 @@ def train(engine: str, master: str | None, **texts: str | None) -> None:
 @click.argument("number", type=int)
 def use(number: int) -> None:
     """Put a snapshot of this data set in service: an earlier one, or one that was held back."""
-    from ratefive.services.modelling import snapshots
+    from ratefive.services.training import snapshots
 
     snapshots.put_in_service(this_site(), number)
     click.echo(f"Snapshot {number} is in service.", err=True)

@@ -3,7 +3,7 @@
 import click
 
 from ratefive.commands.running import run_job
-from ratefive.services.progress import Report
+from ratefive.services.jobs.progress import Report
 from ratefive.services.site import Site
 
 
@@ -16,7 +16,7 @@ def move(url: str) -> None:
     """
 
     def work(site: Site, report: Report) -> str:
-        from ratefive.services.operations import moving
+        from ratefive.services.backups import moving
 
         rows = moving.move(site, url, report)
         return f"Moved {rows:,} rows. Set RATEFIVE_DATABASE_URL to that URL, and restart the site."

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import click
 
-from ratefive.services.options import Number, Option
+from ratefive.services.jobs.options import Number, Option
 
 Command = Callable[..., None]
 

@@ -14,8 +14,8 @@ from rich.table import Table
 
 from ratefive.commands.running import this_site
 from ratefive.commands.site import prepare
-from ratefive.errors import BadInputError, BusyError
-from ratefive.personal import MOST_EXPORT_BYTES, AmbiguousFileError, Hints, PersonalFile
+from ratefive.domain.errors import BadInputError, BusyError
+from ratefive.domain.personal import MOST_EXPORT_BYTES, AmbiguousFileError, Hints, PersonalFile
 from ratefive.services.site import Site
 
 if TYPE_CHECKING:
@@ -83,7 +83,7 @@ def _read(site: Site, file: IO[bytes], hints: Hints) -> PersonalFile:
 
 def _get_ready(site: Site) -> None:
     """Prepare the folder, or wait for the process that is doing so."""
-    from ratefive.services.operations.readiness import is_ready
+    from ratefive.services.jobs.readiness import is_ready
 
     has_said_so = False
     while not is_ready(site):
@@ -113,7 +113,7 @@ def _as_json(result: "Recommendation") -> dict[str, object]:
 
 
 def _show(result: "Recommendation", source: str) -> None:
-    from ratefive.services.catalogue.matching import Reason
+    from ratefive.services.matching.matcher import Reason
 
     console = Console(markup=False, emoji=False, highlight=False)  # titles are only text
     console.print(f"From {source}: {len(result.matched):,} matched.")

@@ -10,9 +10,9 @@ import click
 from ratefive import logs
 from ratefive.commands.terminal import progress_display
 from ratefive.memory import collect_seldom
-from ratefive.services.catalogue import uploads
-from ratefive.services.operations import jobs
-from ratefive.services.progress import Report
+from ratefive.services.datasets import uploads
+from ratefive.services.jobs import runner
+from ratefive.services.jobs.progress import Report
 from ratefive.services.site import Site, open_existing_site, open_site
 from ratefive.settings import Settings
 
@@ -30,7 +30,7 @@ def this_site(*, must_exist: bool = False) -> Site:
 def run_job(name: str, work: Callable[[Site, Report], str], *, must_exist: bool = False) -> None:
     """`work` returns the sentence that says how it went."""
     site = this_site(must_exist=must_exist)
-    with jobs.running(site, name) as job, _stoppable(site, job), progress_display() as show:
+    with runner.running(site, name) as job, _stoppable(site, job), progress_display() as show:
 
         def report(stage: str, share: float) -> None:
             job.report(stage, share)
@@ -41,9 +41,9 @@ def run_job(name: str, work: Callable[[Site, Report], str], *, must_exist: bool 
 
 
 @contextmanager
-def _stoppable(site: Site, job: jobs.Job) -> Iterator[None]:
+def _stoppable(site: Site, job: runner.Job) -> Iterator[None]:
     """Makes a cancel quick, and says what was finished if the job doesn't reach its end."""
-    if jobs.Lane.of(job.status.name) is not jobs.Lane.MAIN:
+    if runner.Lane.of(job.status.name) is not runner.Lane.MAIN:
         yield
         return
     ended = threading.Event()
@@ -52,17 +52,17 @@ def _stoppable(site: Site, job: jobs.Job) -> Iterator[None]:
         yield
     finally:
         ended.set()
-        if job.status.running and (steps := jobs.finished_steps(site)):
+        if job.status.running and (steps := runner.finished_steps(site)):
             click.echo(steps, err=True)
 
 
-def _exit_if_slow_to_cancel(site: Site, job: jobs.Job, ended: threading.Event) -> None:
+def _exit_if_slow_to_cancel(site: Site, job: runner.Job, ended: threading.Event) -> None:
     """A silent server or a long sum can put off the next report. Every job is safe to kill."""
-    while not jobs.is_cancelled(site):
+    while not runner.is_cancelled(site):
         if ended.wait(SECONDS_BETWEEN_LOOKS):
             return
     if not ended.wait(SECONDS_TO_STOP):
         uploads.clear(site)
-        job.end(jobs.State.CANCELLED, str(jobs.CancelledError()))
-        click.echo(f"{job.status.message} {jobs.finished_steps(site)}".strip(), err=True)
+        job.end(runner.State.CANCELLED, str(runner.CancelledError()))
+        click.echo(f"{job.status.message} {runner.finished_steps(site)}".strip(), err=True)
         os._exit(1)

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from ratefive.commands.running import run_job, this_site
-from ratefive.services.progress import Report
+from ratefive.services.jobs.progress import Report
 from ratefive.services.site import Site, replace_lost_key
 from ratefive.settings import Settings
 
@@ -45,7 +45,7 @@ def prepare(backup: Path | None, new_key: bool) -> None:
         replace_lost_key(Settings.from_environment(), backup)
 
     def work(site: Site, report: Report) -> str:
-        from ratefive.services.operations import preparing
+        from ratefive.services.jobs import preparing
 
         preparing.prepare(site, report)
         return "Ready."
@@ -56,7 +56,7 @@ def prepare(backup: Path | None, new_key: bool) -> None:
 @click.command()
 def passwd() -> None:
     """Set the admin's password, and sign the admin out everywhere."""
-    from ratefive.services.operations import admin_access
+    from ratefive.services.accounts import admin_access
 
     site = this_site()
     if site.settings.admin_password:

@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn
 from rich.table import Column, Table
 
-from ratefive.services.progress import Report, time_left
+from ratefive.services.jobs.progress import Report, time_left
 
 SHARE_BETWEEN_LINES = 0.1  # in a log, where a bar can't be redrawn
 

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from ratefive.errors import BadInputError
+from ratefive.domain.errors import BadInputError
 
 # zipfile unpacks no more of these than is asked for. With the others it has no bound.
 _BOUNDED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)

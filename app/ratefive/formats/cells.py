@@ -2,7 +2,7 @@
 
 import re
 
-from ratefive.films import imdb_id_of
+from ratefive.domain.films import imdb_id_of
 
 _NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:[eE][+-]?[0-9]+)?")
 # At most 15 digits, which is all that a spreadsheet or a float keeps.

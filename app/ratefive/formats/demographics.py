@@ -1,9 +1,9 @@
 """What MovieLens 100K and 1M say about their people, in one vocabulary."""
 
+from ratefive.domain.profiles import OLDEST
 from ratefive.formats.cells import parse_whole_number
 from ratefive.formats.records import ListedPerson
 from ratefive.formats.tables import Row
-from ratefive.profiles import OLDEST
 
 _GENDERS = {"F": "female", "M": "male"}
 # In the order of 1M's codes.

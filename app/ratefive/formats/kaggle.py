@@ -15,8 +15,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ratefive.errors import BadInputError
-from ratefive.films import Facts
+from ratefive.domain.errors import BadInputError
+from ratefive.domain.films import Facts
 from ratefive.formats.cells import parse_imdb_id, parse_number, parse_whole_number
 from ratefive.formats.tables import Layout, Row, make_row, possible_layouts, refuse_repeated_columns
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from ratefive.errors import BadInputError
+from ratefive.domain.errors import BadInputError
 from ratefive.formats.bundles import Member, open_bundle
 from ratefive.formats.cells import parse_imdb_id, parse_whole_number
 from ratefive.formats.demographics import parse_person

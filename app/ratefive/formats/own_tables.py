@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 
-from ratefive.errors import BadInputError
+from ratefive.domain.errors import BadInputError
 from ratefive.formats.bundles import Member, open_bundle
 from ratefive.formats.cells import parse_id
 from ratefive.formats.ratings_table import HEAD_BYTES, RatingsForm, read_ratings

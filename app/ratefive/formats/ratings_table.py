@@ -16,7 +16,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ratefive.errors import BadInputError
+from ratefive.domain.errors import BadInputError
 from ratefive.formats.bundles import Member
 from ratefive.formats.cells import parse_number, parse_whole_number
 from ratefive.formats.id_columns import Ids, NumberIds, TextIds, plain_numbers, whole_numbers

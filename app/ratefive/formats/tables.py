@@ -15,7 +15,7 @@ from typing import IO, TypeVar
 
 import charset_normalizer
 
-from ratefive.errors import BadInputError
+from ratefive.domain.errors import BadInputError
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # strictest first: nearly any bytes are valid cp1252
 _SEPARATORS = ";\t|,"  # the comma loses a tie, as it is the likeliest to stand in a name

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from ratefive import origins
-from ratefive.films import Facts
+from ratefive.domain import origins
+from ratefive.domain.films import Facts
 from ratefive.formats.records import ListedFilm
 
 # Wikipedias with an article on the film. Lower brings more local hits, and many more films that

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlsplit
 
-from ratefive.films import POSTER_ORIGINS, Facts
+from ratefive.domain.films import POSTER_ORIGINS, Facts
 
 MOST_TITLES = 20  # the API gives no more extracts in one reply
 LONGEST_SUMMARY = 700  # characters: an article's opening paragraph, without its box office

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from ratefive.errors import BadInputError, NotFoundError, RateFiveError, StorageError
+from ratefive.domain.errors import BadInputError, NotFoundError, RateFiveError, StorageError
 from ratefive.settings import Settings
 from ratefive.store import archives, backups, tables
 from ratefive.store.database import Database

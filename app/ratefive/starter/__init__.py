@@ -4,7 +4,7 @@ import json
 import lzma
 from pathlib import Path
 
-from ratefive.films import Facts
+from ratefive.domain.films import Facts
 
 NAME = "MovieLens latest-small (2016)"
 RATINGS_ARCHIVE = Path(__file__).with_name("ml-latest-small-2016.zip")

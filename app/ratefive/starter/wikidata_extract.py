@@ -4,8 +4,8 @@ import re
 import sqlite3
 from contextlib import closing
 
-from ratefive import origins
-from ratefive.films import Facts
+from ratefive.domain import origins
+from ratefive.domain.films import Facts
 
 # The lower ID is the older Wikidata item: the film itself rather than a later cut of it.
 _QUERY = "SELECT * FROM omdb LEFT JOIN tomatoes USING (ID) ORDER BY ID"

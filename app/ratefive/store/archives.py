@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
-from ratefive.errors import BadInputError, NewerVersionError, StorageError
+from ratefive.domain.errors import BadInputError, NewerVersionError, StorageError
 from ratefive.store.files import sync
 
 FORMAT = 1

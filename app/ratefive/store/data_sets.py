@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import Connection, delete, insert, select
 
-from ratefive.profiles import Profile
+from ratefive.domain.profiles import Profile
 from ratefive.store import postgresql, postgresql_ratings, site_values
 from ratefive.store.database import Database, in_batches
 from ratefive.store.tables import data_sets, listings, ratings, users

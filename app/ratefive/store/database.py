@@ -8,7 +8,7 @@ from typing import TypeVar
 from sqlalchemy import URL, Connection, make_url
 from sqlalchemy.exc import ArgumentError
 
-from ratefive.errors import BadInputError
+from ratefive.domain.errors import BadInputError
 from ratefive.store import postgresql
 from ratefive.store.postgresql import Postgresql
 from ratefive.store.sqlite import Sqlite

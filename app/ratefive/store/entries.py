@@ -7,8 +7,8 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
 
-from ratefive.entries import SITE, Answer, Entry, Kind, Removal
-from ratefive.precedence import weigh
+from ratefive.domain.entries import SITE, Answer, Entry, Kind, Removal
+from ratefive.domain.precedence import weigh
 from ratefive.store.database import in_batches
 from ratefive.store.tables import LARGEST_ID, entries, imported_rows, imports, movies
 from ratefive.store.visitors import AMONG, IS_CURRENT_RATING, THEIRS, find, find_or_create, id_of

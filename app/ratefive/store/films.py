@@ -17,7 +17,7 @@ from sqlalchemy import (
     update,
 )
 
-from ratefive.films import Facts, Film, OutsideId, Source
+from ratefive.domain.films import Facts, Film, OutsideId, Source
 from ratefive.store import site_values
 from ratefive.store.database import in_batches
 from ratefive.store.tables import LARGEST_ID, additions, aliases, facts, listings, movies

@@ -18,9 +18,9 @@ from sqlalchemy import (
     update,
 )
 
-from ratefive.entries import Kind
-from ratefive.imports import WAITING, Finding, Import, ImportedRow, Outcome
-from ratefive.personal import PersonalFile, PersonalRow, UnreadableRow
+from ratefive.domain.entries import Kind
+from ratefive.domain.imports import WAITING, Finding, Import, ImportedRow, Outcome
+from ratefive.domain.personal import PersonalFile, PersonalRow, UnreadableRow
 from ratefive.store.database import in_batches
 from ratefive.store.entries import recount
 from ratefive.store.tables import LARGEST_ID, entries, imported_rows, imports

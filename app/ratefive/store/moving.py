@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import numpy as np
 from sqlalchemy import Connection, Table, func, insert, select
 
-from ratefive.errors import BadInputError, StorageError
+from ratefive.domain.errors import BadInputError, StorageError
 from ratefive.store import postgresql, postgresql_ratings, sqlite
 from ratefive.store.database import BATCH_SIZE, Database
 from ratefive.store.files import replace_text, sync

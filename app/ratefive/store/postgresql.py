@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import URL, Connection, ExceptionContext, Table, create_engine, event, text
 from sqlalchemy.exc import OperationalError
 
-from ratefive.errors import StorageError
+from ratefive.domain.errors import StorageError
 from ratefive.store.column_types import to_json
 
 SCHEMES = ("postgresql", "postgres", "postgresql+psycopg")

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import Connection, text
 
-from ratefive.errors import StorageError
+from ratefive.domain.errors import StorageError
 
 # See "Binary Format" in the manual's page on COPY: a row is its number of fields, and then each
 # field's size and value, all big-endian.

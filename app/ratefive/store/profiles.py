@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection, delete, insert, select
 
-from ratefive.profiles import NOBODY, Profile
+from ratefive.domain.profiles import NOBODY, Profile
 from ratefive.store.tables import profiles
 from ratefive.store.visitors import find_or_create, id_of
 

@@ -8,7 +8,7 @@ from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import Table, exists, select
 
-from ratefive.errors import NewerVersionError
+from ratefive.domain.errors import NewerVersionError
 from ratefive.resources import MIGRATIONS
 from ratefive.store.database import Connection, Database
 

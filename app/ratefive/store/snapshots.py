@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ratefive.errors import StorageError
+from ratefive.domain.errors import StorageError
 from ratefive.store.files import replace_text, sync
 
 Arrays = Mapping[str, NDArray[Any]]

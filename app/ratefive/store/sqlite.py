@@ -9,7 +9,7 @@ from sqlalchemy import URL, Connection, ExceptionContext, Table, create_engine, 
 from sqlalchemy.exc import DatabaseError, OperationalError
 from sqlalchemy.pool import ConnectionPoolEntry
 
-from ratefive.errors import StorageError
+from ratefive.domain.errors import StorageError
 from ratefive.store.column_types import to_json
 from ratefive.store.files import locked, make_private
 

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, insert, select, update
 
-from ratefive.entries import Answer, Kind, answer
+from ratefive.domain.entries import Answer, Kind, answer
 from ratefive.store.tables import entries, movies, visitors
 
 # Built once: most requests run it, and building takes longer than running.

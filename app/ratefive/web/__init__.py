@@ -6,14 +6,13 @@ from threadpoolctl import threadpool_limits
 from ratefive import logs, resources
 from ratefive.memory import collect_seldom, reuse_scratch_memory
 from ratefive.services.enriching.updates import resume_if_cut_off
-from ratefive.services.operations.readiness import ensure_ready
+from ratefive.services.jobs.readiness import ensure_ready
 from ratefive.services.site import open_site
 from ratefive.settings import Settings
 from ratefive.web import (
     admin,
     api,
     charts,
-    errors,
     explore,
     exports,
     feeds,
@@ -24,15 +23,14 @@ from ratefive.web import (
     members,
     my_ratings,
     nights,
-    nouns,
     picks,
-    presenting,
     profile,
     rate,
-    security,
 )
-from ratefive.web.request_log import LoggedApp
-from ratefive.web.turns import in_turn
+from ratefive.web.middleware import errors, security
+from ratefive.web.middleware.request_log import LoggedApp
+from ratefive.web.middleware.turns import in_turn
+from ratefive.web.templating import filters, nouns
 
 BLUEPRINTS = (
     rate,
@@ -77,7 +75,7 @@ def create_app(settings: Settings | None = None) -> APIFlask:
         app.wsgi_app = in_turn(app.wsgi_app)  # type: ignore[method-assign,assignment]
     security.install(app, site)
     errors.install(app)
-    presenting.install(app)
+    filters.install(app)
     nouns.install(app)
     for module in BLUEPRINTS:
         app.register_blueprint(module.blueprint)

@@ -4,9 +4,9 @@ from ipaddress import IPv6Address, IPv6Network, ip_address
 
 from flask import current_app, g, request, session
 
+from ratefive.services.accounts.accounts import Member
+from ratefive.services.ratings.entries import new_visitor_key
 from ratefive.services.site import Site
-from ratefive.services.visitors.accounts import Member
-from ratefive.services.visitors.entries import new_visitor_key
 
 HOUSEHOLD_PREFIX = 64  # with IPv6, one household can use any address in its network
 

@@ -3,10 +3,10 @@
 from flask import Blueprint, render_template, request, url_for
 
 from ratefive.services.catalogue import films
-from ratefive.services.exploring import atlas as atlases
 from ratefive.services.exploring import companions
+from ratefive.services.exploring import results as atlases
+from ratefive.services.ratings import entries
 from ratefive.services.recommending import similar
-from ratefive.services.visitors import entries
 from ratefive.web import forms
 from ratefive.web.context import site, visitor
 

@@ -8,9 +8,9 @@ from typing import TypeVar
 from flask import jsonify, redirect, request, url_for
 from werkzeug import Response
 
-from ratefive.errors import BadInputError
+from ratefive.domain.errors import BadInputError
 from ratefive.web.context import wants_json
-from ratefive.web.nouns import noun
+from ratefive.web.templating.nouns import noun
 
 Choice = TypeVar("Choice", bound=StrEnum)
 

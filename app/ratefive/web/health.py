@@ -5,9 +5,9 @@ from http import HTTPStatus
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
-from ratefive.errors import NotReadyError
-from ratefive.services.modelling.snapshots import usable_model
-from ratefive.services.operations.readiness import ensure_ready
+from ratefive.domain.errors import NotReadyError
+from ratefive.services.jobs.readiness import ensure_ready
+from ratefive.services.training.snapshots import usable_model
 from ratefive.web.context import site
 
 blueprint = Blueprint("health", __name__)

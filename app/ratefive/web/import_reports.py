@@ -6,11 +6,11 @@ from functools import partial
 from flask import Blueprint, flash, render_template, request, url_for
 from werkzeug import Response
 
-from ratefive.errors import NotFoundError
-from ratefive.imports import MATCHED, Import, ImportedRow, Outcome
+from ratefive.domain.errors import NotFoundError
+from ratefive.domain.imports import MATCHED, Import, ImportedRow, Outcome
 from ratefive.services.catalogue import films
 from ratefive.services.imports import importing, reviewing
-from ratefive.web import forms, receipts
+from ratefive.web import forms, toasts
 from ratefive.web.context import site, visitor
 
 blueprint = Blueprint("import_reports", __name__)
@@ -108,7 +108,7 @@ def reject(row_id: str) -> Response:
 def reopen(row_id: str) -> Response:
     back = forms.next_address()
     row = reviewing.reopen(site(), visitor(), forms.whole_number(row_id, "row id"))
-    receipts.leave(f"Your choice for {row.said.label} is undone.")
+    toasts.leave(f"Your choice for {row.said.label} is undone.")
     return forms.go_to(back)
 
 
@@ -116,9 +116,9 @@ def _offer_undo(before: ImportedRow, now: str, back: str) -> None:
     message = f"{before.said.label} is {now}."
     if before.finding.settled:
         undo_action = url_for("import_reports.settle", row_id=before.id)
-        receipts.leave(message, undo_action, film=str(before.finding.film_id or "none"), next=back)
+        toasts.leave(message, undo_action, film=str(before.finding.film_id or "none"), next=back)
     else:
-        receipts.leave(message, url_for("import_reports.reopen", row_id=before.id), next=back)
+        toasts.leave(message, url_for("import_reports.reopen", row_id=before.id), next=back)
 
 
 def section_counts(record: Import) -> dict[Section, int]:

@@ -7,8 +7,13 @@ from flask import Blueprint, flash, get_template_attribute, render_template, req
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import RequestEntityTooLarge
 
-from ratefive.errors import BadInputError
-from ratefive.personal import MOST_BYTES, MOST_EXPORT_BYTES, AmbiguousFileError, most_bytes_for
+from ratefive.domain.errors import BadInputError
+from ratefive.domain.personal import (
+    MOST_BYTES,
+    MOST_EXPORT_BYTES,
+    AmbiguousFileError,
+    most_bytes_for,
+)
 from ratefive.services.imports import held_files, importing
 from ratefive.web import forms
 from ratefive.web.context import client_address, site, visitor

@@ -5,13 +5,13 @@ from functools import partial
 from flask import Blueprint, flash, render_template, request, url_for
 from werkzeug import Response
 
-from ratefive.entries import Kind
+from ratefive.domain.entries import Kind
 from ratefive.services.imports import held_files
-from ratefive.services.visitors import entries
-from ratefive.services.visitors.entries import Order
+from ratefive.services.ratings import entries
+from ratefive.services.ratings.entries import Order
 from ratefive.web import forms
 from ratefive.web.context import site, visitor
-from ratefive.web.nouns import worded
+from ratefive.web.templating.nouns import worded
 
 blueprint = Blueprint("my_ratings", __name__)
 

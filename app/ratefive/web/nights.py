@@ -7,15 +7,16 @@ from flask import Blueprint, flash, jsonify, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug import Response
 
-from ratefive.errors import BadInputError
-from ratefive.services.nights import programme, seating
+from ratefive.domain.errors import BadInputError
+from ratefive.services.accounts import names
+from ratefive.services.nights import membership, programme
 from ratefive.services.nights.programme import Invitation
+from ratefive.services.ratings import entries
 from ratefive.services.recommending.group_picks import MOST_PEOPLE
 from ratefive.services.recommending.steering import choices, gaps_in_catalogue
-from ratefive.services.visitors import entries, names
 from ratefive.web import forms, steering
 from ratefive.web.context import site, visitor
-from ratefive.web.nouns import worded
+from ratefive.web.templating.nouns import worded
 
 blueprint = Blueprint("nights", __name__, url_prefix="/nights")
 
@@ -45,7 +46,7 @@ def lobby(problem: str | None = None) -> str:
 @blueprint.post("")
 def start() -> ResponseReturnValue:
     try:
-        token = seating.start(site(), visitor(), request.form.get("name", ""))
+        token = membership.start(site(), visitor(), request.form.get("name", ""))
     except BadInputError as error:
         return lobby(str(error)), HTTPStatus.UNPROCESSABLE_ENTITY
     return forms.go_to(_address(token))
@@ -79,7 +80,7 @@ def version(token: str) -> Response:
 @blueprint.post("/<token>/join")
 def join(token: str) -> ResponseReturnValue:
     try:
-        seating.join(site(), visitor(), token, request.form.get("name", ""))
+        membership.join(site(), visitor(), token, request.form.get("name", ""))
     except BadInputError as error:
         return _invitation_page(token, str(error)), HTTPStatus.UNPROCESSABLE_ENTITY
     if not entries.ratings_to_go(site(), visitor()):
@@ -90,27 +91,27 @@ def join(token: str) -> ResponseReturnValue:
 
 @blueprint.post("/<token>/steer")
 def steer(token: str) -> Response:
-    seating.steer(site(), visitor(), token, steering.read(request.form))
+    membership.steer(site(), visitor(), token, steering.read(request.form))
     return forms.go_to(_address(token))
 
 
 @blueprint.post("/<token>/leave")
 def leave(token: str) -> Response:
-    seating.leave(site(), visitor(), token)
+    membership.leave(site(), visitor(), token)
     flash(worded("You have left the {night}."), "success")
     return forms.go_to(url_for("nights.lobby"))
 
 
 @blueprint.post("/<token>/seats/<seat_id>/remove")
 def remove(token: str, seat_id: str) -> Response:
-    name = seating.remove(site(), visitor(), token, forms.whole_number(seat_id, "seat id"))
+    name = membership.remove(site(), visitor(), token, forms.whole_number(seat_id, "seat id"))
     flash(f"You have removed {name}.", "success")
     return forms.go_to(_address(token))
 
 
 @blueprint.post("/<token>/close")
 def close(token: str) -> Response:
-    seating.close(site(), visitor(), token)
+    membership.close(site(), visitor(), token)
     flash(worded("The {night} is closed, and its link shows nothing now."), "success")
     return forms.go_to(url_for("nights.lobby"))
 

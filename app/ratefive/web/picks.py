@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from flask import Blueprint, render_template, request, url_for
 
-from ratefive.entries import Answers, Kind
+from ratefive.domain.entries import Answers, Kind
+from ratefive.services.ratings import entries, profiles
 from ratefive.services.recommending import picks, similar
 from ratefive.services.recommending.steering import (
     MOST_PASSED_OVER,
@@ -14,8 +15,7 @@ from ratefive.services.recommending.steering import (
     gaps_in_catalogue,
     held_back_by,
 )
-from ratefive.services.visitors import entries, profiles
-from ratefive.web import places
+from ratefive.web import slots
 from ratefive.web.context import site, visitor
 from ratefive.web.steering import in_use, query, read
 
@@ -32,7 +32,7 @@ def page() -> str:
     wanted = PICKS_FOR_TONIGHT if steering.from_watchlist else PICKS
     answers = entries.answers(site(), visitor())
     profile = profiles.for_picks(site(), visitor())
-    showing, made_from = places.showing(wanted), request.args.get("from")
+    showing, made_from = slots.showing(wanted), request.args.get("from")
     chosen = picks.picks(site(), answers, wanted, showing, steering, profile, made_from)
     picked = [pick.film.id for pick in chosen]
     few_left = len(picked) < wanted
@@ -65,7 +65,7 @@ def _address(steering: Steering) -> str:
 
 def _address_showing(steering: Steering, shown: Sequence[int], answers: Answers) -> str:
     made_from = {"from": picks.fingerprint(answers, shown) if shown else None}
-    return places.address("picks.page", shown, **query(steering), **made_from)
+    return slots.address("picks.page", shown, **query(steering), **made_from)
 
 
 def _onward(steering: Steering, picked: list[int]) -> str | None:

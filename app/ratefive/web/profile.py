@@ -3,8 +3,8 @@
 from flask import Blueprint, flash, render_template, request, url_for
 from werkzeug import Response
 
-from ratefive.profiles import OLDEST, Profile
-from ratefive.services.visitors import profiles
+from ratefive.domain.profiles import OLDEST, Profile
+from ratefive.services.ratings import profiles
 from ratefive.web import forms
 from ratefive.web.context import site, visitor
 

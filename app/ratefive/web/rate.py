@@ -3,14 +3,14 @@
 from flask import Blueprint, render_template, request, url_for
 from werkzeug import Response
 
-from ratefive.entries import Kind
+from ratefive.domain.entries import Kind
 from ratefive.services.catalogue import films
+from ratefive.services.ratings import entries
 from ratefive.services.recommending import picks
-from ratefive.services.visitors import entries
-from ratefive.web import forms, nights, places, receipts
+from ratefive.web import forms, nights, slots, toasts
 from ratefive.web.context import site, visitor
-from ratefive.web.nouns import worded
-from ratefive.web.presenting import stars_in_words
+from ratefive.web.templating.filters import stars_in_words
+from ratefive.web.templating.nouns import worded
 
 blueprint = Blueprint("rate", __name__)
 
@@ -34,13 +34,13 @@ REMOVALS = {
 @blueprint.get("/")
 def page() -> str:
     answers = entries.answers(site(), visitor())
-    cards = picks.cards(site(), answers, CARDS, keeping=places.showing(CARDS))
+    cards = picks.cards(site(), answers, CARDS, keeping=slots.showing(CARDS))
     return render_template(
         "rate.html",
         cards=cards,
         rating_count=entries.count_for_picks(site(), visitor()),
         latest=entries.latest_for_picks(site(), visitor()),
-        here=places.address("rate.page", (film.id for film in cards)),
+        here=slots.address("rate.page", (film.id for film in cards)),
     )
 
 
@@ -68,7 +68,7 @@ def mark(film_id: str) -> Response:
     entry_id = entries.mark(site(), visitor(), film.id, kind)
     _offer_undo(worded(MARKS[kind], title=film.title), entry_id, back)
     if kind is Kind.SEEN:
-        receipts.ask_for_stars(url_for("rate.give_stars", film_id=film.id))
+        toasts.ask_for_stars(url_for("rate.give_stars", film_id=film.id))
     return forms.go_to(back)
 
 
@@ -81,7 +81,7 @@ def remove(film_id: str) -> Response:
     if removal := entries.remove(site(), visitor(), film.id, kind):
         _offer_undo(worded(REMOVALS[removal.kind], title=film.title), removal.id, back)
     else:
-        receipts.leave("That was removed already.")
+        toasts.leave("That was removed already.")
     return forms.go_to(back)
 
 
@@ -89,9 +89,9 @@ def remove(film_id: str) -> Response:
 def undo(entry_id: str) -> Response:
     back = forms.next_address()
     film = entries.undo(site(), visitor(), forms.whole_number(entry_id, "entry id"))
-    receipts.leave(f"Undone: {film.title} is as it was.")
+    toasts.leave(f"Undone: {film.title} is as it was.")
     return forms.go_to(back)
 
 
 def _offer_undo(message: str, entry_id: int, back: str) -> None:
-    receipts.leave(message, url_for("rate.undo", entry_id=entry_id), next=back)
+    toasts.leave(message, url_for("rate.undo", entry_id=entry_id), next=back)

@@ -9,11 +9,11 @@ from gunicorn.app.base import BaseApplication
 from gunicorn.http.message import Request
 from gunicorn.workers.base import Worker
 
-from ratefive.errors import BadInputError
+from ratefive.domain.errors import BadInputError
 from ratefive.services.catalogue.films import index_ahead
 from ratefive.settings import Settings
 from ratefive.web import create_app
-from ratefive.web.housekeeping import keep_house
+from ratefive.web.middleware.housekeeping import keep_house
 from ratefive.web.worker import SlowClientWorker
 
 THREADS_PER_WORKER = 4  # running the application at once; a write that waits holds up only one

@@ -9,11 +9,11 @@ from typing import Any
 
 from werkzeug.datastructures import MultiDict
 
-from ratefive.errors import BadInputError
+from ratefive.domain.errors import BadInputError
 from ratefive.services.recommending.steering import Filter, Steering
 from ratefive.web import forms
-from ratefive.web.nouns import worded
-from ratefive.web.presenting import duration, in_a_sentence
+from ratefive.web.templating.filters import duration, in_a_sentence
+from ratefive.web.templating.nouns import worded
 
 
 @dataclass(frozen=True)

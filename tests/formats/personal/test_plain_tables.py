@@ -2,8 +2,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from ratefive.errors import BadInputError
-from ratefive.personal import AmbiguousFileError
+from ratefive.domain.errors import BadInputError
+from ratefive.domain.personal import AmbiguousFileError
 from tests.support.reading import asked, read, said
 
 

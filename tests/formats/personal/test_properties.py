@@ -7,10 +7,10 @@ from datetime import UTC, datetime
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ratefive.entries import HALF_STARS, Kind
-from ratefive.errors import BadInputError
+from ratefive.domain.entries import HALF_STARS, Kind
+from ratefive.domain.errors import BadInputError
+from ratefive.domain.personal import PersonalRow
 from ratefive.formats.personal.own_export import write_export
-from ratefive.personal import PersonalRow
 from tests.support.reading import read, said, zipped
 
 TITLES = st.text("abé'\",;|\\: 7", max_size=12).map(lambda text: " ".join(f"A{text}".split()))

@@ -3,8 +3,8 @@ import zipfile
 
 import pytest
 
-from ratefive.errors import BadInputError
-from ratefive.personal import MOST_BYTES, MOST_ROWS, MOST_UNPACKED_BYTES
+from ratefive.domain.errors import BadInputError
+from ratefive.domain.personal import MOST_BYTES, MOST_ROWS, MOST_UNPACKED_BYTES
 from tests.support.reading import read, zipped
 
 TABLE = "Title,Rating\nPier,4\n"

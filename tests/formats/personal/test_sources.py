@@ -6,9 +6,9 @@ from zipfile import ZipFile
 import pytest
 from openpyxl import Workbook
 
-from ratefive.entries import Kind
+from ratefive.domain.entries import Kind
+from ratefive.domain.personal import MOST_BYTES, AmbiguousFileError, PersonalRow
 from ratefive.formats.personal.own_export import write_export
-from ratefive.personal import MOST_BYTES, AmbiguousFileError, PersonalRow
 from tests.support.reading import asked, read, said, zipped
 
 LISTED = "Date,Name,Year,Letterboxd URI\n"

@@ -1,9 +1,9 @@
 import csv
 import io
 
-from ratefive.entries import Kind
+from ratefive.domain.entries import Kind
+from ratefive.domain.personal import PersonalRow
 from ratefive.formats.personal.letterboxd_import import write_for_letterboxd, zip_parts
-from ratefive.personal import PersonalRow
 from tests.support.reading import read, said
 
 

@@ -7,7 +7,15 @@ from itertools import islice
 from pathlib import PurePosixPath
 from typing import Any
 
-from ratefive.errors import BadInputError
+from ratefive.domain.errors import BadInputError
+from ratefive.domain.personal import (
+    MOST_EXPORT_ROWS,
+    MOST_ROWS,
+    MOST_UNPACKED_BYTES,
+    Hints,
+    PersonalFile,
+    most_bytes_for,
+)
 from ratefive.formats.bundles import Member, open_upload
 from ratefive.formats.personal import own_export, trakt
 from ratefive.formats.personal.headers import find_header
@@ -16,14 +24,6 @@ from ratefive.formats.personal.settling import settle
 from ratefive.formats.personal.sources import Reading
 from ratefive.formats.personal.table_rows import TableReader
 from ratefive.formats.personal.workbooks import sheet_as_csv
-from ratefive.personal import (
-    MOST_EXPORT_ROWS,
-    MOST_ROWS,
-    MOST_UNPACKED_BYTES,
-    Hints,
-    PersonalFile,
-    most_bytes_for,
-)
 
 # The tables that count in Letterboxd's zip, and in Netflix's.
 _EXPORTED_TABLE = re.compile(r"(?:ratings|diary|reviews|watched|watchlist|viewingactivity)\.csv")

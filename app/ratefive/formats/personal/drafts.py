@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ratefive.entries import Kind
+from ratefive.domain.entries import Kind
 
 BLANKS = {"", "-", "–", "—", "?", "????", "n/a", "na", "nan", "null", "none", "\\n", "unknown"}
 

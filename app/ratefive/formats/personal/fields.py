@@ -6,13 +6,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from ratefive.entries import Kind
+from ratefive.domain.entries import Kind
+from ratefive.domain.personal import PersonalRow, UnreadableRow
 from ratefive.formats.cells import parse_imdb_id, parse_whole_number
 from ratefive.formats.personal.dates import Dates, parse_date
 from ratefive.formats.personal.drafts import BLANKS, Draft
 from ratefive.formats.personal.scales import Rating, Scale, parse_rating
 from ratefive.formats.titles import Title, parse_title, unescape
-from ratefive.personal import PersonalRow, UnreadableRow
 
 _LONGEST_TITLE = 500
 _LONGEST_VALUE = 100

@@ -5,11 +5,11 @@ import re
 from dataclasses import replace
 from itertools import islice
 
-from ratefive.errors import BadInputError
+from ratefive.domain.errors import BadInputError
+from ratefive.domain.personal import Hints, Question
 from ratefive.formats.personal.rating_columns import names_ratings
 from ratefive.formats.personal.sources import source_of
 from ratefive.formats.tables import Layout, possible_layouts
-from ratefive.personal import Hints, Question
 
 # Each has the likeliest name first.
 _TITLE = (

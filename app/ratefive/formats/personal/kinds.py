@@ -2,8 +2,8 @@
 
 import re
 
-from ratefive.entries import Kind
-from ratefive.personal import Question
+from ratefive.domain.entries import Kind
+from ratefive.domain.personal import Question
 
 KIND_QUESTION = Question(
     "kind",

@@ -8,9 +8,9 @@ import re
 import zipfile
 from collections.abc import Collection, Iterable, Sequence
 
-from ratefive.entries import Kind
+from ratefive.domain.entries import Kind
+from ratefive.domain.personal import PersonalRow
 from ratefive.formats.cells import as_spreadsheet_text
-from ratefive.personal import PersonalRow
 
 _MOST_BYTES = 1_000_000  # Letterboxd's limit for one file
 _HEADER = b"imdbID,tmdbID,Title,Year,Rating\n"

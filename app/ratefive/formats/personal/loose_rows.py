@@ -10,6 +10,7 @@ from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from ratefive.domain.personal import MOST_BYTES, UnreadableRow
 from ratefive.formats.personal.drafts import BLANKS
 from ratefive.formats.tables import (
     Layout,
@@ -18,7 +19,6 @@ from ratefive.formats.tables import (
     refuse_repeated_columns,
     refuse_too_many_columns,
 )
-from ratefive.personal import MOST_BYTES, UnreadableRow
 
 if TYPE_CHECKING:
     from _csv import Reader

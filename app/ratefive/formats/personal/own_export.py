@@ -7,12 +7,12 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from ratefive.entries import Kind
-from ratefive.errors import BadInputError
+from ratefive.domain.entries import Kind
+from ratefive.domain.errors import BadInputError
+from ratefive.domain.personal import PersonalFile, PersonalRow, UnreadableRow
+from ratefive.domain.profiles import NOBODY, Profile
 from ratefive.formats.personal.drafts import Draft, text_at
 from ratefive.formats.personal.fields import exact_row
-from ratefive.personal import PersonalFile, PersonalRow, UnreadableRow
-from ratefive.profiles import NOBODY, Profile
 
 _FORMAT = "ratefive"
 _VERSION = 1

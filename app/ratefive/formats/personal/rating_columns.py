@@ -3,12 +3,12 @@
 import re
 from collections.abc import Collection
 
-from ratefive.errors import BadInputError
+from ratefive.domain.errors import BadInputError
+from ratefive.domain.personal import Hints, Question
 from ratefive.formats.personal.loose_rows import Table
 from ratefive.formats.personal.scales import is_rating
 from ratefive.formats.personal.sources import TOPS
 from ratefive.formats.tables import Layout
-from ratefive.personal import Hints, Question
 
 _QUESTION = "column"
 _NONE = "none"

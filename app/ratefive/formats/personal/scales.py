@@ -7,9 +7,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ratefive.domain.personal import Hints, Question
 from ratefive.formats.cells import parse_number
 from ratefive.formats.personal.sources import TOPS, Source
-from ratefive.personal import Hints, Question
 
 _USUAL_TOPS = (5, 10, 100)
 # With fewer ratings than this beyond the next smaller scale, they may be slips: "45" for "4.5".

@@ -5,15 +5,15 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from ratefive.entries import Kind
+from ratefive.domain.dedupe import film_keys, with_ids_of
+from ratefive.domain.entries import Kind
+from ratefive.domain.personal import Hints, PersonalFile, PersonalRow, Question, UnreadableRow
 from ratefive.formats.personal.dates import Dates
 from ratefive.formats.personal.drafts import Draft
 from ratefive.formats.personal.fields import ParsedRow, parse_draft
 from ratefive.formats.personal.kinds import KIND_QUESTION
 from ratefive.formats.personal.scales import find_scale
 from ratefive.formats.personal.sources import Reading
-from ratefive.personal import Hints, PersonalFile, PersonalRow, Question, UnreadableRow
-from ratefive.sameness import film_keys, with_ids_of
 
 _DATES_QUESTION = Question(
     "dates",

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
-from ratefive.entries import Kind
+from ratefive.domain.entries import Kind
+from ratefive.domain.personal import UnreadableRow
 from ratefive.formats.personal.drafts import Draft
 from ratefive.formats.tables import Layout
-from ratefive.personal import UnreadableRow
 
 TOPS = (1, 4, 5, 6, 10, 20, 100)
 

@@ -2,12 +2,12 @@
 
 import re
 
-from ratefive.entries import Kind
+from ratefive.domain.entries import Kind
+from ratefive.domain.personal import Hints, Question
 from ratefive.formats.personal.drafts import BLANKS
 from ratefive.formats.personal.loose_rows import Table
 from ratefive.formats.personal.sources import Source
 from ratefive.formats.tables import Row
-from ratefive.personal import Hints, Question
 
 _QUESTION = "status"
 _CHOICES = {"seen": "I know it already", "watchlist": "It is for later", "skip": "Leave these out"}

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
-from ratefive.entries import Kind
-from ratefive.errors import BadInputError
+from ratefive.domain.entries import Kind
+from ratefive.domain.errors import BadInputError
+from ratefive.domain.personal import Hints, Question, UnreadableRow
 from ratefive.formats.cells import parse_number
 from ratefive.formats.personal.drafts import Draft
 from ratefive.formats.personal.headers import IMDB_ID, MAY_HOLD_IMDB_ID
@@ -18,7 +19,6 @@ from ratefive.formats.personal.sources import ANY_TABLE, Reading, source_of
 from ratefive.formats.personal.statuses import Statuses
 from ratefive.formats.personal.years import year_column, year_in
 from ratefive.formats.tables import Row
-from ratefive.personal import Hints, Question, UnreadableRow
 
 _DATE = (
     "Watched date|Date watched|Watched on|Watched at|Last watched|Date seen|Date read|Date rated"

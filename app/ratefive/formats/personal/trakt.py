@@ -4,7 +4,7 @@ import re
 from pathlib import PurePosixPath
 from typing import Any
 
-from ratefive.entries import Kind
+from ratefive.domain.entries import Kind
 from ratefive.formats.personal.drafts import Draft, text_at
 from ratefive.formats.personal.kinds import kind_named_by
 from ratefive.formats.personal.sources import Reading, Source

@@ -5,9 +5,9 @@ import io
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
-from ratefive.errors import BadInputError
+from ratefive.domain.errors import BadInputError
+from ratefive.domain.personal import MOST_BYTES, Hints, Question
 from ratefive.formats.bundles import Member
-from ratefive.personal import MOST_BYTES, Hints, Question
 
 _MOST_TAGS = 1_000_000  # about 250,000 cells. openpyxl's time and memory go by these, not by bytes
 _EXCEL_S_ROWS = 1_048_576  # a damaged sheet can claim any number

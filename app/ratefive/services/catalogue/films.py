@@ -4,9 +4,9 @@ import threading
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
-from ratefive.entries import HALF_STARS
-from ratefive.errors import BadInputError, NotFoundError, NotReadyError
-from ratefive.films import Film, OutsideId, outside_ids
+from ratefive.domain.entries import HALF_STARS
+from ratefive.domain.errors import BadInputError, NotFoundError, NotReadyError
+from ratefive.domain.films import Film, OutsideId, outside_ids
 from ratefive.services.catalogue.title_index import TitleIndex
 from ratefive.services.site import Site
 from ratefive.store import data_sets, site_values

@@ -9,7 +9,7 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from ratefive.services.catalogue.names import name_key, respelt, words
+from ratefive.domain.title_keys import name_key, respelt, words
 from ratefive.services.catalogue.spellings import Spellings
 from ratefive.store.catalogue import NamedFilm
 

@@ -1,11 +1,11 @@
 """Keeping the winner of a search for later retrains."""
 
-from ratefive.errors import BadInputError
+from ratefive.domain.errors import BadInputError
 from ratefive.services.catalogue.films import is_active
 from ratefive.services.comparing.options import SERVED
 from ratefive.services.comparing.reports import TUNINGS, TuningReport
-from ratefive.services.modelling import kept_settings
 from ratefive.services.site import Site
+from ratefive.services.training import kept_settings
 
 
 def can_keep(site: Site, report: TuningReport) -> bool:

@@ -1,6 +1,6 @@
 """What an admin may choose about a comparison or a search, for the page and the command alike."""
 
-from ratefive.services.options import Number
+from ratefive.services.jobs.options import Number
 
 SERVED = "served"
 

@@ -3,14 +3,14 @@
 from dataclasses import asdict, dataclass
 from datetime import datetime
 
-from ratefive.films import Film
+from ratefive.domain.films import Film
 from ratefive.formats.cells import parse_id
 from ratefive.formats.scores import write_scores
 from ratefive.services.catalogue.films import films_by_id
-from ratefive.services.results import Results
+from ratefive.services.jobs.results import Results
 from ratefive.services.site import Site
-from ratefive_models.comparing.results import Candidate, Comparison, MethodResult
 from ratefive_models.data import LIKED_STARS, Ratings, Rows
+from ratefive_models.lab.comparing.results import Candidate, Comparison, MethodResult
 
 __all__ = ["Candidate", "MethodResult"]
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ratefive.errors import BadInputError, NotFoundError
+from ratefive.domain.errors import BadInputError, NotFoundError
 from ratefive.services.comparing.options import SERVED
 from ratefive.services.comparing.reports import (
     COMPARISONS,
@@ -18,15 +18,14 @@ from ratefive.services.comparing.reports import (
     TuningReport,
     as_person_id,
 )
-from ratefive.services.cores import without_library_threads
-from ratefive.services.modelling import kept_settings
-from ratefive.services.modelling.training_data import Gathered, gather
-from ratefive.services.progress import Report, part
+from ratefive.services.jobs.progress import Report, part, without_library_threads
 from ratefive.services.site import Site
-from ratefive_models.comparing import comparison, splits, tuning
+from ratefive.services.training import kept_settings
+from ratefive.services.training.training_data import Gathered, gather
 from ratefive_models.data import Rows
 from ratefive_models.errors import UnfitDataError
-from ratefive_models.methods.table import METHODS
+from ratefive_models.lab.comparing import comparison, splits, tuning
+from ratefive_models.lab.methods.table import METHODS
 
 READ = 0.1  # of the job's time, at most
 

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from functools import partial
 
-from ratefive.films import Source
+from ratefive.domain.films import Source
 from ratefive.formats import wikidata
 from ratefive.services.catalogue.films import active_data_set
-from ratefive.services.catalogue.identity import identify
 from ratefive.services.enriching.describing import FILMS_PER_QUERY, fetch_items
 from ratefive.services.enriching.retraining import outdate_snapshots
 from ratefive.services.enriching.wikimedia import Wikimedia
 from ratefive.services.imports.rematching import wanted_films
-from ratefive.services.progress import Report
+from ratefive.services.jobs.progress import Report
+from ratefive.services.matching.identity import identify
 from ratefive.services.site import Site
 from ratefive.store import films, site_values
 from ratefive.store.catalogue import catalogue_audiences

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from ratefive.errors import BadInputError
-from ratefive.films import Source
+from ratefive.domain.errors import BadInputError
+from ratefive.domain.films import Source
 from ratefive.services.catalogue.films import active_data_set
 from ratefive.services.site import Site
 from ratefive.store import data_sets, films

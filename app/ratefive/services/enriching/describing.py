@@ -5,12 +5,12 @@ An empty answer is stored too. What is stored is thus the record of how far the 
 
 from collections.abc import Mapping, Sequence
 
-from ratefive.films import Facts, Film, Source
+from ratefive.domain.films import Facts, Film, Source
 from ratefive.formats import wikidata, wikipedia
 from ratefive.services.catalogue.films import active_data_set
 from ratefive.services.enriching.retraining import outdate_snapshots
 from ratefive.services.enriching.wikimedia import Wikimedia
-from ratefive.services.progress import Report
+from ratefive.services.jobs.progress import Report
 from ratefive.services.site import Site
 from ratefive.store import films, site_values
 from ratefive.store.catalogue import catalogue_audiences

@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from ratefive.films import Facts, Film, OutsideId, Source
+from ratefive.domain.films import Facts, Film, OutsideId, Source
+from ratefive.domain.title_keys import name_key
 from ratefive.formats.kaggle import DescribedFilm, read_kaggle_file
-from ratefive.services.catalogue.names import name_key
 from ratefive.services.enriching.coverage import require_films
 from ratefive.services.enriching.retraining import outdate_snapshots, train_if_outdated
-from ratefive.services.operations.jobs import note_finished
-from ratefive.services.progress import Report, part
+from ratefive.services.jobs.progress import Report, part
+from ratefive.services.jobs.runner import note_finished
 from ratefive.services.site import Site
 from ratefive.store import films
 from ratefive.store.database import Connection, in_batches

@@ -2,6 +2,7 @@
 
 from contextlib import closing
 
+from ratefive.services.datasets.replacing import load_and_train
 from ratefive.services.enriching.adding import add_notable_films, add_wanted_films
 from ratefive.services.enriching.coverage import require_films
 from ratefive.services.enriching.describing import describe_films
@@ -9,10 +10,9 @@ from ratefive.services.enriching.retraining import train_if_outdated, train_if_u
 from ratefive.services.enriching.updates import RELEASE, needs_release
 from ratefive.services.enriching.wikimedia import Wikimedia
 from ratefive.services.imports.rematching import match_again
-from ratefive.services.modelling.replacing import load_and_train
-from ratefive.services.operations.jobs import note_finished
-from ratefive.services.operations.readiness import has_data_set
-from ratefive.services.progress import Report, part
+from ratefive.services.jobs.progress import Report, part
+from ratefive.services.jobs.readiness import has_data_set
+from ratefive.services.jobs.runner import note_finished
 from ratefive.services.site import Site
 
 

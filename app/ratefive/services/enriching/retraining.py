@@ -1,10 +1,10 @@
 """Remembers that the snapshots know less than the catalogue, so that a job trains only then."""
 
 from ratefive.services.catalogue.films import active_data_set
-from ratefive.services.modelling import snapshots, training
-from ratefive.services.operations import jobs
-from ratefive.services.progress import Report
+from ratefive.services.jobs import runner
+from ratefive.services.jobs.progress import Report
 from ratefive.services.site import Site
+from ratefive.services.training import snapshots, trainer
 from ratefive.store import site_values
 from ratefive.store.database import Connection
 
@@ -18,8 +18,8 @@ def outdate_snapshots(site: Site, connection: Connection) -> None:
 def train_if_untrained(site: Site, report: Report) -> None:
     """Train unless the snapshot in service knows the active data set."""
     if not _has_snapshot(site, after=0):
-        snapshot = training.train(site, {}, report)
-        jobs.note_finished(site, f"Trained snapshot {snapshot.number}.")
+        snapshot = trainer.train(site, {}, report)
+        runner.note_finished(site, f"Trained snapshot {snapshot.number}.")
 
 
 def train_if_outdated(site: Site, report: Report) -> str:
@@ -28,7 +28,7 @@ def train_if_outdated(site: Site, report: Report) -> str:
         outdated = site_values.get(connection, site_values.Name.LAST_OUTDATED_SNAPSHOT)
     if _has_snapshot(site, after=outdated or 0):
         return ""
-    return training.train(site, {}, report).outcome
+    return trainer.train(site, {}, report).outcome
 
 
 def _has_snapshot(site: Site, after: int) -> bool:

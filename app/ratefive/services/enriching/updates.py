@@ -2,9 +2,9 @@
 
 from contextlib import suppress
 
-from ratefive.errors import BusyError
-from ratefive.services.catalogue.releases import RELEASES
-from ratefive.services.operations import jobs
+from ratefive.domain.errors import BusyError
+from ratefive.services.datasets.releases import RELEASES
+from ratefive.services.jobs import runner
 from ratefive.services.site import Site
 from ratefive.store import data_sets, site_values
 
@@ -23,17 +23,17 @@ def start(site: Site) -> None:
 
 
 def resume_if_cut_off(site: Site) -> None:
-    last = jobs.status(site)
-    if not last or (last.name, last.state) != ("update", jobs.State.CUT_OFF):
+    last = runner.status(site)
+    if not last or (last.name, last.state) != ("update", runner.State.CUT_OFF):
         return
     with site.database.reading() as connection:
         resumptions = site_values.get(connection, site_values.Name.UPDATE_RESUMPTIONS) or 0
-    if resumptions < MOST_RESUMPTIONS and not jobs.is_cancelled(site):
+    if resumptions < MOST_RESUMPTIONS and not runner.is_cancelled(site):
         with suppress(BusyError):  # another worker was quicker
             _start(site, resumptions + 1)
 
 
 def _start(site: Site, resumptions: int) -> None:
-    jobs.start(site, "update")
+    runner.start(site, "update")
     with site.database.writing() as connection:
         site_values.put(connection, site_values.Name.UPDATE_RESUMPTIONS, resumptions)

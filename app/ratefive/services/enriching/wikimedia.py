@@ -11,9 +11,9 @@ from urllib.parse import urlsplit
 import requests
 from werkzeug.http import parse_date
 
-from ratefive.errors import RateFiveError
+from ratefive.domain.errors import RateFiveError
 from ratefive.formats import wikidata, wikipedia
-from ratefive.services.progress import Report
+from ratefive.services.jobs.progress import Report
 from ratefive.settings import Settings
 
 T = TypeVar("T")

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from ratefive.films import Film
+from ratefive.domain.films import Film
 from ratefive.services.catalogue.films import films_in_order
-from ratefive.services.exploring.atlas import Atlas
+from ratefive.services.exploring.results import Atlas
 from ratefive.services.site import Site
-from ratefive_models.choosing import NO_FILM
 from ratefive_models.data import Rows
+from ratefive_models.topk import NO_FILM
 
 
 @dataclass(frozen=True)

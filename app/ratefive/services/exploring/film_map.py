@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ratefive.entries import Answers
-from ratefive.films import Film
-from ratefive.profiles import Profile
+from ratefive.domain.entries import Answers
+from ratefive.domain.films import Film
+from ratefive.domain.profiles import Profile
+from ratefive.domain.wording import with_year
 from ratefive.services.catalogue.films import films_by_id, films_in_order, search
-from ratefive.services.exploring.atlas import Atlas
+from ratefive.services.exploring.results import Atlas
 from ratefive.services.recommending.picks import picks
 from ratefive.services.site import Site
-from ratefive.wording import with_year
-from ratefive_models.exploring.results import FilmMap
+from ratefive_models.lab.exploring.results import FilmMap
 
 MOST_OWN_FILMS = 300  # the latest; more would bury the map
 NEIGHBOURS = 6

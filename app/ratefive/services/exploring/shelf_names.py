@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ratefive_models.data import Description
-from ratefive_models.exploring.results import Character, Shelves
+from ratefive_models.lab.exploring.results import Character, Shelves
 
 # A genre is named when this share of the shelf has it.
 MOST_OF_THEM, SOME_OF_THEM = 0.6, 0.2

@@ -5,18 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import softmax
 
-from ratefive.entries import Answers
-from ratefive.errors import NotFoundError
-from ratefive.films import Film
-from ratefive.profiles import NOBODY, Profile
+from ratefive.domain.entries import Answers
+from ratefive.domain.errors import NotFoundError
+from ratefive.domain.films import Film
+from ratefive.domain.paging import Paging
+from ratefive.domain.profiles import NOBODY, Profile
 from ratefive.services.catalogue.films import films_by_id
-from ratefive.services.exploring.atlas import Atlas
-from ratefive.services.modelling.snapshots import model_in_service
-from ratefive.services.paging import Paging
+from ratefive.services.exploring.results import Atlas
 from ratefive.services.recommending.similar import favourites
 from ratefive.services.site import Site
-from ratefive_models.choosing import best, films_left
+from ratefive.services.training.snapshots import model_in_service
 from ratefive_models.data import Floats, Mask
+from ratefive_models.topk import best, films_left
 
 # How much of a shelf's usual appeal is discounted. At 0 the famous shelves lead for everyone, and
 # at 1 a tiny shelf leads on a whim.

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from statistics import fmean
 
-from ratefive.entries import Answers
-from ratefive.films import Film
+from ratefive.domain.entries import Answers
+from ratefive.domain.films import Film
 from ratefive.services.catalogue.films import films_in_order
-from ratefive.services.exploring.atlas import Atlas
+from ratefive.services.exploring.results import Atlas
 from ratefive.services.site import Site
 from ratefive_models.data import telling
 

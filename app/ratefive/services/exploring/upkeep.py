@@ -3,15 +3,15 @@
 import time
 from contextlib import suppress
 
-from ratefive.errors import BusyError
-from ratefive.services.exploring.atlas import current
-from ratefive.services.modelling import snapshots
-from ratefive.services.operations import jobs
+from ratefive.domain.errors import BusyError
+from ratefive.services.exploring.results import current
+from ratefive.services.jobs import runner
 from ratefive.services.site import Site
+from ratefive.services.training import snapshots
 from ratefive.store import data_sets
 
 # A job that failed or was killed, as for want of memory, would probably go the same way at once.
-SECONDS_BEFORE_RETRY = {jobs.State.FAILED: 600, jobs.State.CUT_OFF: 60}
+SECONDS_BEFORE_RETRY = {runner.State.FAILED: 600, runner.State.CUT_OFF: 60}
 
 
 def snapshot_to_explore(site: Site) -> int | None:
@@ -22,8 +22,8 @@ def snapshot_to_explore(site: Site) -> int | None:
     return serving.number if serving and active and serving.record.is_of(active) else None
 
 
-def status(site: Site) -> jobs.Status | None:
-    return jobs.status(site, jobs.Lane.EXPLORE)
+def status(site: Site) -> runner.Status | None:
+    return runner.status(site, runner.Lane.EXPLORE)
 
 
 def explore_if_due(site: Site) -> None:
@@ -32,11 +32,11 @@ def explore_if_due(site: Site) -> None:
         return
     if snapshot_to_explore(site) and _may_start(site):
         with suppress(BusyError, OSError):  # another worker was quicker, or the disk is full
-            jobs.start(site, "explore")
+            runner.start(site, "explore")
 
 
 def _may_start(site: Site) -> bool:
-    if jobs.is_running(site):
+    if runner.is_running(site):
         return False
     if (last := status(site)) is None:
         return True

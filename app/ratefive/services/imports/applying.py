@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from ratefive.imports import Finding, ImportedRow, Outcome
-from ratefive.services.catalogue.matching import Match
+from ratefive.domain.imports import Finding, ImportedRow, Outcome
+from ratefive.services.matching.matcher import Match
 from ratefive.store import entries, imports
 from ratefive.store.database import Connection
 

@@ -4,17 +4,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from ratefive.entries import Entry, Kind
-from ratefive.films import Film
+from ratefive.domain.dedupe import weighed
+from ratefive.domain.entries import Entry, Kind
+from ratefive.domain.films import Film
+from ratefive.domain.imports import UNMATCHED, ImportedRow
+from ratefive.domain.personal import PersonalRow
+from ratefive.domain.precedence import Verdict, arrival, weigh
 from ratefive.formats.personal.letterboxd_import import write_for_letterboxd, zip_parts
 from ratefive.formats.personal.own_export import write_export
-from ratefive.imports import UNMATCHED, ImportedRow
-from ratefive.personal import PersonalRow
-from ratefive.precedence import Verdict, arrival, weigh
-from ratefive.services.catalogue.matching import portable_name
-from ratefive.services.imports.subjects import weighed
+from ratefive.services.matching.matcher import portable_name
+from ratefive.services.ratings import profiles
 from ratefive.services.site import Site
-from ratefive.services.visitors import profiles
 from ratefive.store import entries, films, imports
 
 

@@ -4,14 +4,15 @@ import secrets
 from collections.abc import Sequence
 from enum import StrEnum
 
-from ratefive.entries import Kind
-from ratefive.errors import NotFoundError
-from ratefive.films import Film
-from ratefive.personal import PersonalRow
+from ratefive.domain.entries import Kind
+from ratefive.domain.errors import NotFoundError
+from ratefive.domain.films import Film
+from ratefive.domain.personal import PersonalRow
+from ratefive.services.accounts import visits
 from ratefive.services.imports.exporting import everything
+from ratefive.services.ratings import entries, profiles
 from ratefive.services.recommending.picks import picks
 from ratefive.services.site import Site
-from ratefive.services.visitors import entries, profiles, visits
 from ratefive.store import feeds
 
 

@@ -4,17 +4,17 @@ import hashlib
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
-from ratefive.errors import BadInputError, NotFoundError
+from ratefive.domain.dedupe import subject
+from ratefive.domain.errors import BadInputError, NotFoundError
+from ratefive.domain.imports import Finding, Import, Outcome
+from ratefive.domain.personal import Hints, PersonalFile
+from ratefive.domain.profiles import Profile
 from ratefive.formats.personal import read_personal_file
-from ratefive.imports import Finding, Import, Outcome
-from ratefive.personal import Hints, PersonalFile
-from ratefive.profiles import Profile
+from ratefive.services.accounts import newcomers
 from ratefive.services.catalogue.films import item_noun
-from ratefive.services.catalogue.matching import Match, match
 from ratefive.services.imports.applying import apply, finding_from
-from ratefive.services.imports.subjects import subject
+from ratefive.services.matching.matcher import Match, match
 from ratefive.services.site import Site
-from ratefive.services.visitors import newcomers
 from ratefive.store import imports, profiles
 from ratefive.store.database import Connection
 

@@ -5,13 +5,13 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
-from ratefive.imports import Finding, ImportedRow
-from ratefive.personal import PersonalRow
+from ratefive.domain.dedupe import subject
+from ratefive.domain.imports import Finding, ImportedRow
+from ratefive.domain.personal import PersonalRow
 from ratefive.services.catalogue.films import item_noun
-from ratefive.services.catalogue.matching import match
 from ratefive.services.imports.applying import apply, finding_from
-from ratefive.services.imports.subjects import subject
-from ratefive.services.progress import Report
+from ratefive.services.jobs.progress import Report
+from ratefive.services.matching.matcher import match
 from ratefive.services.site import Site
 from ratefive.store import imports
 from ratefive.store.database import in_batches

@@ -3,15 +3,15 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from ratefive.errors import BadInputError, NotFoundError
-from ratefive.films import Film
-from ratefive.imports import MATCHED, UNMATCHED, Finding, Import, ImportedRow, Outcome
+from ratefive.domain.dedupe import subject
+from ratefive.domain.errors import BadInputError, NotFoundError
+from ratefive.domain.films import Film
+from ratefive.domain.imports import MATCHED, UNMATCHED, Finding, Import, ImportedRow, Outcome
+from ratefive.domain.paging import Paging
 from ratefive.services.catalogue.films import catalogue, films_by_id, films_in_order, search
-from ratefive.services.catalogue.matching import match
 from ratefive.services.imports.applying import apply, finding_from
 from ratefive.services.imports.importing import own_import
-from ratefive.services.imports.subjects import subject
-from ratefive.services.paging import Paging
+from ratefive.services.matching.matcher import match
 from ratefive.services.site import Site
 from ratefive.store import imports
 from ratefive.store.database import Connection

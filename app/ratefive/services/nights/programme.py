@@ -4,13 +4,13 @@ import hmac
 from dataclasses import dataclass
 from datetime import datetime
 
-from ratefive.errors import BadInputError
-from ratefive.services.modelling.snapshots import model_in_service
-from ratefive.services.nights.seating import open_night
+from ratefive.domain.errors import BadInputError
+from ratefive.services.nights.membership import open_night
+from ratefive.services.ratings.entries import RATINGS_FOR_PICKS, rating_count
 from ratefive.services.recommending.group_picks import GroupPick, group_picks
 from ratefive.services.recommending.steering import UNSTEERED, Steering, allowed_films
 from ratefive.services.site import Site
-from ratefive.services.visitors.entries import RATINGS_FOR_PICKS, rating_count
+from ratefive.services.training.snapshots import model_in_service
 from ratefive.store import nights, visitors
 from ratefive.store.database import Connection
 from ratefive.store.nights import Night

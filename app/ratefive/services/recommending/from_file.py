@@ -3,13 +3,13 @@
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from ratefive.entries import Answer, Kind
-from ratefive.films import Film
+from ratefive.domain.entries import Answer, Kind
+from ratefive.domain.films import Film
+from ratefive.domain.personal import Hints, PersonalFile, PersonalRow, UnreadableRow
 from ratefive.formats.personal import read_personal_file
 from ratefive.formats.personal.settling import recency
-from ratefive.personal import Hints, PersonalFile, PersonalRow, UnreadableRow
 from ratefive.services.catalogue.films import films_by_id, item_noun
-from ratefive.services.catalogue.matching import Match, match
+from ratefive.services.matching.matcher import Match, match
 from ratefive.services.recommending.picks import Pick, picks
 from ratefive.services.site import Site
 

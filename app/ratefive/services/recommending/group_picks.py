@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ratefive.entries import Answers
-from ratefive.films import Film
+from ratefive.domain.entries import Answers
+from ratefive.domain.films import Film
 from ratefive.services.catalogue.films import films_in_order
-from ratefive.services.modelling.snapshots import model_in_service
 from ratefive.services.recommending.steering import UNSTEERED, Steering, allowed_films
 from ratefive.services.site import Site
+from ratefive.services.training.snapshots import model_in_service
 
 # Each person costs as much as a request for picks, and each rules out more films.
 MOST_PEOPLE = 12

@@ -7,11 +7,10 @@ from itertools import chain
 
 import numpy as np
 
-from ratefive.entries import Answers
-from ratefive.films import Film
-from ratefive.profiles import NOBODY, Profile
+from ratefive.domain.entries import Answers
+from ratefive.domain.films import Film
+from ratefive.domain.profiles import NOBODY, Profile
 from ratefive.services.catalogue.films import films_by_id, films_in_order
-from ratefive.services.modelling.snapshots import model_in_service
 from ratefive.services.recommending.steering import (
     UNSTEERED,
     Steering,
@@ -19,6 +18,7 @@ from ratefive.services.recommending.steering import (
     open_to_picks,
 )
 from ratefive.services.site import Site
+from ratefive.services.training.snapshots import model_in_service
 from ratefive_models.data import LOVED_STARS
 
 MOST_PICKS = 100

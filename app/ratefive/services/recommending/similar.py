@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ratefive.entries import Answers
-from ratefive.films import Film
+from ratefive.domain.entries import Answers
+from ratefive.domain.films import Film
 from ratefive.services.catalogue.films import film, films_by_id, films_in_order
-from ratefive.services.modelling.snapshots import model_in_service
 from ratefive.services.site import Site
+from ratefive.services.training.snapshots import model_in_service
 from ratefive_models.data import LOVED_STARS
 
 MOST_ROWS = 3

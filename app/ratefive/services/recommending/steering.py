@@ -7,12 +7,12 @@ from typing import Any, Self
 
 import numpy as np
 
-from ratefive.entries import Answer, Answers, Kind
-from ratefive.errors import BadInputError
-from ratefive.services.modelling.snapshots import Model, model_in_service
+from ratefive.domain.entries import Answer, Answers, Kind
+from ratefive.domain.errors import BadInputError
 from ratefive.services.site import Site
+from ratefive.services.training.snapshots import Model, model_in_service
+from ratefive_models.content.facets import Labels
 from ratefive_models.data import Mask
-from ratefive_models.picks.facets import Labels
 
 YEARS = range(3000)
 RUNTIMES = range(1, 10_000)

@@ -5,10 +5,10 @@ from http import HTTPStatus
 from flask import Blueprint, abort, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 
-from ratefive.errors import BadInputError, TooManyAttemptsError
-from ratefive.services.operations import admin_access
+from ratefive.domain.errors import BadInputError, TooManyAttemptsError
+from ratefive.services.accounts import admin_access
 from ratefive.web.context import client_address, site, wants_json
-from ratefive.web.errors import status_for
+from ratefive.web.middleware.errors import status_for
 
 blueprint = Blueprint("access", __name__)
 

@@ -5,8 +5,8 @@ from http import HTTPStatus
 from flask import Blueprint, Response, flash, redirect, render_template, send_file, url_for
 from flask.typing import ResponseReturnValue
 
-from ratefive.errors import RateFiveError
-from ratefive.services.operations import backups
+from ratefive.domain.errors import RateFiveError
+from ratefive.services.backups import backups
 from ratefive.web.context import site
 
 blueprint = Blueprint("backups", __name__, url_prefix="/backups")

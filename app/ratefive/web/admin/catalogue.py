@@ -3,7 +3,7 @@
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
-from ratefive.services.exploring import atlas as atlases
+from ratefive.services.exploring import results as atlases
 from ratefive.services.exploring import upkeep
 from ratefive.web.admin import catalogue_charts
 from ratefive.web.admin.jobs import start_job

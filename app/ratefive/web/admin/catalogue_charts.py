@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 
-from ratefive.services.exploring.atlas import ClusterReport, Curve, FactStudy
+from ratefive.services.exploring.results import ClusterReport, Curve, FactStudy
 from ratefive.web.charts import ACCENT, FAINT, Chart, axis, bars, heat_map, in_rows, labels, rounded
 
 HIGH_INFLATION = 5  # the usual rule of thumb

@@ -6,7 +6,7 @@ from io import BytesIO
 from flask import Blueprint, flash, redirect, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
-from ratefive.errors import BadInputError, NotFoundError
+from ratefive.domain.errors import BadInputError, NotFoundError
 from ratefive.services.comparing import keeping, reports
 from ratefive.services.comparing.options import (
     COMPARE_OPTIONS,
@@ -15,8 +15,8 @@ from ratefive.services.comparing.options import (
     TUNE_OPTIONS,
 )
 from ratefive.services.comparing.reports import COMPARISONS, TUNINGS, ComparisonReport
-from ratefive.services.modelling import kept_settings
-from ratefive.services.options import as_arguments
+from ratefive.services.jobs.options import as_arguments
+from ratefive.services.training import kept_settings
 from ratefive.web.admin import compare_charts
 from ratefive.web.admin.jobs import start_job
 from ratefive.web.context import site

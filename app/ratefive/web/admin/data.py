@@ -6,21 +6,15 @@ from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from ratefive import starter
-from ratefive.errors import BadInputError, BusyError
-from ratefive.services.catalogue import (
-    downloads,
-    films,
-    releases,
-    table_drafts,
-    table_options,
-    uploads,
-)
-from ratefive.services.operations import jobs
-from ratefive.services.operations.overview import overview
-from ratefive.services.options import as_arguments
+from ratefive.domain.errors import BadInputError, BusyError
+from ratefive.services.catalogue import films
+from ratefive.services.datasets import downloads, releases, table_drafts, table_options, uploads
+from ratefive.services.datasets.overview import overview
+from ratefive.services.jobs import runner
+from ratefive.services.jobs.options import as_arguments
 from ratefive.web.admin import uploading
 from ratefive.web.context import site
-from ratefive.web.errors import status_for
+from ratefive.web.middleware.errors import status_for
 
 blueprint = Blueprint("data", __name__, url_prefix="/data")
 blueprint.url_value_preprocessor(uploading.make_room)
@@ -79,7 +73,7 @@ def archive() -> ResponseReturnValue:
 @blueprint.post("/tables")
 def tables() -> ResponseReturnValue:
     table_drafts.keep_texts(site(), request.form)
-    if jobs.is_running(site()):  # it may be reading the kept files
+    if runner.is_running(site()):  # it may be reading the kept files
         raise BusyError("Another job is running; wait for it to end, or cancel it.")
     for table in table_drafts.TABLES:
         if file := request.files.get(table):
@@ -93,5 +87,5 @@ def tables() -> ResponseReturnValue:
 
 
 def _load(*arguments: str) -> ResponseReturnValue:
-    jobs.start(site(), "load", "--train", *arguments)
+    runner.start(site(), "load", "--train", *arguments)
     return redirect(url_for(".page"), HTTPStatus.SEE_OTHER)

@@ -5,16 +5,16 @@ from http import HTTPStatus
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from ratefive.errors import BadInputError, BusyError
-from ratefive.services.catalogue import uploads
-from ratefive.services.catalogue.releases import Release
+from ratefive.domain.errors import BadInputError, BusyError
+from ratefive.services.datasets import uploads
+from ratefive.services.datasets.releases import Release
 from ratefive.services.enriching import posters, updates
 from ratefive.services.enriching.coverage import coverage
-from ratefive.services.operations import jobs
+from ratefive.services.jobs import runner
 from ratefive.web.admin import uploading
 from ratefive.web.admin.jobs import start_job
 from ratefive.web.context import site
-from ratefive.web.errors import status_for
+from ratefive.web.middleware.errors import status_for
 
 blueprint = Blueprint("descriptions", __name__)
 blueprint.url_value_preprocessor(uploading.make_room)
@@ -59,7 +59,7 @@ def upload() -> ResponseReturnValue:
         if not chosen or len(streams) < len(chosen):
             raise BadInputError("Choose one or more of Kaggle's files, with different names.")
         with uploads.saved(site(), streams) as folder:
-            jobs.start(site(), "enrich", *(str(folder / name) for name in streams))
+            runner.start(site(), "enrich", *(str(folder / name) for name in streams))
     except (BadInputError, BusyError) as error:
         flash(str(error), "error")
         return page(), status_for(error)

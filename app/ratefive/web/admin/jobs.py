@@ -6,10 +6,10 @@ from http import HTTPStatus
 from flask import Blueprint, flash, redirect, url_for
 from flask.typing import ResponseReturnValue
 
-from ratefive.errors import BadInputError, BusyError
-from ratefive.services.operations import jobs
+from ratefive.domain.errors import BadInputError, BusyError
+from ratefive.services.jobs import runner
 from ratefive.web.context import site
-from ratefive.web.errors import status_for
+from ratefive.web.middleware.errors import status_for
 
 blueprint = Blueprint("jobs", __name__)
 
@@ -19,7 +19,7 @@ def start_job(
 ) -> ResponseReturnValue:
     """For a form on the blueprint's `page`, which comes back with the cause if it is refused."""
     try:
-        jobs.start(site(), name, *arguments())
+        runner.start(site(), name, *arguments())
     except (BadInputError, BusyError) as error:
         flash(str(error), "error")
         return page(), status_for(error)
@@ -27,13 +27,13 @@ def start_job(
 
 
 @blueprint.app_template_global()
-def job_status() -> jobs.Status | None:
-    return jobs.status(site())
+def job_status() -> runner.Status | None:
+    return runner.status(site())
 
 
 @blueprint.get("/job")
 def progress() -> ResponseReturnValue:
-    status = jobs.status(site())
+    status = runner.status(site())
     if status is None or not status.running:
         return {"running": False}
     return {"running": True, "stage": status.stage, "share": status.share, "left": status.time_left}
@@ -41,5 +41,5 @@ def progress() -> ResponseReturnValue:
 
 @blueprint.post("/job/cancel")
 def cancel() -> ResponseReturnValue:
-    jobs.cancel(site())
+    runner.cancel(site())
     return redirect(url_for("admin.model.page"), HTTPStatus.SEE_OTHER)

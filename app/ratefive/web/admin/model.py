@@ -5,14 +5,14 @@ from http import HTTPStatus
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from ratefive.errors import BadInputError
-from ratefive.services.modelling import kept_settings, options, snapshots
-from ratefive.services.operations.overview import overview
-from ratefive.services.options import as_arguments
+from ratefive.domain.errors import BadInputError
+from ratefive.services.datasets.overview import overview
+from ratefive.services.jobs.options import as_arguments
+from ratefive.services.training import kept_settings, options, snapshots
 from ratefive.web.admin import quality_charts
 from ratefive.web.admin.jobs import start_job
 from ratefive.web.context import site
-from ratefive.web.errors import status_for
+from ratefive.web.middleware.errors import status_for
 
 blueprint = Blueprint("model", __name__)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ratefive.services.modelling.snapshots import Snapshot
+from ratefive.services.training.snapshots import Snapshot
 from ratefive.web.charts import Chart, axis
 
 

@@ -4,8 +4,8 @@ from flask import request, session
 from werkzeug.datastructures import FileStorage
 from werkzeug.utils import secure_filename
 
-from ratefive.services.catalogue import uploads
-from ratefive.services.operations import admin_access
+from ratefive.services.accounts import admin_access
+from ratefive.services.datasets import uploads
 from ratefive.web.context import site
 
 LONGEST_FILE_NAME = 100

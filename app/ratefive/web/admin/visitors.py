@@ -4,13 +4,13 @@ from flask import Blueprint, flash, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug import Response
 
-from ratefive.errors import BadInputError
-from ratefive.services.visitors import accounts, roster
-from ratefive.services.visitors.admission import Admission, admission, set_admission
-from ratefive.services.visitors.names import LONGEST_NAME
+from ratefive.domain.errors import BadInputError
+from ratefive.services.accounts import accounts, roster
+from ratefive.services.accounts.admission import Admission, admission, set_admission
+from ratefive.services.accounts.names import LONGEST_NAME
 from ratefive.web import forms
 from ratefive.web.context import site
-from ratefive.web.errors import status_for
+from ratefive.web.middleware.errors import status_for
 
 blueprint = Blueprint("visitors", __name__, url_prefix="/visitors")
 

@@ -5,12 +5,12 @@ from flask import request
 from flask.blueprints import BlueprintSetupState
 from werkzeug.exceptions import RequestEntityTooLarge
 
-from ratefive.entries import Answer, Kind
-from ratefive.errors import BadInputError
-from ratefive.profiles import Profile
+from ratefive.domain.entries import Answer, Kind
+from ratefive.domain.errors import BadInputError
+from ratefive.domain.profiles import Profile
 from ratefive.services.catalogue import films
+from ratefive.services.ratings import profiles
 from ratefive.services.recommending import picks, similar, steering
-from ratefive.services.visitors import profiles
 from ratefive.web.api import group_picks
 from ratefive.web.api.schemas import (
     ERROR,

@@ -5,7 +5,7 @@ from typing import Self
 from apiflask import APIBlueprint
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from ratefive.entries import Answer, Answers, Kind
+from ratefive.domain.entries import Answer, Answers, Kind
 from ratefive.services.catalogue import films
 from ratefive.services.recommending.group_picks import MOST_PEOPLE, GroupPick, group_picks
 from ratefive.web.api.schemas import MOST_RATINGS, Count, FilmOut, RatingIn, SteeringIn

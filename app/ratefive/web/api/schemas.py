@@ -12,7 +12,7 @@ from pydantic import (
     model_validator,
 )
 
-from ratefive.films import Film, OutsideId, imdb_id_of, outside_ids
+from ratefive.domain.films import Film, OutsideId, imdb_id_of, outside_ids
 from ratefive.services.catalogue.films import LONGEST_SEARCH
 from ratefive.services.recommending.picks import MOST_PICKS, Pick
 from ratefive.services.recommending.steering import Filter, Steering

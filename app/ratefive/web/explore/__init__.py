@@ -7,13 +7,13 @@ from typing import Any
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
-from ratefive.entries import Answers
-from ratefive.profiles import Profile
+from ratefive.domain.entries import Answers
+from ratefive.domain.profiles import Profile
 from ratefive.services.catalogue.films import films_in_order
-from ratefive.services.exploring import atlas as atlases
 from ratefive.services.exploring import film_map, shelves, taste, upkeep
-from ratefive.services.exploring.atlas import Atlas
-from ratefive.services.visitors import entries, profiles
+from ratefive.services.exploring import results as atlases
+from ratefive.services.exploring.results import Atlas
+from ratefive.services.ratings import entries, profiles
 from ratefive.web import forms
 from ratefive.web.context import site, visitor
 from ratefive.web.explore import data_charts, map_chart, taste_charts

@@ -5,9 +5,9 @@ from typing import TypeVar
 
 import numpy as np
 
-from ratefive.films import Film
-from ratefive.profiles import Attribute
-from ratefive.services.exploring.atlas import Atlas, Census, Tally
+from ratefive.domain.films import Film
+from ratefive.domain.profiles import Attribute
+from ratefive.services.exploring.results import Atlas, Census, Tally
 from ratefive.web.charts import (
     ACCENT,
     PLAIN,
@@ -20,8 +20,8 @@ from ratefive.web.charts import (
     labels,
     rounded,
 )
-from ratefive.web.nouns import nouns
-from ratefive.web.presenting import stars_in_words
+from ratefive.web.templating.filters import stars_in_words
+from ratefive.web.templating.nouns import nouns
 
 Key = TypeVar("Key")
 

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from ratefive.errors import BadInputError
+from ratefive.domain.errors import BadInputError
 from ratefive.services.exploring.film_map import Dot, MapView
 from ratefive.web.charts import ACCENT, FAINT, INK, PAPER, Chart, Trace, label, labels, rounded
-from ratefive.web.nouns import nouns
+from ratefive.web.templating.nouns import nouns
 
 COLOURS = 10  # as many as charts.css has
 OTHER = "Other"

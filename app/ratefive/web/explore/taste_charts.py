@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from ratefive.entries import HALF_STARS
-from ratefive.services.exploring.atlas import Census
+from ratefive.domain.entries import HALF_STARS
+from ratefive.services.exploring.results import Census
 from ratefive.services.exploring.taste import Kind, Taste
 from ratefive.web.charts import ACCENT, FAINT, PLAIN, Chart, axis, dots, in_rows, labels, rounded
-from ratefive.web.nouns import noun, nouns, wording
+from ratefive.web.templating.nouns import noun, nouns, wording
 
 MOST_KINDS = 10
 HIGH_STARS = 4

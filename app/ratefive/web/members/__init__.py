@@ -2,9 +2,9 @@
 
 from flask import Blueprint
 
-from ratefive.services.visitors.admission import admission
-from ratefive.services.visitors.names import LONGEST_NAME
-from ratefive.services.visitors.passwords import SHORTEST_PASSWORD
+from ratefive.services.accounts.admission import admission
+from ratefive.services.accounts.names import LONGEST_NAME
+from ratefive.services.accounts.passwords import SHORTEST_PASSWORD
 from ratefive.web.context import member, site
 from ratefive.web.members import account, sharing, signing
 

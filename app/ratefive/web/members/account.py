@@ -3,13 +3,14 @@
 from flask import Blueprint, flash, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from ratefive.errors import BadInputError, NotAllowedError, TooManyAttemptsError
+from ratefive.domain.errors import BadInputError, NotAllowedError, TooManyAttemptsError
+from ratefive.services.accounts import accounts
 from ratefive.services.imports import held_files
-from ratefive.services.visitors import accounts, entries
+from ratefive.services.ratings import entries
 from ratefive.web import forms
 from ratefive.web.context import client_address, member, site, visitor
-from ratefive.web.errors import status_for
 from ratefive.web.members import cookie
+from ratefive.web.middleware.errors import status_for
 
 blueprint = Blueprint("account", __name__, url_prefix="/account")
 

@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 
 from flask import g, session
 
-from ratefive.errors import BadInputError
-from ratefive.services.visitors import accounts, names, visits
+from ratefive.domain.errors import BadInputError
+from ratefive.services.accounts import accounts, names, visits
 from ratefive.web.context import member, site, visitor
 
 MOST_ASIDE = 8  # guests, and as many members' names: a cookie holds 4 kB
@@ -103,6 +103,6 @@ def _free_label() -> str:
 
 def _forget_person() -> None:
     # Without its token, no form that was opened as this person can be sent as the next.
-    for name in ("visitor", "member", "label", "csrf_token", "receipt", "_flashes"):
+    for name in ("visitor", "member", "label", "csrf_token", "toast", "_flashes"):
         session.pop(name, None)
     g.member = None

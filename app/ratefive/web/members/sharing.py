@@ -4,12 +4,12 @@ from flask import Blueprint, flash, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug import Response
 
-from ratefive.errors import BadInputError, NotFoundError
-from ratefive.services.visitors import entries
+from ratefive.domain.errors import BadInputError, NotFoundError
+from ratefive.services.ratings import entries
 from ratefive.web import forms
 from ratefive.web.context import site
-from ratefive.web.errors import status_for
 from ratefive.web.members import cookie
+from ratefive.web.middleware.errors import status_for
 
 blueprint = Blueprint("sharing", __name__, url_prefix="/someone-else")
 

@@ -4,13 +4,13 @@ from flask import Blueprint, flash, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug import Response
 
-from ratefive.errors import BadInputError, TooManyAttemptsError
-from ratefive.services.visitors import accounts
+from ratefive.domain.errors import BadInputError, TooManyAttemptsError
+from ratefive.services.accounts import accounts
 from ratefive.web import forms
 from ratefive.web.context import client_address, member, site, visitor
-from ratefive.web.errors import status_for
 from ratefive.web.members import cookie
 from ratefive.web.members.account import rating_count
+from ratefive.web.middleware.errors import status_for
 
 blueprint = Blueprint("signing", __name__)
 

@@ -1,0 +1,1 @@
+"""Guests, members and the admin: who they are, and what they may do."""

@@ -1,0 +1,1 @@
+"""Loading a data set of ratings, and switching to it."""

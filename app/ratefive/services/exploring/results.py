@@ -1,0 +1,81 @@
+"""The atlas: all that the Explore pages show, as the `explore` job left it."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+import numpy as np
+
+from ratefive.services.jobs.results import Results
+from ratefive.services.site import Site
+from ratefive.services.training.film_rows import FilmRows
+from ratefive.store import data_sets
+from ratefive_models.lab.exploring.results import (
+    Census,
+    Clustering,
+    ClusterStudy,
+    Curve,
+    FactStudy,
+    FilmMap,
+    RatedAlike,
+    Rules,
+    Shelves,
+    Tally,
+)
+
+__all__ = ["Census", "Clustering", "Curve", "FactStudy", "Tally"]
+
+
+@dataclass(frozen=True)
+class Label:
+    """Enough of a film to draw a dot for it."""
+
+    title: str  # with its year
+    genres: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Atlas(FilmRows):
+    """Its films are those that the data set's people have rated."""
+
+    data_set_id: int
+    snapshot: int
+    person_count: int
+    census: Census
+    shelves: Shelves
+    shelf_names: list[str]
+    rules: Rules
+    rated_alike: RatedAlike
+    landmarks: list[Label]
+    film_map: FilmMap | None = None
+    fact_study: FactStudy | None = None
+
+    def best_ids(self, count: int) -> list[int]:
+        return self.ids_of(np.argsort(-self.census.steady_means, kind="stable")[:count])
+
+
+@dataclass(frozen=True)
+class ClusterReport:
+    made_at: datetime
+    data_set_name: str
+    fingerprint: str
+    film_count: int  # from which the sample was drawn
+    titles: list[str]  # of the sample
+    study: ClusterStudy
+
+    def place_of(self, method: str | None) -> int:
+        """Among the study's clusterings. The first stands in for one that it lacks."""
+        methods = [each.method for each in self.study.clusterings]
+        return methods.index(method) if method in methods else 0
+
+
+ATLASES = Results("explore", Atlas)
+CLUSTER_REPORTS = Results("cluster", ClusterReport)
+
+
+def current(site: Site) -> Atlas | None:
+    """One that an earlier snapshot gave still serves, unless it is of another data set."""
+    if (atlas := ATLASES.latest(site)) is None:
+        return None
+    with site.database.reading() as connection:
+        active = data_sets.active(connection)
+    return atlas if active and active.id == atlas.data_set_id else None

@@ -1,0 +1,1 @@
+"""Long work: running it, watching it, and starting it when it is due."""

@@ -1,0 +1,1 @@
+"""Which film a row of a file, or of a data set, means."""

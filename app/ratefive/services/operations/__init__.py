@@ -1,1 +1,0 @@
-"""Running the site: jobs, the first start, and the admin’s access."""

@@ -1,0 +1,1 @@
+"""What visitors have told the site."""

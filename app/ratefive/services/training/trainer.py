@@ -1,0 +1,61 @@
+"""Trains, scores and publishes a snapshot."""
+
+import time
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import Any
+
+from ratefive.domain.errors import RateFiveError
+from ratefive.services.datasets.staging import Staged
+from ratefive.services.jobs.progress import Report, part, without_library_threads
+from ratefive.services.site import Site
+from ratefive.services.training import kept_settings, snapshots
+from ratefive.services.training.engines import open_engine
+from ratefive.services.training.gate import reason_to_hold_back
+from ratefive.services.training.snapshots import Model, Record, Snapshot
+from ratefive.services.training.training_data import gather
+from ratefive_models import training
+from ratefive_models.content.facets import Facets
+from ratefive_models.errors import ClusterError, DivergedError
+from ratefive_models.pipeline import FORMAT
+
+
+def train(
+    site: Site,
+    options: Mapping[str, Any],
+    report: Report,
+    spark_master: str | None = None,
+    staged: Staged | None = None,
+) -> Snapshot:
+    """On the active data set, or on a staged one, which becomes active with its snapshot."""
+    started = time.monotonic()
+    if not spark_master:
+        options = {**kept_settings.in_force(site, staged.data_set if staged else None), **options}
+    try:
+        with open_engine(site, options, spark_master, report) as engine, without_library_threads():
+            gathered = gather(site, part(report, 0, 0.15), staged=staged)
+            trained = training.train(gathered.data, engine.settings, part(report, 0.15, 0.98))
+    except (DivergedError, ClusterError) as error:
+        raise RateFiveError(f"{error} Nothing was published.") from error
+
+    report("Publishing", 0.98)
+    record = Record(
+        format=FORMAT,
+        trained_at=datetime.now(UTC).isoformat(timespec="seconds"),
+        seconds=time.monotonic() - started,
+        data_set_id=gathered.data_set.id,
+        data_set_name=gathered.data_set.name,
+        rating_count=gathered.data_set.rating_count,
+        visitor_rating_count=len(gathered.data.visitor_ratings.stars),
+        engine=engine.name,
+        settings=engine.recorded,
+        scores=trained.scores,
+        held_out=trained.held_out,
+    )
+    record = replace(record, held_back=reason_to_hold_back(site, record))
+    model = Model(
+        gathered.film_ids, trained.recommender, gathered.listed, Facets.of(gathered.data.films)
+    )
+    number = snapshots.publish(site, model, record, staged)
+    return Snapshot(number, record, in_service=not record.held_back, can_serve=True)

@@ -1,0 +1,109 @@
+"""Gathers the store's rows into the arrays that models learn from."""
+
+import zlib
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from ratefive.domain.films import Film
+from ratefive.domain.origins import main_languages
+from ratefive.services.catalogue.films import active_data_set
+from ratefive.services.datasets.scale import Scale
+from ratefive.services.datasets.staging import Staged
+from ratefive.services.jobs.progress import Report
+from ratefive.services.site import Site
+from ratefive.store import data_sets, films, visitors
+from ratefive.store.catalogue import catalogue_audiences
+from ratefive.store.data_sets import DataSet
+from ratefive.store.database import Connection
+from ratefive_models.data import Description, Mask, Ratings, Rows, TrainingData
+
+MOST_REPEATS_OF_A_TAG = 20  # a tag says little more after this many people have given it
+
+
+@dataclass(frozen=True)
+class Gathered:
+    data_set: DataSet
+    data: TrainingData
+    film_ids: Rows  # (films,) the permanent id of each row, ascending
+    listed: Mask  # (films,)
+    person_ids: list[str]  # the data set's own
+
+
+def gather(
+    site: Site, report: Report, *, with_visitors: bool = True, staged: Staged | None = None
+) -> Gathered:
+    """From the active data set, or from a staged one as if it were active."""
+    report("Reading ratings", 0)
+    with site.database.reading() as connection:
+        data_set = staged.data_set if staged else active_data_set(connection)
+        tags = {
+            each.movie_id: each.tags for each in data_sets.all_listings(connection, data_set.id)
+        }
+        listed = set(catalogue_audiences(connection, data_set))
+        given = visitors.all_ratings(connection, data_set.item_noun) if with_visitors else []
+        # A film that the data set lacks still tells of the taste of the visitor who rated it.
+        ids = sorted(listed | {film_id for _, film_id, _ in given})
+        described = films.by_id(connection, ids)
+        if staged:
+            described = {film_id: staged.revised(film) for film_id, film in described.items()}
+        film_ids = np.array(ids, np.int32)
+        people = data_sets.person_source_ids(connection, data_set.id)
+        data = TrainingData(
+            ratings=_data_set_ratings(connection, data_set, film_ids, report),
+            visitor_ratings=_visitor_ratings(given, film_ids),
+            films=[describe(described[each], tags.get(each, {})) for each in ids],
+            person_keys=np.array([zlib.crc32(each.encode()) for each in people], np.int64),
+            film_keys=film_ids.astype(np.int64),
+            groups=[each.groups for each in data_sets.person_profiles(connection, data_set.id)],
+        )
+    return Gathered(data_set, data, film_ids, np.array([each in listed for each in ids]), people)
+
+
+def _data_set_ratings(
+    connection: Connection, data_set: DataSet, film_ids: Rows, report: Report
+) -> Ratings:
+    scale = Scale(data_set.lowest_rating, data_set.highest_rating)
+    row_of = np.zeros(film_ids[-1] + 1, np.int32)
+    row_of[film_ids] = np.arange(len(film_ids))
+    lengths = np.zeros(data_set.person_count, np.int64)
+    rows = np.empty(data_set.rating_count, np.int32)
+    stars = np.empty(data_set.rating_count, np.float32)
+    done = 0
+    for batch in data_sets.read_ratings(connection, data_set.id, range(data_set.person_count)):
+        place = slice(done, done + len(batch))
+        rows[place], stars[place] = row_of[batch["film_id"]], scale.to_stars(batch["rating"])
+        np.add.at(lengths, batch["person"], 1)
+        done = place.stop
+        report("Reading ratings", done / data_set.rating_count)
+    return Ratings(np.concatenate(([0], np.cumsum(lengths))), rows, stars, len(film_ids))
+
+
+def _visitor_ratings(given: list[tuple[int, int, float]], film_ids: Rows) -> Ratings:
+    visitor_ids, rated, stars = np.array(given, np.float64).reshape(-1, 3).T
+    raters, people = np.unique(visitor_ids, return_inverse=True)
+    rows = np.searchsorted(film_ids, rated)
+    return Ratings.from_triples(
+        people, rows, stars, person_count=len(raters), film_count=len(film_ids)
+    )
+
+
+def describe(film: Film, given: Mapping[str, int]) -> Description:
+    """`given` has how many people gave each tag."""
+    tags = Counter({tag: min(count, MOST_REPEATS_OF_A_TAG) for tag, count in given.items()})
+    return Description(
+        title=film.title,
+        year=film.year,
+        genres=film.genres,
+        directors=film.facts.directors,
+        writers=film.facts.writers,
+        cast=film.facts.cast,
+        tags=(*tags.elements(), *film.facts.keywords),
+        summary=film.facts.summary or "",
+        runtime=film.facts.runtime,
+        languages=main_languages(film.facts),
+        budget=film.facts.budget,
+        revenue=film.facts.revenue,
+    )

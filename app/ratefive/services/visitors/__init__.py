@@ -1,1 +1,0 @@
-"""The people who use this site, and what they have told it."""

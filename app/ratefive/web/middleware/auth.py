@@ -1,0 +1,51 @@
+"""Before each request: who is this, and may they come in?"""
+
+from http import HTTPStatus
+
+from flask import abort, redirect, request, url_for
+from flask_wtf.csrf import CSRFError, validate_csrf
+from werkzeug import Response
+from wtforms import ValidationError
+
+from ratefive.services.accounts.admission import Admission, admission
+from ratefive.web.context import member, site, wants_json
+from ratefive.web.members import cookie
+
+# These are the same for everyone, or carry a secret of their own.
+IMPERSONAL = {"charts", "feeds", "health"}
+OPEN_TO_STRANGERS = {"admin", "members.signing"}
+
+
+def recognise() -> None:
+    if _is_personal():
+        cookie.recognise()
+
+
+def admit() -> Response | None:
+    if not _is_personal():
+        return None
+    areas = set(request.blueprints)
+    _check_page_is_theirs()
+    if member() or areas & OPEN_TO_STRANGERS or admission(site()) is not Admission.MEMBERS_ONLY:
+        return None
+    if wants_json():
+        abort(HTTPStatus.FORBIDDEN, "This site is for its members; sign in first.")
+    back = (
+        request.script_root + request.full_path.removesuffix("?")
+        if request.method == "GET"
+        else None
+    )
+    return redirect(url_for("members.signing.sign_in_page", next=back), HTTPStatus.SEE_OTHER)
+
+
+def _is_personal() -> bool:
+    return request.endpoint != "static" and IMPERSONAL.isdisjoint(request.blueprints)
+
+
+def _check_page_is_theirs() -> None:
+    """Or a tab opened as one person could fetch, by searching, forms that write to the next."""
+    if token := request.headers.get("X-Page-Token"):
+        try:
+            validate_csrf(token)
+        except ValidationError as error:
+            raise CSRFError from error

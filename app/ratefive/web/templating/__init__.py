@@ -1,0 +1,1 @@
+"""What templates can call on."""

@@ -1,0 +1,1 @@
+"""What is built from films' facts. It can be built again without retraining the rest."""

@@ -1,0 +1,184 @@
+"""Which films are parts of one series, and in what order, as far as titles and people tell.
+
+It misses the order of parts whose titles open differently, such as Batman Begins and The Dark
+Knight. Their people still show that they are akin.
+"""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import coo_array, csr_array
+from scipy.sparse.csgraph import connected_components
+
+from ratefive_models.content.facets import Labels
+from ratefive_models.data import Description, Mask, Rows
+
+# An earlier film with less than this share of a film's audience is a forgotten version, such as
+# the animated Lord of the Rings, rather than a part that has to be seen first.
+FIRST_PART_AUDIENCE = 0.25
+# Two people in common can be chance, even with a word, as with American Pie and American Beauty.
+SHARED_PEOPLE = 3
+# Further apart, it takes the same title to link two films: shared names are then old footage.
+LONGEST_GAP = 25
+# A company's regular is in this many of its films, and in few others. Less takes in a star's work.
+REGULAR_FILMS, REGULAR_SHARE = 4, 0.6
+# How many earlier namesakes a film is compared with. More finds little, at a quadratic cost.
+COMPARED_FILMS = 30
+
+_ARTICLE = re.compile(r"^(the|an?) ")
+_PART = re.compile(
+    r"(:| - | and the |,? (part|episode|chapter|vol\.?|volume) ).*"
+    r"|(?<=[^\W\d]) ?([2-9]|(?<= )(i{2,3}|iv|vi{0,3}|ix))(?![\w']).*"
+)
+_NUMBER = re.compile(r"\b([2-9]|i{2,3}|iv|vi{0,3}|ix|two|three)\b")
+_WORD = re.compile(r"\w+")
+
+
+@dataclass(frozen=True)
+class Series:
+    labels: Rows  # (films,) equal for the parts of one series
+    first_parts: Rows  # (films,) the film that surely comes first, or else the film itself
+    previous_parts: Rows  # (films,) the film that seems to come just before, or else itself
+    people: csr_array[np.bool_]  # (films, people)
+
+    def too_early(self, watched: Rows) -> Mask:
+        """The sequels whose first part is not among `watched`, shape (films,)."""
+        return _waiting(self.first_parts, watched)
+
+    def out_of_turn(self, watched: Rows) -> Mask:
+        """The films whose previous part is not among `watched`, shape (films,)."""
+        return _waiting(self.previous_parts, watched)
+
+    def among(self, films: Rows) -> "Kin":
+        credited = self.people[films].tocoo()
+        people = np.unique(credited.col, return_inverse=True)[1]
+        return Kin(self.labels[films], credited.row, people)
+
+
+@dataclass(frozen=True)
+class Kin:
+    """How a few films are related. They are numbered by their places among those few."""
+
+    labels: Rows  # (few,)
+    films: NDArray[np.integer]  # (credits,)
+    people: NDArray[np.integer]  # (credits,)
+
+    def to(self, film: int) -> Mask:
+        """The films of its series, and those by its company, shape (few,)."""
+        shared = np.isin(self.people, self.people[self.films == film])
+        akin: Mask = np.bincount(self.films[shared], minlength=len(self.labels)) >= SHARED_PEOPLE
+        akin |= self.labels == self.labels[film]
+        # A company changes over the years, as Bond's did, and its regulars carry it through.
+        inside, in_all = np.bincount(self.people, akin[self.films]), np.bincount(self.people)
+        regulars = (inside >= REGULAR_FILMS) & (inside >= REGULAR_SHARE * in_all)
+        akin[self.films[regulars[self.people]]] = True
+        return akin
+
+
+def _waiting(earlier_parts: Rows, watched: Rows) -> Mask:
+    known = np.zeros(len(earlier_parts), np.bool_)
+    known[watched] = True
+    waiting: Mask = (earlier_parts != np.arange(len(known))) & ~known[earlier_parts]
+    return waiting
+
+
+class _Link(IntEnum):
+    NONE = 0
+    REMAKE = 1
+    LIKELY_SEQUEL = 2
+    SURE_SEQUEL = 3
+
+
+@dataclass(frozen=True)
+class _Clues:
+    stem: str  # the title without its number or subtitle
+    rest: str
+    year: int
+    genres: frozenset[str]
+    people: frozenset[str]
+    # Those who act in what they write, such as Monty Python, work together on unrelated films.
+    troupe: frozenset[str]
+
+
+def find_series(films: Sequence[Description], audience: NDArray[np.int32]) -> Series:
+    clues = [_clues(film) for film in films]
+    by_age = sorted(range(len(films)), key=lambda row: (films[row].year or np.inf, row))
+    first_parts, previous_parts = np.tile(np.arange(len(films), dtype=np.int32), (2, 1))
+    pairs = []
+    for row, links in _links(clues, by_age):
+        pairs += [(row, other) for other in links]
+        enough = FIRST_PART_AUDIENCE * audience[row]
+        known = [(link, other) for other, link in links.items() if audience[other] >= enough]
+        # The surest link, and of those the latest.
+        link, previous = max(reversed(known), key=lambda own: own[0], default=(_Link.NONE, row))
+        if link >= _Link.LIKELY_SEQUEL and _Link.REMAKE not in links.values():
+            previous_parts[row] = previous
+            if link is _Link.SURE_SEQUEL:
+                first = first_parts[previous]
+                first_parts[row] = first if audience[first] >= enough else previous
+    later, earlier = np.array(pairs, np.int32).reshape(-1, 2).T
+    graph = coo_array((np.ones(len(pairs)), (later, earlier)), shape=(len(films),) * 2)
+    labels = connected_components(graph, directed=False)[1].astype(np.int32)
+    people = Labels.of([film.people for film in clues]).films.T.tocsr()
+    return Series(labels, first_parts, previous_parts, people)
+
+
+def _clues(film: Description) -> _Clues:
+    title = _ARTICLE.sub("", unicodedata.normalize("NFKC", film.title).casefold())
+    stem = _PART.sub("", title)
+    return _Clues(
+        stem,
+        title.removeprefix(stem),
+        film.year or 0,
+        frozenset(film.genres),
+        people=frozenset(film.directors + film.writers + film.cast),
+        troupe=frozenset(film.writers).intersection(film.cast),
+    )
+
+
+def _links(
+    clues: Sequence[_Clues], by_age: Sequence[int]
+) -> Iterator[tuple[int, dict[int, _Link]]]:
+    """Each film, oldest first, with its links to earlier ones, oldest first."""
+    namesakes: dict[tuple[str, str], list[int]] = defaultdict(list)  # their places by age
+    for place, row in enumerate(by_age):
+        film = clues[row]
+        opening = "".join(_WORD.findall(film.stem)[:1]).removesuffix("s")
+        lists = namesakes["stem", film.stem], namesakes["opening", opening]
+        places = sorted({other for own in lists for other in own[-COMPARED_FILMS:]})
+        links = {by_age[other]: _link(film, clues[by_age[other]]) for other in places}
+        yield row, {other: link for other, link in links.items() if link}
+        for own in lists:
+            own.append(place)
+
+
+def _link(film: _Clues, earlier: _Clues) -> _Link:
+    """What a film is to an earlier one whose title opens with the same word."""
+    shared = film.people & earlier.people
+    if film.stem == earlier.stem:
+        return _link_by_title(film, earlier, len(shared))
+    if not shared or film.year - earlier.year > LONGEST_GAP:
+        return _Link.NONE
+    extends_title = film.stem.startswith(earlier.stem)
+    hired = len(shared - film.troupe) if len(film.troupe) < SHARED_PEOPLE else 0
+    if film.stem == f"{earlier.stem}s" or hired + extends_title > SHARED_PEOPLE:
+        return _Link.SURE_SEQUEL
+    return _Link.LIKELY_SEQUEL if len(shared) + extends_title >= SHARED_PEOPLE else _Link.NONE
+
+
+def _link_by_title(film: _Clues, earlier: _Clues, shared_people: int) -> _Link:
+    """For titles that differ at most in a number or subtitle."""
+    people_known = bool(film.people and earlier.people)
+    like_genres = bool(film.genres & earlier.genres or not earlier.genres)
+    if not (shared_people if people_known else film.rest and like_genres):
+        return _Link.NONE
+    if not film.rest:
+        return _Link.REMAKE
+    sure = earlier.rest or _NUMBER.search(film.rest) or shared_people > 1
+    return _Link.SURE_SEQUEL if sure else _Link.LIKELY_SEQUEL

@@ -1,0 +1,1 @@
+"""Tests on people who were held out of training."""

@@ -1,0 +1,1 @@
+"""What the models say about each film for one person."""

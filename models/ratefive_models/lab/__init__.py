@@ -1,0 +1,1 @@
+"""The classic methods, the studies and Spark. Nothing that serves picks imports them."""

@@ -1,0 +1,55 @@
+"""Methods that put a person in a crowd, and guess what that crowd gives."""
+
+import numpy as np
+from sklearn.cluster import KMeans
+from sklearn.preprocessing import normalize
+from sklearn.utils.extmath import randomized_svd
+
+from ratefive_models.biases import film_averages, fit_biases
+from ratefive_models.data import Floats, Ratings, TrainingData
+from ratefive_models.errors import UnfitDataError
+from ratefive_models.features.demographics import membership
+from ratefive_models.lab.methods.interface import Fitted
+
+# People are clustered by this many leading components, as their own rows hardly overlap.
+CLUSTERS, COMPONENTS = 8, 10
+# Imaginary members of each crowd who found every film as expected. A person is in several groups.
+CLUSTER_PRIOR, GROUP_PRIOR = 15, 60
+
+
+def k_means(data: TrainingData) -> Fitted:
+    """stars = the biases + how far the person's cluster departs from them for the film"""
+    biases = fit_biases(data.ratings)
+    surprises = biases.surprises(data.ratings)
+    people, strengths, _ = randomized_svd(surprises.matrix(), COMPONENTS, random_state=0)
+    points = normalize(people * strengths).round(4)
+    count = min(CLUSTERS, len(np.unique(points, axis=0)))
+    cluster_of = KMeans(count, n_init=3, random_state=0).fit_predict(points)
+    members = np.equal.outer(np.arange(count), cluster_of).astype(np.float32)
+    departures = _departures(members, surprises, CLUSTER_PRIOR)
+    return Fitted(
+        lambda person, films: biases.stars(person, films) + departures[cluster_of[person], films]
+    )
+
+
+def demographic(data: TrainingData) -> Fitted:
+    """stars = the film's mean + the mean departure from it of each group that the person is in"""
+    ratings = data.ratings
+    names, members = membership(data.groups)
+    if not names:
+        raise UnfitDataError("The data set gives no age, gender or occupation.")
+    means = film_averages(ratings)
+    surprises = ratings.with_stars(ratings.stars - means[ratings.films])
+    departures = _departures(members, surprises, GROUP_PRIOR)
+    return Fitted(
+        lambda person, films: means[films] + members[:, person] @ departures[:, films],
+        note="It uses nothing that the person rated.",
+    )
+
+
+def _departures(members: Floats, surprises: Ratings, prior: float) -> Floats:
+    """From ones of (crowds, people), each crowd's shrunk mean surprise, shape (crowds, films)."""
+    totals = members @ surprises.matrix()
+    counts = members @ surprises.ones()
+    departures: Floats = totals / (counts + prior)
+    return departures

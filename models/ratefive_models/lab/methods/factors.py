@@ -1,0 +1,98 @@
+"""Factorisation: stars = the person's bias + the film's bias + their vector · its vector."""
+
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import surprise
+from scipy.sparse import csr_array
+from sklearn.utils.extmath import randomized_svd
+
+from ratefive_models import surprise_compat
+from ratefive_models.biases import Biases, fit_biases
+from ratefive_models.data import Floats, Ratings, TrainingData
+from ratefive_models.lab.methods.interface import Fitted
+from ratefive_models.lab.methods.trainsets import trainset_of
+
+
+def mean_filled_svd(data: TrainingData, *, factors: int = 12) -> Fitted:
+    """Sarwar et al. (2000): every gap is filled with the film's and the person's mean.
+
+    Those means are taken off first, so the filled matrix is never built: its gaps are zeros.
+    """
+    biases = fit_biases(data.ratings)
+    surprises = biases.surprises(data.ratings).matrix()
+    people, strengths, films = randomized_svd(surprises, factors, random_state=0)
+    return _factorised(biases, people * strengths, films.T)
+
+
+def funk_svd(
+    data: TrainingData,
+    *,
+    factors: int = 100,
+    epochs: int = 20,
+    learning_rate: float = 0.005,
+    regularisation: float = 0.02,
+) -> Fitted:
+    """Funk (2006): gradient descent on the known ratings alone. The defaults are Surprise's."""
+    model = surprise.SVD(
+        n_factors=factors,
+        n_epochs=epochs,
+        lr_all=learning_rate,
+        reg_all=regularisation,
+        random_state=0,
+    ).fit(trainset_of(data.ratings))
+    return _from_surprise(model, model.pu, data.ratings)
+
+
+def svdpp(
+    data: TrainingData,
+    *,
+    factors: int = 20,
+    epochs: int = 20,
+    learning_rate: float = 0.007,
+    regularisation: float = 0.02,
+) -> Fitted:
+    """Koren (2008): which films someone rated adds to their vector. The defaults are Surprise's."""
+    model = surprise_compat.SVDpp(
+        n_factors=factors,
+        n_epochs=epochs,
+        lr_all=learning_rate,
+        reg_all=regularisation,
+        random_state=0,
+    ).fit(trainset_of(data.ratings))
+    return _from_surprise(model, model.tastes, data.ratings)
+
+
+def als(data: TrainingData, *, factors: int = 20, epochs: int = 8, penalty: float = 15) -> Fitted:
+    """Zhou et al. (2008): each side in turn is a ridge regression on the other."""
+    biases = fit_biases(data.ratings)
+    by_person = biases.surprises(data.ratings).matrix()
+    by_film = by_person.T.tocsr()
+    films = np.random.default_rng(0).normal(0, 0.1, (data.ratings.film_count, factors))
+    for _ in range(epochs):
+        people = _ridge_for_each_row(by_person, films, penalty)
+        films = _ridge_for_each_row(by_film, people, penalty)
+    return _factorised(biases, people, films)
+
+
+def _ridge_for_each_row(surprises: csr_array, others: Any, penalty: float) -> Any:
+    ridge, solved = (
+        penalty * np.eye(others.shape[1]),
+        np.zeros((surprises.shape[0], others.shape[1])),
+    )
+    for row, (start, end) in enumerate(pairwise(surprises.indptr)):
+        rated = others[surprises.indices[start:end]]
+        solved[row] = np.linalg.solve(rated.T @ rated + ridge, surprises.data[start:end] @ rated)
+    return solved
+
+
+def _from_surprise(model: surprise.AlgoBase, tastes: Floats, ratings: Ratings) -> Fitted:
+    # A row without ratings still holds the noise that it started as.
+    people = tastes * (ratings.lengths() > 0)[:, None]
+    films = model.qi * (ratings.audience() > 0)[:, None]
+    return _factorised(Biases(model.trainset.global_mean + model.bi, model.bu), people, films)
+
+
+def _factorised(biases: Biases, people: Any, films: Any) -> Fitted:
+    return Fitted(lambda person, some: biases.stars(person, some) + films[some] @ people[person])

@@ -1,0 +1,98 @@
+"""General learners on a table with a row for each rating: one for stars, and one for a like."""
+
+import warnings
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.neural_network import MLPClassifier, MLPRegressor
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+
+from ratefive_models.biases import fit_biases
+from ratefive_models.data import LIKED_STARS, Floats, Ratings, Rows, TrainingData
+from ratefive_models.errors import UnfitDataError
+from ratefive_models.lab.facts import FactTable
+from ratefive_models.lab.methods.interface import Fitted
+
+# A row's averages come from the other parts, or a learner would find its own stars in them.
+PARTS = 5
+# Imaginary films of every genre that a person found average.
+GENRE_PRIOR = 5
+# Each leaf holds this share of the ratings, or more. Less follows noise.
+LEAF_SHARE = 0.003
+LAYERS, EPOCHS, RATINGS_IN_A_BATCH = (32, 16), 12, 256
+
+
+def tree(data: TrainingData) -> Fitted:
+    settings = {"min_samples_leaf": LEAF_SHARE, "random_state": 0}
+    return _fit(data, DecisionTreeRegressor(**settings), DecisionTreeClassifier(**settings))
+
+
+def mlp(data: TrainingData) -> Fitted:
+    settings = {
+        "hidden_layer_sizes": LAYERS,
+        "max_iter": EPOCHS,
+        "batch_size": min(RATINGS_IN_A_BATCH, len(data.ratings.stars)),
+        "learning_rate_init": 0.003,
+        "random_state": 0,
+    }
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # it stops early
+        return _fit(data, MLPRegressor(**settings), MLPClassifier(**settings))
+
+
+@dataclass(frozen=True)
+class _Columns:
+    """All are near zero and of about unit size, which a neural network needs."""
+
+    of_people: Floats  # (people, 2) generosity, and how much they rate
+    of_films: Floats  # (films, 2 + facts) acclaim, fame, and facts
+    leanings: Floats  # (people, genres) stars above what the biases expect
+    genre_shares: Floats  # (films, genres)
+
+    @classmethod
+    def of(cls, ratings: Ratings, facts: FactTable) -> Self:
+        biases = fit_biases(ratings)
+        surprises = biases.surprises(ratings).matrix()
+        counts = ratings.ones() @ facts.genres
+        acclaim, fame = biases.baselines - ratings.stars.mean(), np.log1p(ratings.audience())
+        return cls(
+            np.column_stack((biases.generosities, np.log1p(ratings.lengths()) / 4 - 1)),
+            np.column_stack((acclaim, fame / 4 - 1, facts.genres, facts.standard_numbers() / 2)),
+            surprises @ facts.genres / (counts + GENRE_PRIOR),
+            facts.genres / facts.genres.sum(axis=1, keepdims=True).clip(1),
+        )
+
+    def rows(self, people: Rows, films: Rows) -> Floats:
+        own, its = self.of_people[people], self.of_films[films]
+        leaning = np.einsum("rg,rg->r", self.leanings[people], self.genre_shares[films])
+        # A tree can't add, so it is given the sum.
+        expected = own[:, 0] + its[:, 0] + leaning
+        return np.column_stack((expected, leaning, own, its)).astype(np.float32)
+
+
+def _fit(data: TrainingData, regressor: Any, classifier: Any) -> Fitted:
+    ratings, facts = data.ratings, FactTable.of(data.films)
+    is_liked = ratings.stars >= LIKED_STARS
+    if is_liked.all() or not is_liked.any():
+        raise UnfitDataError("It needs both likes and dislikes.")
+    part_of = np.random.default_rng(0).permutation(len(ratings.stars)) % PARTS
+    people, mean = ratings.people(), ratings.stars.mean()
+    table = np.concatenate(
+        [
+            _Columns.of(ratings.only(~own), facts).rows(people[own], ratings.films[own])
+            for own in (part_of == part for part in range(PARTS))
+        ]
+    )
+    in_order = np.argsort(part_of, kind="stable")
+    regressor.fit(table, ratings.stars[in_order] - mean)
+    classifier.fit(table, is_liked[in_order])
+    columns = _Columns.of(ratings, facts)
+
+    def rows(person: int, films: Rows) -> Floats:
+        return columns.rows(np.full_like(films, person), films)
+
+    return Fitted(
+        lambda person, films: mean + regressor.predict(rows(person, films)),
+        lambda person, films: classifier.predict_proba(rows(person, films))[:, 1],
+    )

@@ -1,1 +1,0 @@
-"""From one person's answers to a list of films: signals score, and one ranker chooses."""

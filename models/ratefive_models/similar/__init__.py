@@ -1,1 +1,0 @@
-"""Similar titles by TF-IDF. `model` serves with numpy alone; `training` needs scikit-learn."""
