@@ -32,7 +32,7 @@ def sheet_as_csv(
         if len(sheets) > 1:
             choices = {title: f"The sheet “{title}”" for title in sheets}
             name = Question("sheet", "Which sheet has your titles?", choices).answer(hints)
-        sheets[name].reset_dimensions()  # type: ignore[union-attr]  # some programs misstate them
+        sheets[name].reset_dimensions()  # some programs misstate them
         table = _as_csv(sheets[name].iter_rows(max_col=_COLUMNS_READ, values_only=True))
     except BadInputError:
         raise

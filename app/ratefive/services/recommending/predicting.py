@@ -10,7 +10,8 @@ from ratefive.formats.pairs import read_pairs, write_predictions
 from ratefive.services.catalogue.films import active_data_set
 from ratefive.services.datasets.scale import Scale
 from ratefive.services.site import Site
-from ratefive.services.training.snapshots import Model, model_in_service
+from ratefive.services.training.model import Model
+from ratefive.services.training.snapshots import model_in_service
 from ratefive.store import data_sets
 from ratefive.store.data_sets import DataSet
 from ratefive.store.database import Connection

@@ -10,7 +10,8 @@ import numpy as np
 from ratefive.domain.entries import Answer, Answers, Kind
 from ratefive.domain.errors import BadInputError
 from ratefive.services.site import Site
-from ratefive.services.training.snapshots import Model, model_in_service
+from ratefive.services.training.model import Model
+from ratefive.services.training.snapshots import model_in_service
 from ratefive_models.content.facets import Labels
 from ratefive_models.data import Mask
 

@@ -1,81 +1,28 @@
 """The snapshot in service, the ones before it, and going back to one."""
 
 import time
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property, lru_cache, partial
 from typing import Any
 
-import numpy as np
-
 from ratefive import starter
-from ratefive.domain.entries import Answers, Kind
 from ratefive.domain.errors import BadInputError, NotFoundError, NotReadyError
-from ratefive.domain.profiles import NOBODY, Profile
 from ratefive.services.catalogue.films import active_data_set
 from ratefive.services.datasets.releases import RELEASES
 from ratefive.services.datasets.staging import Staged
 from ratefive.services.site import Site
-from ratefive.services.training.film_rows import FilmRows
+from ratefive.services.training.model import Model
 from ratefive.services.training.options import SVDPP
 from ratefive.store import data_sets
 from ratefive.store.data_sets import DataSet
 from ratefive.store.snapshots import DamagedSnapshotError
 from ratefive_models import persist
-from ratefive_models.content.facets import Facets
-from ratefive_models.data import History, Mask, Rows
-from ratefive_models.pipeline import FORMAT, Recommender
+from ratefive_models.pipeline import FORMAT
 
 SECONDS_BETWEEN_LOOKS = 1  # for damage; looking at dozens of files would slow every request
-ALIKE_KEPT = 200
 KEPT_FOR_ROLL_BACK = 10  # older snapshots keep their line in the history, but not their arrays
-
-
-@dataclass(frozen=True)
-class Model(FilmRows):
-    """A recommender. A film that came after training has no row in it."""
-
-    recommender: Recommender
-    listed: Mask  # (films,) false for a film that is only here because a visitor rated it
-    facets: Facets
-
-    @property
-    def groups(self) -> Sequence[str]:
-        """Those that a profile can start someone from."""
-        demographics = self.recommender.signals.demographics
-        return demographics.groups if demographics else ()
-
-    @cached_property
-    def most_alike(self) -> Callable[[int], Rows]:
-        """A row's most similar listed films. People share their favourites, so these are kept."""
-        find = partial(self.recommender.similar.to, count=ALIKE_KEPT, allowed=self.listed)
-        return lru_cache(maxsize=5_000)(find)
-
-    def having(self, answers: Answers, *kinds: Kind) -> Mask:
-        """The films for which a person's answer is of one of these kinds."""
-        return self.among(film_id for film_id, each in answers.items() if each.kind in kinds)
-
-    def done_with(self, answers: Answers) -> Mask:
-        return self.having(answers, Kind.RATED, Kind.SEEN, Kind.DISMISSED)
-
-    def history(self, answers: Answers, profile: Profile = NOBODY) -> History:
-        of_kind: dict[Kind, list[int]] = {kind: [] for kind in Kind}
-        for film_id in sorted(answers):
-            of_kind[answers[film_id].kind].append(film_id)
-        rated = of_kind[Kind.RATED]
-        rows = self.rows_of(rated)
-        stars = np.array([answers[film_id].stars for film_id in rated], np.float32)
-        return History(
-            rows[rows >= 0],
-            stars[rows >= 0],
-            seen=self.known_rows(of_kind[Kind.SEEN]),
-            dismissed=self.known_rows(of_kind[Kind.DISMISSED]),
-            unseen=self.known_rows(of_kind[Kind.UNSEEN]),
-            watchlist=self.known_rows(of_kind[Kind.WATCHLIST]),
-            groups=profile.groups,
-        )
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,8 @@ from ratefive.services.site import Site
 from ratefive.services.training import kept_settings, snapshots
 from ratefive.services.training.engines import open_engine
 from ratefive.services.training.gate import reason_to_hold_back
-from ratefive.services.training.snapshots import Model, Record, Snapshot
+from ratefive.services.training.model import Model
+from ratefive.services.training.snapshots import Record, Snapshot
 from ratefive.services.training.training_data import gather
 from ratefive_models import training
 from ratefive_models.content.facets import Facets
