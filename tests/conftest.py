@@ -13,9 +13,8 @@ from ratefive.services.exploring import jobs
 from ratefive.services.jobs.preparing import prepare
 from ratefive.services.site import open_site
 from ratefive.settings import Settings
-from ratefive.store.files import locked
 from ratefive.web import create_app
-from tests.support import data_sets
+from tests.support import data_sets, prepared
 from tests.support.processes import ADMIN_PASSWORD
 from tests.support.town import write_town
 
@@ -52,21 +51,20 @@ def test_data():
 
 @pytest.fixture(scope="session")
 def prepared_once(tmp_path_factory):
-    """Builds a data folder once for the whole run, however many processes run tests."""
-    base = tmp_path_factory.getbasetemp()
-    shared = base.parent if os.environ.get("PYTEST_XDIST_WORKER") else base
+    """Gives a data folder that `fill(site)` made, in this run or in one of the same code."""
+    version = prepared.fingerprint()
 
-    def build(name, fill):
-        with locked(shared / f"{name}.lock"):
-            if not (shared / name).exists():
-                site = open_site(Settings(home=shared / f"{name}-draft"))
-                fill(site)
-                jobs.explore(site, data_sets.quietly)  # or every real server would start on it
-                site.database.close()
-                site.settings.home.rename(shared / name)
-        return shared / name
+    def folder(name, fill):
+        def build(home):
+            site = open_site(Settings(home=home))
+            fill(site)
+            jobs.explore(site, data_sets.quietly)  # or every real server would start on it
+            site.database.close()
 
-    return build
+        target = tmp_path_factory.mktemp("prepared") / name
+        return prepared.copy_prepared(prepared.CACHE / name / version, build, target)
+
+    return folder
 
 
 @pytest.fixture(scope="session")
