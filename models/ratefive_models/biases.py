@@ -14,19 +14,19 @@ TURNS = 3
 @dataclass(frozen=True)
 class Biases:
     baselines: Floats  # (films,) the stars from an average person
-    generosities: Floats  # (people,) what each person adds to them
+    user_biases: Floats  # (people,) what each person adds to them
 
     def stars(self, person: int, films: Rows) -> Floats:
-        stars: Floats = self.generosities[person] + self.baselines[films]
+        stars: Floats = self.user_biases[person] + self.baselines[films]
         return stars
 
-    def surprises(self, ratings: Ratings) -> Ratings:
+    def residuals(self, ratings: Ratings) -> Ratings:
         """The same ratings, less what the biases explain."""
-        expected = self.baselines[ratings.films] + self.generosities[ratings.people()]
+        expected = self.baselines[ratings.films] + self.user_biases[ratings.people()]
         return ratings.with_stars(ratings.stars - expected)
 
 
-def film_averages(ratings: Ratings, prior: float = FILM_PRIOR) -> Floats:
+def item_means(ratings: Ratings, prior: float = FILM_PRIOR) -> Floats:
     totals = np.bincount(ratings.films, ratings.stars, ratings.film_count)
     mean = totals.sum() / len(ratings.stars)
     averages: Floats = ((totals + prior * mean) / (ratings.audience() + prior)).astype(np.float32)
@@ -37,10 +37,10 @@ def fit_biases(ratings: Ratings) -> Biases:
     people, films, stars = ratings.people(), ratings.films, ratings.stars
     mean = float(stars.mean(dtype=np.float64))
     film_weights, person_weights = ratings.audience() + FILM_PRIOR, ratings.lengths() + PERSON_PRIOR
-    generosities = np.zeros(ratings.person_count, np.float32)
+    user_biases = np.zeros(ratings.person_count, np.float32)
     for _ in range(TURNS):
-        totals = np.bincount(films, stars - generosities[people], ratings.film_count)
+        totals = np.bincount(films, stars - user_biases[people], ratings.film_count)
         baselines = ((totals + FILM_PRIOR * mean) / film_weights).astype(np.float32)
         totals = np.bincount(people, stars - baselines[films], ratings.person_count)
-        generosities = (totals / person_weights).astype(np.float32)
-    return Biases(baselines, generosities)
+        user_biases = (totals / person_weights).astype(np.float32)
+    return Biases(baselines, user_biases)

@@ -7,7 +7,7 @@ from typing import Self, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from ratefive_models.biases import film_averages
+from ratefive_models.biases import item_means
 from ratefive_models.content.cold_start import StandIns, find_stand_ins
 from ratefive_models.content.series import Series, find_series
 from ratefive_models.content.similar import SimilarTitles
@@ -146,7 +146,7 @@ class _Run:
         data = self.data
         others = holdout.without(data.ratings, people)
         signals = self.fit(others, on_progress)
-        examiner = holdout.Examiner(signals.stars, film_averages(others), data.film_keys)
+        examiner = holdout.Examiner(signals.stars, item_means(others), data.film_keys)
         errors = [examiner.errors(data.ratings.history(p), data.person_keys[p]) for p in people]
         return _Fold(people, signals, most_liked(others), errors)
 

@@ -98,7 +98,7 @@ def test_a_film_page_puts_its_rules_in_plain_words(client):
     assert "also loved" not in words_of(client.get(f"/films/{film(client, 25)}"))
 
 
-def test_an_atlas_of_another_data_set_is_not_shown(client, camps_site, tmp_path):
+def test_an_exploration_of_another_data_set_is_not_shown(client, camps_site, tmp_path):
     load(camps_site, write_data_set(tmp_path / "next", plain_films(20), two_camps()), quietly)
     assert "Setting the scene" in words_of(client.get("/explore/data"))
     assert "also loved" not in words_of(client.get(f"/films/{film(client, 1)}"))

@@ -79,11 +79,11 @@ def tune(method: str, keep: bool, as_json: bool, **texts: str | None) -> None:
     options, results = parse_numbers(TUNE_OPTIONS, texts), []
 
     def work(site: Site, report: Report) -> str:
-        from ratefive.services.comparing import keeping, running
+        from ratefive.services.comparing import reports, running
 
         results.append(result := running.tune(site, method, options, report))
         if keep:
-            keeping.keep_winner(site)
+            reports.keep_winner(site)
         return f"{_worked_on(result.run)} {result.outcome}" + " Retrains will use the best." * keep
 
     run_job("tune", work)

@@ -113,11 +113,11 @@ def _as_json(result: "Recommendation") -> dict[str, object]:
 
 
 def _show(result: "Recommendation", source: str) -> None:
-    from ratefive.services.matching.matcher import Reason
+    from ratefive.domain.imports import Outcome
 
     console = Console(markup=False, emoji=False, highlight=False)  # titles are only text
     console.print(f"From {source}: {len(result.matched):,} matched.")
-    summed_up = (Reason.TOO_NEW, Reason.NOT_IN_CATALOGUE, Reason.NOT_A_FILM)
+    summed_up = (Outcome.TOO_NEW, Outcome.NOT_IN_CATALOGUE, Outcome.NOT_A_FILM)
     counts = Counter(row.reason for row in result.unmatched)
     if left_out := [f"{counts[reason]:,} {reason}" for reason in summed_up if counts[reason]]:
         console.print(f"Left out: {', '.join(left_out)}.")

@@ -3,8 +3,7 @@
 from flask import Blueprint, render_template, request, url_for
 
 from ratefive.services.catalogue import films
-from ratefive.services.exploring import companions
-from ratefive.services.exploring import results as atlases
+from ratefive.services.exploring import pairs, results
 from ratefive.services.ratings import entries
 from ratefive.services.recommending import similar
 from ratefive.web import forms
@@ -31,16 +30,16 @@ def suggestions() -> str:
 @blueprint.get("/films/<film_id>")
 def page(film_id: str) -> str:
     film = films.film(site(), forms.film_id(film_id))
-    atlas = atlases.current(site())
+    explored = results.current(site())
     return render_template(
         "film.html",
         film=film,
         entry=entries.current(site(), visitor(), [film.id]).get(film.id),
         crowd=films.crowd(site(), film.id),
         similar=similar.similar_titles(site(), film.id, SIMILAR_TITLES),
-        also_loved=companions.also_loved(site(), atlas, film.id) if atlas else [],
-        rated_alike=companions.rated_alike(site(), atlas, film.id) if atlas else [],
-        is_on_the_map=atlas and atlas.film_map and not film.unrated,
+        also_loved=pairs.also_loved(site(), explored, film.id) if explored else [],
+        rated_alike=pairs.rated_alike(site(), explored, film.id) if explored else [],
+        is_on_the_map=explored and explored.film_map and not film.unrated,
         here=url_for("films.page", film_id=film.id),
     )
 

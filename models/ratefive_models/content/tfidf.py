@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfVectorizer
 
-from ratefive_models.biases import film_averages
+from ratefive_models.biases import item_means
 from ratefive_models.content.similar import SimilarTitles, SparseRows
 from ratefive_models.data import Description, Ratings, telling
 from ratefive_models.embeddings import release_years, viewer_vectors
@@ -67,7 +67,7 @@ def fit_similar(films: Sequence[Description], ratings: Ratings) -> SimilarTitles
         films_by_term=_sparse_rows(terms.T.tocsr()),
         viewers=viewer_vectors(ratings, VIEWER_WIDTH, PERSON_DAMPING),
         years=release_years(films),
-        acclaim=film_averages(ratings),
+        acclaim=item_means(ratings),
         prominence=((1 + audience) / (1 + audience.max())) ** PROMINENCE_POWER,
     )
 

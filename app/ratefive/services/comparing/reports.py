@@ -1,14 +1,17 @@
-"""The last comparison and the last search, as pages and commands read them."""
+"""The last comparison and the last search, as pages and commands use them."""
 
 from dataclasses import asdict, dataclass
 from datetime import datetime
 
+from ratefive.domain.errors import BadInputError
 from ratefive.domain.films import Film
 from ratefive.formats.cells import parse_id
 from ratefive.formats.scores import write_scores
-from ratefive.services.catalogue.films import films_by_id
+from ratefive.services.catalogue.films import films_by_id, is_active
+from ratefive.services.comparing.options import SERVED
 from ratefive.services.jobs.results import Results
 from ratefive.services.site import Site
+from ratefive.services.training import kept_settings
 from ratefive_models.data import LIKED_STARS, Ratings, Rows
 from ratefive_models.lab.comparing.results import Candidate, Comparison, MethodResult
 
@@ -76,7 +79,7 @@ class TuningReport:
 
 
 @dataclass(frozen=True)
-class Listed:
+class TopFilm:
     film: Film
     hidden_stars: float | None  # what the person gave it, if that was held out
 
@@ -89,9 +92,21 @@ COMPARISONS = Results("compare", ComparisonReport)
 TUNINGS = Results("tune", TuningReport)
 
 
+def can_keep(site: Site, report: TuningReport) -> bool:
+    has_winner = report.method == SERVED and report.ranking[0].rmse is not None
+    return has_winner and is_active(site, report.run.fingerprint)
+
+
+def keep_winner(site: Site) -> None:
+    report = TUNINGS.latest(site)
+    if not (report and can_keep(site, report)):
+        raise BadInputError("There is no winner to keep; tune `served` on this data set first.")
+    kept_settings.keep(site, report.run.fingerprint, report.ranking[0].settings)
+
+
 def top_tens(
     site: Site, report: ComparisonReport, person_id: str
-) -> dict[str, list[Listed]] | None:
+) -> dict[str, list[TopFilm]] | None:
     """By method, in the order of the ranking. None for someone whom the comparison didn't list."""
     if (own_id := as_person_id(person_id)) not in report.person_ids:
         return None
@@ -101,7 +116,7 @@ def top_tens(
     lists = report.comparison.top_tens[:, person]
     films = films_by_id(site, report.film_ids[lists[lists >= 0]].tolist())
     by_method = {
-        method.name: [Listed(films[report.film_ids[row]], stars.get(row)) for row in own[own >= 0]]
+        method.name: [TopFilm(films[report.film_ids[row]], stars.get(row)) for row in own[own >= 0]]
         for method, own in zip(report.comparison.methods, lists, strict=True)
     }
     return {method.name: by_method[method.name] for method in report.ranking}

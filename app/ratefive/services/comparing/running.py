@@ -31,7 +31,7 @@ READ = 0.1  # of the job's time, at most
 
 
 @dataclass(frozen=True)
-class _Material:
+class _Prepared:
     run: Run
     splits: list[splits.Split]
     film_ids: Rows
@@ -49,24 +49,24 @@ def compare(
 
     With `only`, just those methods are scored, and the stored table stays as it is.
     """
-    material = _prepare(site, options["folds"], options["seed"], person_ids, report)
+    prepared = _prepare(site, options["folds"], options["seed"], person_ids, report)
     methods = METHODS | {SERVED: partial(METHODS[SERVED], **kept_settings.in_force(site))}
     chosen = {name: method for name, method in methods.items() if name in only or not only}
     with without_library_threads():
         compared = comparison.compare(
-            chosen, material.splits, options["beta"], part(report, READ, 1)
+            chosen, prepared.splits, options["beta"], part(report, READ, 1)
         )
     if not compared.methods:
         raise BadInputError(f"Nothing could be compared. {' '.join(compared.left_out.values())}")
     listed = compared.top_tens.shape[1]
     result = ComparisonReport(
-        material.run,
+        prepared.run,
         options["seed"],
         options["beta"],
         compared,
-        material.film_ids,
-        material.person_ids[:listed],
-        material.splits[0].hidden.first(listed),
+        prepared.film_ids,
+        prepared.person_ids[:listed],
+        prepared.splits[0].hidden.first(listed),
     )
     if not only:
         COMPARISONS.keep(site, result)
@@ -74,25 +74,25 @@ def compare(
 
 
 def tune(site: Site, method: str, options: Mapping[str, Any], report: Report) -> TuningReport:
-    material = _prepare(site, options["folds"], 0, (), report)
+    prepared = _prepare(site, options["folds"], 0, (), report)
     space = tuning.SPACES[method]
     present = space.defaults() | (kept_settings.in_force(site) if method == SERVED else {})
     count = options["candidates"]
     try:
         with without_library_threads():
             candidates = tuning.search(
-                space, present, material.splits, count, part(report, READ, 1)
+                space, present, prepared.splits, count, part(report, READ, 1)
             )
     except UnfitDataError as error:
         raise BadInputError(f"{error} Tune another method.") from error
-    result = TuningReport(material.run, method, candidates)
+    result = TuningReport(prepared.run, method, candidates)
     TUNINGS.keep(site, result)
     return result
 
 
 def _prepare(
     site: Site, folds: int, seed: int, wanted: Collection[str], report: Report
-) -> _Material:
+) -> _Prepared:
     gathered = gather(site, part(report, 0, READ), with_visitors=False)
     people, films = splits.sample(gathered.data, _rows_of(gathered, wanted))
     data = gathered.data.of_people(people).of_films(films)
@@ -105,7 +105,7 @@ def _prepare(
         parted = splits.splits(data, folds, seed)
     except UnfitDataError as error:
         raise BadInputError(f"{error} Load a larger data set.") from error
-    return _Material(
+    return _Prepared(
         run, parted, gathered.film_ids[films], [gathered.person_ids[p] for p in people]
     )
 

@@ -1,1 +1,1 @@
-"""Wandering through the catalogue. Jobs make the atlas and the studies; pages only read them."""
+"""Wandering through the catalogue. Jobs make the explored and the studies; pages only read them."""

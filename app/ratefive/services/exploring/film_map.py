@@ -10,7 +10,7 @@ from ratefive.domain.films import Film
 from ratefive.domain.profiles import Profile
 from ratefive.domain.wording import with_year
 from ratefive.services.catalogue.films import films_by_id, films_in_order, search
-from ratefive.services.exploring.results import Atlas
+from ratefive.services.exploring.results import Exploration
 from ratefive.services.recommending.picks import picks
 from ratefive.services.site import Site
 from ratefive_models.lab.exploring.results import FilmMap
@@ -26,13 +26,13 @@ class Dot:
     genres: tuple[str, ...]
     x: float
     y: float
-    fame: int = 0  # its place among the landmarks, the best known first
+    popularity: int = 0  # its place among the landmarks, the best known first
 
 
 @dataclass(frozen=True)
 class MapView:
     landmarks: list[Dot]
-    togetherness: dict[str, float]
+    purity: dict[str, float]
     own: list[Dot]
     picks: list[Dot]
     found: Dot | None
@@ -40,46 +40,46 @@ class MapView:
 
 
 def view(
-    site: Site, atlas: Atlas, answers: Answers, profile: Profile, wanted: int | None
+    site: Site, explored: Exploration, answers: Answers, profile: Profile, wanted: int | None
 ) -> MapView | None:
     """None where the data set has too few films for a map."""
-    if (film_map := atlas.film_map) is None:
+    if (film_map := explored.film_map) is None:
         return None
-    film_ids, places = atlas.ids_of(film_map.landmarks), film_map.places[film_map.landmarks]
+    film_ids, places = explored.ids_of(film_map.landmarks), film_map.places[film_map.landmarks]
     landmarks = [
-        Dot(film_id, label.title, label.genres, x, y, fame)
-        for fame, (film_id, label, (x, y)) in enumerate(
-            zip(film_ids, atlas.landmarks, places.tolist(), strict=True)
+        Dot(film_id, label.title, label.genres, x, y, popularity)
+        for popularity, (film_id, label, (x, y)) in enumerate(
+            zip(film_ids, explored.landmarks, places.tolist(), strict=True)
         )
     ]
     rated = [film_id for film_id, answer in answers.items() if answer.stars][-MOST_OWN_FILMS:]
     picked = (
         [pick.film for pick in picks(site, answers, profile=profile)] if rated or profile else []
     )
-    found = _dots(atlas, film_map, films_by_id(site, [wanted] if wanted else []).values())
+    found = _dots(explored, film_map, films_by_id(site, [wanted] if wanted else []).values())
     return MapView(
         landmarks,
-        film_map.togetherness,
-        own=_dots(atlas, film_map, films_in_order(site, rated)),
-        picks=_dots(atlas, film_map, picked),
+        film_map.purity,
+        own=_dots(explored, film_map, films_in_order(site, rated)),
+        picks=_dots(explored, film_map, picked),
         found=found[0] if found else None,
         around=films_in_order(site, _around(found[0], landmarks)) if found else [],
     )
 
 
-def find(site: Site, atlas: Atlas, text: str) -> int | None:
+def find(site: Site, explored: Exploration, text: str) -> int | None:
     """The id of the best match, if that is close and on the map."""
     result = search(site, text, count=1)
-    rows = atlas.known_rows(film.id for film in result.films)
-    return atlas.ids_of(rows)[0] if result.close and len(rows) else None
+    rows = explored.known_rows(film.id for film in result.films)
+    return explored.ids_of(rows)[0] if result.close and len(rows) else None
 
 
-def _dots(atlas: Atlas, film_map: FilmMap, films: Iterable[Film]) -> list[Dot]:
+def _dots(explored: Exploration, film_map: FilmMap, films: Iterable[Film]) -> list[Dot]:
     """A film that the data set's people haven't rated has no place."""
     return [
         Dot(film.id, with_year(film.title, film.year), film.genres, *film_map.places[row].tolist())
         for film in films
-        for row in atlas.known_rows([film.id])
+        for row in explored.known_rows([film.id])
     ]
 
 

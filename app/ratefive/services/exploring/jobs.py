@@ -8,10 +8,10 @@ import numpy as np
 from ratefive.domain.errors import BadInputError, NotReadyError
 from ratefive.domain.wording import plural, with_year
 from ratefive.services.exploring.results import (
-    ATLASES,
     CLUSTER_REPORTS,
-    Atlas,
+    EXPLORATIONS,
     ClusterReport,
+    Exploration,
     Label,
 )
 from ratefive.services.exploring.shelf_names import name_shelves
@@ -24,16 +24,16 @@ from ratefive.store.data_sets import DataSet
 from ratefive_models.data import Rows, TrainingData, telling
 from ratefive_models.errors import UnfitDataError
 from ratefive_models.lab.exploring import pairs
-from ratefive_models.lab.exploring.census import take_census
 from ratefive_models.lab.exploring.cluster_study import study_clusters
 from ratefive_models.lab.exploring.fact_study import study_facts
 from ratefive_models.lab.exploring.film_map import fit_map
 from ratefive_models.lab.exploring.shelves import fit_shelves
+from ratefive_models.lab.exploring.statistics import summarise
 from ratefive_models.lab.facts import FactTable
 
 
 @without_library_threads()
-def explore(site: Site, report: Report) -> Atlas:
+def explore(site: Site, report: Report) -> Exploration:
     if (snapshot := snapshot_to_explore(site)) is None:
         raise NotReadyError("No snapshot of this data set is in service; run `ratefive train`.")
     model = model_in_service(site)
@@ -41,10 +41,10 @@ def explore(site: Site, report: Report) -> Atlas:
     facts = FactTable.of(data.films)
 
     report("Counting", 0.25)
-    census = take_census(data, facts)
+    stats = summarise(data, facts)
     report("Filling the shelves", 0.3)
     shelves = fit_shelves(facts, data.ratings)
-    shelf_names = name_shelves(shelves, data.films, census.audience, plural(data_set.item_noun))
+    shelf_names = name_shelves(shelves, data.films, stats.audience, plural(data_set.item_noun))
 
     panel = pairs.panel_of(data.ratings, data.person_keys)
     rules = pairs.fit_rules(
@@ -55,26 +55,26 @@ def explore(site: Site, report: Report) -> Atlas:
     )
     report("Drawing the map", 0.6)
     vectors = model.recommender.signals.stars.vectors[model.rows_of(film_ids.tolist())]
-    film_map = fit_map(vectors[:, :-1], census.audience, facts)  # the last column is all ones
+    film_map = fit_map(vectors[:, :-1], stats.audience, facts)  # the last column is all ones
     landmarks = [data.films[row] for row in film_map.landmarks] if film_map else []
 
     report("Publishing", 0.99)
-    atlas = Atlas(
+    explored = Exploration(
         film_ids,
         data_set.id,
         snapshot,
         data_set.person_count,
-        census,
+        stats,
         shelves,
         shelf_names,
         rules,
         rated_alike,
         [Label(with_year(film.title, film.year), telling(film.genres)) for film in landmarks],
         film_map,
-        study_facts(facts, census),
+        study_facts(facts, stats),
     )
-    ATLASES.keep(site, atlas)
-    return atlas
+    EXPLORATIONS.keep(site, explored)
+    return explored
 
 
 @without_library_threads()

@@ -1,4 +1,4 @@
-"""The atlas: all that the Explore pages show, as the `explore` job left it."""
+"""The explored: all that the Explore pages show, as the `explore` job left it."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -10,7 +10,6 @@ from ratefive.services.site import Site
 from ratefive.services.training.film_rows import FilmRows
 from ratefive.store import data_sets
 from ratefive_models.lab.exploring.results import (
-    Census,
     Clustering,
     ClusterStudy,
     Curve,
@@ -19,10 +18,11 @@ from ratefive_models.lab.exploring.results import (
     RatedAlike,
     Rules,
     Shelves,
-    Tally,
+    Statistics,
+    Totals,
 )
 
-__all__ = ["Census", "Clustering", "Curve", "FactStudy", "Tally"]
+__all__ = ["Clustering", "Curve", "FactStudy", "Statistics", "Totals"]
 
 
 @dataclass(frozen=True)
@@ -34,13 +34,13 @@ class Label:
 
 
 @dataclass(frozen=True)
-class Atlas(FilmRows):
+class Exploration(FilmRows):
     """Its films are those that the data set's people have rated."""
 
     data_set_id: int
     snapshot: int
     person_count: int
-    census: Census
+    stats: Statistics
     shelves: Shelves
     shelf_names: list[str]
     rules: Rules
@@ -50,7 +50,7 @@ class Atlas(FilmRows):
     fact_study: FactStudy | None = None
 
     def best_ids(self, count: int) -> list[int]:
-        return self.ids_of(np.argsort(-self.census.steady_means, kind="stable")[:count])
+        return self.ids_of(np.argsort(-self.stats.damped_means, kind="stable")[:count])
 
 
 @dataclass(frozen=True)
@@ -68,14 +68,14 @@ class ClusterReport:
         return methods.index(method) if method in methods else 0
 
 
-ATLASES = Results("explore", Atlas)
+EXPLORATIONS = Results("explore", Exploration)
 CLUSTER_REPORTS = Results("cluster", ClusterReport)
 
 
-def current(site: Site) -> Atlas | None:
+def current(site: Site) -> Exploration | None:
     """One that an earlier snapshot gave still serves, unless it is of another data set."""
-    if (atlas := ATLASES.latest(site)) is None:
+    if (explored := EXPLORATIONS.latest(site)) is None:
         return None
     with site.database.reading() as connection:
         active = data_sets.active(connection)
-    return atlas if active and active.id == atlas.data_set_id else None
+    return explored if active and active.id == explored.data_set_id else None

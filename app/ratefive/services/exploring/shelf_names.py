@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ratefive_models.data import Description
-from ratefive_models.lab.exploring.results import Character, Shelves
+from ratefive_models.lab.exploring.results import ShelfProfile, Shelves
 
 # A genre is named when this share of the shelf has it.
 MOST_OF_THEM, SOME_OF_THEM = 0.6, 0.2
 MOST_GENRES = 2
-MARKED = 0.7  # standard deviations, before length or fame is named
+MARKED = 0.7  # standard deviations, before length or popularity is named
 
 # The first of these that a shelf has ends its name. Other genres go before it.
 NOUNS = {
@@ -40,7 +40,7 @@ def name_shelves(
     shelves: Shelves, films: Sequence[Description], audience: NDArray[np.int32], nouns: str
 ) -> list[str]:
     """Shelves with no name of their own are told apart by their best-known films."""
-    names = [name_of(character, nouns) for character in shelves.characters]
+    names = [name_of(profile, nouns) for profile in shelves.profiles]
     uses = Counter(names)
     best_known = (int(np.argmax(audience * (shelves.shelf_of == n))) for n in range(len(names)))
     return [
@@ -49,12 +49,12 @@ def name_shelves(
     ]
 
 
-def name_of(character: Character, nouns: str) -> str:
+def name_of(profile: ShelfProfile, nouns: str) -> str:
     marks = (
-        _marked(character.length, "short", "long"),
-        _marked(character.fame, "little-known", "well-known"),
+        _marked(profile.length, "short", "long"),
+        _marked(profile.popularity, "little-known", "well-known"),
     )
-    name = f"{', '.join(filter(None, marks))} {_kind(character.genre_shares, nouns)}".strip()
+    name = f"{', '.join(filter(None, marks))} {_kind(profile.genre_shares, nouns)}".strip()
     return name[0].upper() + name[1:]
 
 

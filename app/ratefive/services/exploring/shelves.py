@@ -11,7 +11,7 @@ from ratefive.domain.films import Film
 from ratefive.domain.paging import Paging
 from ratefive.domain.profiles import NOBODY, Profile
 from ratefive.services.catalogue.films import films_by_id
-from ratefive.services.exploring.results import Atlas
+from ratefive.services.exploring.results import Exploration
 from ratefive.services.recommending.similar import favourites
 from ratefive.services.site import Site
 from ratefive.services.training.snapshots import model_in_service
@@ -20,7 +20,7 @@ from ratefive_models.topk import best, films_left
 
 # How much of a shelf's usual appeal is discounted. At 0 the famous shelves lead for everyone, and
 # at 1 a tiny shelf leads on a whim.
-FAME_DISCOUNT = 0.6
+POPULARITY_DISCOUNT = 0.6
 PAGE_SIZE = 60
 
 
@@ -36,33 +36,37 @@ class Shelf:
 
 
 def shelves(
-    site: Site, atlas: Atlas, answers: Answers, profile: Profile, count: int
+    site: Site, explored: Exploration, answers: Answers, profile: Profile, count: int
 ) -> list[Shelf]:
     """By the share of the visitor's likely loves that each holds, against anyone's share."""
-    appeal, allowed = _appeal(site, atlas, answers, profile)
+    appeal, allowed = _appeal(site, explored, answers, profile)
     own, usual = (
-        np.bincount(atlas.shelves.shelf_of, softmax(each.astype(np.float64)))
-        for each in (appeal, _appeal(site, atlas, {}, NOBODY)[0])
+        np.bincount(explored.shelves.shelf_of, softmax(each.astype(np.float64)))
+        for each in (appeal, _appeal(site, explored, {}, NOBODY)[0])
     )
-    order = np.argsort(-own / usual.clip(1e-12) ** FAME_DISCOUNT, kind="stable").tolist()
-    return _filled(site, atlas, answers, order, appeal, allowed, slice(count))
+    order = np.argsort(-own / usual.clip(1e-12) ** POPULARITY_DISCOUNT, kind="stable").tolist()
+    return _filled(site, explored, answers, order, appeal, allowed, slice(count))
 
 
 def shelf(
-    site: Site, atlas: Atlas, answers: Answers, profile: Profile, number: int, page: int
+    site: Site, explored: Exploration, answers: Answers, profile: Profile, number: int, page: int
 ) -> tuple[Shelf, Paging]:
-    if not 1 <= number <= len(atlas.shelf_names):
+    if not 1 <= number <= len(explored.shelf_names):
         raise NotFoundError("There is no such shelf; they may have been filled afresh.")
-    appeal, allowed = _appeal(site, atlas, answers, profile)
-    paging = Paging.of(int(np.sum(allowed[atlas.shelves.shelf_of == number - 1])), page, PAGE_SIZE)
+    appeal, allowed = _appeal(site, explored, answers, profile)
+    paging = Paging.of(
+        int(np.sum(allowed[explored.shelves.shelf_of == number - 1])), page, PAGE_SIZE
+    )
     places = slice(paging.start, paging.start + PAGE_SIZE)
-    return _filled(site, atlas, answers, [number - 1], appeal, allowed, places)[0], paging
+    return _filled(site, explored, answers, [number - 1], appeal, allowed, places)[0], paging
 
 
-def _appeal(site: Site, atlas: Atlas, answers: Answers, profile: Profile) -> tuple[Floats, Mask]:
-    """For the atlas's films: how they appeal, and which are new to the visitor."""
+def _appeal(
+    site: Site, explored: Exploration, answers: Answers, profile: Profile
+) -> tuple[Floats, Mask]:
+    """For the explored's films: how they appeal, and which are new to the visitor."""
     model = model_in_service(site)
-    rows = model.rows_of(atlas.film_ids.tolist())
+    rows = model.rows_of(explored.film_ids.tolist())
     appeal = model.recommender.appeal(model.history(answers, profile))[rows]
     appeal[rows < 0] = appeal.min()  # after a roll-back to a snapshot of another data set
     return appeal, ~model.done_with(answers)[rows]
@@ -70,17 +74,17 @@ def _appeal(site: Site, atlas: Atlas, answers: Answers, profile: Profile) -> tup
 
 def _filled(
     site: Site,
-    atlas: Atlas,
+    explored: Exploration,
     answers: Answers,
     order: list[int],
     appeal: Floats,
     allowed: Mask,
     places: slice,
 ) -> list[Shelf]:
-    shelf_of = atlas.shelves.shelf_of
-    loved = atlas.among(favourites(answers))
+    shelf_of = explored.shelves.shelf_of
+    loved = explored.among(favourites(answers))
     shown = {
-        each: atlas.ids_of(
+        each: explored.ids_of(
             best(appeal, films_left(allowed & (shelf_of == each)), places.stop)[places]
         )
         for each in order
@@ -89,10 +93,10 @@ def _filled(
     return [
         Shelf(
             each + 1,
-            atlas.shelf_names[each],
+            explored.shelf_names[each],
             size=int(np.sum(shelf_of == each)),
             new=int(np.sum(allowed & (shelf_of == each))),
-            runtime=round(atlas.shelves.characters[each].runtime or 0) or None,
+            runtime=round(explored.shelves.profiles[each].runtime or 0) or None,
             loved=int(np.sum(loved & (shelf_of == each))),
             films=[films[film_id] for film_id in film_ids],
         )

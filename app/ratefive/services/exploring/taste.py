@@ -8,12 +8,12 @@ from statistics import fmean
 from ratefive.domain.entries import Answers
 from ratefive.domain.films import Film
 from ratefive.services.catalogue.films import films_in_order
-from ratefive.services.exploring.results import Atlas
+from ratefive.services.exploring.results import Exploration
 from ratefive.services.site import Site
 from ratefive_models.data import telling
 
 MOST_RATINGS = 3_000  # the latest; more change no figure, and slow the page
-# Imaginary average films of each kind, so that one film doesn't make a favourite.
+# Imaginary average films of each each, so that one film doesn't make a favourite.
 PRIOR_FILMS = 2
 FEWEST_IN_A_CROWD = 5  # to disagree with
 LEAST_DISAGREEMENT = 0.75  # stars
@@ -32,7 +32,7 @@ class Opinion:
 
 
 @dataclass(frozen=True)
-class Kind:
+class Category:
     """The rated films that share a genre, a decade or a director."""
 
     name: str
@@ -42,20 +42,20 @@ class Kind:
 
 
 @dataclass(frozen=True)
-class Taste:
+class TasteReport:
     opinions: list[Opinion]
 
     @property
-    def generosity(self) -> float:
+    def user_bias(self) -> float:
         return fmean(each.gap for each in self.opinions)
 
-    def genres(self) -> list[Kind]:
+    def genres(self) -> list[Category]:
         return self._favoured(lambda film: telling(film.genres))
 
-    def decades(self) -> list[Kind]:
+    def decades(self) -> list[Category]:
         return self._favoured(lambda film: [f"{film.year // 10}0s"] if film.year else [])
 
-    def directors(self) -> list[Kind]:
+    def directors(self) -> list[Category]:
         return self._favoured(lambda film: film.facts.directors)
 
     def disagreements(self, direction: int, count: int) -> list[Opinion]:
@@ -67,27 +67,29 @@ class Taste:
         )
         return sorted(plain, key=lambda each: -direction * each.gap)[:count]
 
-    def _favoured(self, names_of: Callable[[Film], Iterable[str]]) -> list[Kind]:
+    def _favoured(self, names_of: Callable[[Film], Iterable[str]]) -> list[Category]:
         """The favourite first."""
         by_name = defaultdict(list)
         for opinion in self.opinions:
             for name in names_of(opinion.film):
                 by_name[name].append(opinion)
-        kinds = (
-            Kind(name, len(own), fmean(o.stars for o in own), fmean(o.crowd for o in own))
+        categories = (
+            Category(name, len(own), fmean(o.stars for o in own), fmean(o.crowd for o in own))
             for name, own in by_name.items()
         )
         usual = fmean(each.crowd for each in self.opinions)
-        return sorted(kinds, key=lambda k: (usual - k.stars) * k.count / (k.count + PRIOR_FILMS))
+        return sorted(
+            categories, key=lambda k: (usual - k.stars) * k.count / (k.count + PRIOR_FILMS)
+        )
 
 
-def taste(site: Site, atlas: Atlas, answers: Answers) -> Taste | None:
+def taste(site: Site, explored: Exploration, answers: Answers) -> TasteReport | None:
     """None until they have rated something that the data set's people have too."""
     given = {film_id: answer.stars for film_id, answer in answers.items() if answer.stars}
-    rows = atlas.known_rows(given)[-MOST_RATINGS:]
-    census = atlas.census
+    rows = explored.known_rows(given)[-MOST_RATINGS:]
+    stats = explored.stats
     opinions = [
-        Opinion(film, given[film.id], float(census.means[row]), int(census.audience[row]))
-        for row, film in zip(rows, films_in_order(site, atlas.ids_of(rows)), strict=True)
+        Opinion(film, given[film.id], float(stats.means[row]), int(stats.audience[row]))
+        for row, film in zip(rows, films_in_order(site, explored.ids_of(rows)), strict=True)
     ]
-    return Taste(opinions) if opinions else None
+    return TasteReport(opinions) if opinions else None

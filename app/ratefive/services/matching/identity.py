@@ -17,7 +17,7 @@ from ratefive.store.catalogue import NamedFilm
 
 # Releases of MovieLens correct a film's title or year and keep its id. Past either bound, the
 # same id is taken for another film.
-LEAST_TITLE_LIKENESS = 85
+LEAST_TITLE_SIMILARITY = 85
 MOST_YEARS_OF_DRIFT = 2
 
 
@@ -187,8 +187,8 @@ def _titles_are_alike(first: str, second: str) -> bool:
         return True
     ours, theirs = words(first), words(second)
     same_numbers = set(filter(str.isdigit, ours)) == set(filter(str.isdigit, theirs))
-    likeness = fuzz.token_set_ratio(" ".join(ours), " ".join(theirs))
-    return same_numbers and likeness >= LEAST_TITLE_LIKENESS
+    similarity = fuzz.token_set_ratio(" ".join(ours), " ".join(theirs))
+    return same_numbers and similarity >= LEAST_TITLE_SIMILARITY
 
 
 def _merged(film: Film, listed: ListedFilm, *, prefer_listed: bool) -> Film:

@@ -27,8 +27,6 @@ WELL_KNOWN_SHARE = 0.01
 # It dates every film that is out, so a row without a year is an announced film, often a remake.
 DATES_EVERY_RELEASE = "Letterboxd"
 
-Reason = Outcome
-
 
 @dataclass(frozen=True)
 class Match:

@@ -14,7 +14,7 @@ from ratefive.domain.title_keys import respelt, words
 from ratefive.formats.titles import restore_article
 from ratefive.store.catalogue import NamedFilm
 
-LEAST_LIKENESS = 85  # out of 100, or a slip in seven letters; lower offers more strangers
+LEAST_SIMILARITY = 85  # out of 100, or a slip in seven letters; lower offers more strangers
 SHORTEST_WITH_A_SLIP = 8  # letters. One letter turns a shorter name into another: "Brick", "Trick"
 SHORTEST_WITH_TWO_SLIPS = 24
 # "The Empire Strikes Back" can stand for a longer title; "The Return" and "Part 2" can't.
@@ -88,7 +88,7 @@ class NameIndex:
         """This year's films with a name like this one."""
         keys = self._keys_by_year.get(year, ())
         for key, _, _ in process.extract(
-            _loose_key(title), keys, scorer=fuzz.ratio, score_cutoff=LEAST_LIKENESS
+            _loose_key(title), keys, scorer=fuzz.ratio, score_cutoff=LEAST_SIMILARITY
         ):
             for film, name in self._by_name[key]:
                 yield film, Fit.MISSPELT if _is_slip(title, name) else Fit.RESEMBLING

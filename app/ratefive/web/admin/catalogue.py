@@ -3,8 +3,7 @@
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
-from ratefive.services.exploring import results as atlases
-from ratefive.services.exploring import upkeep
+from ratefive.services.exploring import results, upkeep
 from ratefive.web.admin import catalogue_charts
 from ratefive.web.admin.jobs import start_job
 from ratefive.web.context import site
@@ -14,12 +13,12 @@ blueprint = Blueprint("catalogue", __name__, url_prefix="/catalogue")
 
 @blueprint.get("")
 def page() -> str:
-    atlas, report = atlases.current(site()), atlases.CLUSTER_REPORTS.latest(site())
-    study = atlas and atlas.fact_study
+    explored, report = results.current(site()), results.CLUSTER_REPORTS.latest(site())
+    study = explored and explored.fact_study
     shown = report.place_of(request.args.get("method")) if report else 0
     return render_template(
         "admin/catalogue.html",
-        atlas=atlas,
+        explored=explored,
         exploring=upkeep.status(site()),
         study=study,
         fact_charts=catalogue_charts.of_facts(study) if study else [],

@@ -7,7 +7,7 @@ from flask import Blueprint, flash, redirect, render_template, request, send_fil
 from flask.typing import ResponseReturnValue
 
 from ratefive.domain.errors import BadInputError, NotFoundError
-from ratefive.services.comparing import keeping, reports
+from ratefive.services.comparing import reports
 from ratefive.services.comparing.options import (
     COMPARE_OPTIONS,
     METHOD_TITLES,
@@ -42,7 +42,7 @@ def page() -> str:
         tuning=tuning,
         tuning_is_newest=tuning and (not report or tuning.run.made_at >= report.run.made_at),
         tuning_chart=tuning and compare_charts.of_search(tuning),
-        can_keep=tuning and keeping.can_keep(site(), tuning),
+        can_keep=tuning and reports.can_keep(site(), tuning),
         kept=kept_settings.in_force(site()),
         COMPARE_OPTIONS=COMPARE_OPTIONS,
         TUNE_OPTIONS=TUNE_OPTIONS,
@@ -87,7 +87,7 @@ def tune() -> ResponseReturnValue:
 
 @blueprint.post("/keep")
 def keep() -> ResponseReturnValue:
-    keeping.keep_winner(site())
+    reports.keep_winner(site())
     flash("Retrains on this data set will use these settings, from the next one on.", "success")
     return redirect(url_for(".page"), HTTPStatus.SEE_OTHER)
 

@@ -1,4 +1,4 @@
-"""The Explore pages. They read the atlas, and add only what is the visitor's own."""
+"""The Explore pages. They read the explored, and add only what is the visitor's own."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -10,9 +10,8 @@ from flask.typing import ResponseReturnValue
 from ratefive.domain.entries import Answers
 from ratefive.domain.profiles import Profile
 from ratefive.services.catalogue.films import films_in_order
-from ratefive.services.exploring import film_map, shelves, taste, upkeep
-from ratefive.services.exploring import results as atlases
-from ratefive.services.exploring.results import Atlas
+from ratefive.services.exploring import film_map, results, shelves, taste, upkeep
+from ratefive.services.exploring.results import Exploration
 from ratefive.services.ratings import entries, profiles
 from ratefive.web import forms
 from ratefive.web.context import site, visitor
@@ -25,15 +24,15 @@ DISAGREEMENTS = 6
 BEST_FILMS = 15
 
 
-def _with_atlas(view: Callable[..., str]) -> Callable[..., ResponseReturnValue]:
+def _once_explored(view: Callable[..., str]) -> Callable[..., ResponseReturnValue]:
     @wraps(view)
-    def given_the_atlas(**arguments: Any) -> ResponseReturnValue:
-        if atlas := atlases.current(site()):
-            return view(atlas, **arguments)
+    def with_results(**arguments: Any) -> ResponseReturnValue:
+        if explored := results.current(site()):
+            return view(explored, **arguments)
         job, is_near = upkeep.status(site()), upkeep.snapshot_to_explore(site())
         return render_template("explore/waiting.html", job=job, is_near=is_near)
 
-    return given_the_atlas
+    return with_results
 
 
 def _all_that_they_said() -> tuple[Answers, Profile]:
@@ -41,54 +40,54 @@ def _all_that_they_said() -> tuple[Answers, Profile]:
 
 
 @blueprint.get("")
-@_with_atlas
-def map_page(atlas: Atlas) -> str:
+@_once_explored
+def map_page(explored: Exploration) -> str:
     text, genre, film_id = (request.args.get(name, "").strip() for name in ("q", "genre", "film"))
     wanted = forms.film_id(film_id) if film_id else None
     if text:
-        wanted = film_map.find(site(), atlas, text)
-    view = film_map.view(site(), atlas, *_all_that_they_said(), wanted)
+        wanted = film_map.find(site(), explored, text)
+    view = film_map.view(site(), explored, *_all_that_they_said(), wanted)
     chart = view and map_chart.chart(view, genre)
     return render_template("explore/map.html", view=view, chart=chart, text=text, genre=genre)
 
 
 @blueprint.get("/shelves")
-@_with_atlas
-def shelves_page(atlas: Atlas) -> str:
+@_once_explored
+def shelves_page(explored: Exploration) -> str:
     return render_template(
         "explore/shelves.html",
-        shelves=shelves.shelves(site(), atlas, *_all_that_they_said(), FILMS_ON_SHOW),
+        shelves=shelves.shelves(site(), explored, *_all_that_they_said(), FILMS_ON_SHOW),
         is_personal=entries.count_for_picks(site(), visitor(), most=1),
     )
 
 
 @blueprint.get("/shelves/<int:number>")
-@_with_atlas
-def shelf_page(atlas: Atlas, number: int) -> str:
+@_once_explored
+def shelf_page(explored: Exploration, number: int) -> str:
     wanted = forms.whole_number(request.args.get("page", "1"), "page number")
-    shelf, page = shelves.shelf(site(), atlas, *_all_that_they_said(), number, wanted)
+    shelf, page = shelves.shelf(site(), explored, *_all_that_they_said(), number, wanted)
     return render_template("explore/shelf.html", shelf=shelf, page=page)
 
 
 @blueprint.get("/taste")
-@_with_atlas
-def taste_page(atlas: Atlas) -> str:
-    own = taste.taste(site(), atlas, entries.answers(site(), visitor()))
+@_once_explored
+def taste_page(explored: Exploration) -> str:
+    own = taste.taste(site(), explored, entries.answers(site(), visitor()))
     return render_template(
         "explore/taste.html",
         taste=own,
-        charts=taste_charts.charts(own, atlas.census) if own else [],
+        charts=taste_charts.charts(own, explored.stats) if own else [],
         DISAGREEMENTS=DISAGREEMENTS,
     )
 
 
 @blueprint.get("/data")
-@_with_atlas
-def data_page(atlas: Atlas) -> str:
-    best = films_in_order(site(), atlas.best_ids(BEST_FILMS))
+@_once_explored
+def data_page(explored: Exploration) -> str:
+    best = films_in_order(site(), explored.best_ids(BEST_FILMS))
     return render_template(
         "explore/data.html",
-        atlas=atlas,
-        charts=data_charts.of_films(atlas, best),
-        people_charts=data_charts.of_people(atlas.census),
+        explored=explored,
+        charts=data_charts.of_films(explored, best),
+        people_charts=data_charts.of_people(explored.stats),
     )

@@ -7,7 +7,7 @@ import numpy as np
 
 from ratefive.domain.films import Film
 from ratefive.domain.profiles import Attribute
-from ratefive.services.exploring.results import Atlas, Census, Tally
+from ratefive.services.exploring.results import Exploration, Statistics, Totals
 from ratefive.web.charts import (
     ACCENT,
     PLAIN,
@@ -31,21 +31,21 @@ LONGEST_NAME = 24  # beside a chart, on a phone
 MOST_GENRES = 12  # across a phone
 
 
-def of_films(atlas: Atlas, best: Sequence[Film]) -> list[Chart]:
-    census = atlas.census
-    by_genre = [_genre_counts(census), _genre_stars(census)] if census.by_genre else []
-    by_year = [_years(census)] if census.by_year else []
-    return [_stars(census), _long_tail(census), *by_genre, *by_year, _best(atlas, best)]
+def of_films(explored: Exploration, best: Sequence[Film]) -> list[Chart]:
+    stats = explored.stats
+    by_genre = [_genre_counts(stats), _genre_stars(stats)] if stats.by_genre else []
+    by_year = [_years(stats)] if stats.by_year else []
+    return [_stars(stats), _long_tail(stats), *by_genre, *by_year, _best(explored, best)]
 
 
-def of_people(census: Census) -> list[Chart]:
-    known = [group for group, own in census.leanings.items() if own]
+def of_people(stats: Statistics) -> list[Chart]:
+    known = [group for group, own in stats.genre_biases.items() if own]
     found = ((attribute, attribute.values_in(known)) for attribute in Attribute)
-    return [_leanings(census, attribute, values) for attribute, values in found if values]
+    return [_genre_biases(stats, attribute, values) for attribute, values in found if values]
 
 
-def _stars(census: Census) -> Chart:
-    counts = census.star_counts
+def _stars(stats: Statistics) -> Chart:
+    counts = stats.star_counts
     total, commonest = sum(counts.values()), max(counts, key=counts.__getitem__)
     mean = sum(stars * count for stars, count in counts.items()) / total
     hover = "%{x} stars: %{y:,}<extra></extra>"
@@ -58,8 +58,8 @@ def _stars(census: Census) -> Chart:
     )
 
 
-def _long_tail(census: Census) -> Chart:
-    audience = np.sort(census.audience)[::-1]
+def _long_tail(stats: Statistics) -> Chart:
+    audience = np.sort(stats.audience)[::-1]
     half = int(np.searchsorted(np.cumsum(audience), audience.sum() / 2)) + 1
     places = np.unique(np.geomspace(1, len(audience), POINTS_ON_THE_TAIL).round().astype(int))
     tail = {
@@ -77,10 +77,10 @@ def _long_tail(census: Census) -> Chart:
     )
 
 
-def _genre_counts(census: Census) -> Chart:
-    counts = {name: tally.films for name, tally in census.by_genre.items()}
+def _genre_counts(stats: Statistics) -> Chart:
+    counts = {name: totals.films for name, totals in stats.by_genre.items()}
     names = sorted(counts, key=lambda name: -counts[name])
-    share = counts[names[0]] / len(census.audience)
+    share = counts[names[0]] / len(stats.audience)
     return Chart(
         "Genres, by count",
         f"{names[0]} is the commonest, with {share:.0%} of the {nouns()}.",
@@ -89,8 +89,8 @@ def _genre_counts(census: Census) -> Chart:
     )
 
 
-def _genre_stars(census: Census) -> Chart:
-    stars = {name: tally.stars for name, tally in _well_rated(census.by_genre).items()}
+def _genre_stars(stats: Statistics) -> Chart:
+    stars = {name: totals.stars for name, totals in _well_rated(stats.by_genre).items()}
     names = sorted(stars, key=lambda name: -stars[name])
     return Chart(
         "Genres, by stars",
@@ -100,19 +100,19 @@ def _genre_stars(census: Census) -> Chart:
     )
 
 
-def _years(census: Census) -> Chart:
-    years = _well_rated(census.by_year)
+def _years(stats: Statistics) -> Chart:
+    years = _well_rated(stats.by_year)
     line = {
         "mode": "lines+markers",
         "marker": {"size": 4},
         "x": list(years),
-        "y": rounded((tally.stars for tally in years.values()), 2),
-        "customdata": [tally.ratings for tally in years.values()],
+        "y": rounded((totals.stars for totals in years.values()), 2),
+        "customdata": [totals.ratings for totals in years.values()],
         "hovertemplate": "%{x}: %{y} from %{customdata:,} ratings<extra></extra>",
     }
     return Chart(
         "Stars by year of release",
-        _extremes({year: tally.stars for year, tally in years.items()}),
+        _extremes({year: totals.stars for year, totals in years.items()}),
         [line],
         {"xaxis": axis("Year", tickformat="d"), "yaxis": axis("Average stars")},
     )
@@ -125,32 +125,32 @@ def _extremes(stars: dict[Key, float]) -> str:
     return f"{best} gets the most stars ({most}), and {worst} the fewest ({fewest})."
 
 
-def _well_rated(tallies: dict[Key, Tally]) -> dict[Key, Tally]:
+def _well_rated(by_key: dict[Key, Totals]) -> dict[Key, Totals]:
     enough = {
         key: each
-        for key, each in tallies.items()
+        for key, each in by_key.items()
         if each.ratings >= FEWEST_RATINGS and each.films >= FEWEST_FILMS
     }
-    return enough or tallies
+    return enough or by_key
 
 
-def _best(atlas: Atlas, films: Sequence[Film]) -> Chart:
-    census, rows = atlas.census, atlas.known_rows(film.id for film in films)
+def _best(explored: Exploration, films: Sequence[Film]) -> Chart:
+    stats, rows = explored.stats, explored.known_rows(film.id for film in films)
     names = [f"{place}. {_short(film.title)}" for place, film in enumerate(films, start=1)]
     details = {
         "text": labels(film.title for film in films),
-        "customdata": census.audience[rows].tolist(),
+        "customdata": stats.audience[rows].tolist(),
         "hovertemplate": "%{text}<br>%{x} from %{customdata:,} ratings<extra></extra>",
     }
     plain = {"name": "Plain average", "marker": {"size": 9, "color": PLAIN, "symbol": "diamond"}}
     steady = {"name": "Fair average", "marker": {"size": 12, "color": ACCENT}}
     return Chart(
         f"The best {nouns()}",
-        f"{films[0].title} leads. The fair average mixes in {census.prior:,} ordinary ratings, "
+        f"{films[0].title} leads. The fair average mixes in {stats.prior:,} ordinary ratings, "
         "so a few fans can’t lift a title.",
         [
-            dots(names, rounded(census.means[rows], 2), **plain, **details),
-            dots(names, rounded(census.steady_means[rows], 2), **steady, **details),
+            dots(names, rounded(stats.means[rows], 2), **plain, **details),
+            dots(names, rounded(stats.damped_means[rows], 2), **steady, **details),
         ],
         in_rows(len(films) + 1, xaxis=axis("Stars")),
     )
@@ -160,9 +160,9 @@ def _short(title: str) -> str:
     return title if len(title) <= LONGEST_NAME else f"{title[: LONGEST_NAME - 1].rstrip()}…"
 
 
-def _leanings(census: Census, attribute: Attribute, values: list[str]) -> Chart:
-    by_value = {value: census.leanings[attribute.group(value)] for value in values}
-    genres = list(census.by_genre)[:MOST_GENRES]
+def _genre_biases(stats: Statistics, attribute: Attribute, values: list[str]) -> Chart:
+    by_value = {value: stats.genre_biases[attribute.group(value)] for value in values}
+    genres = list(stats.by_genre)[:MOST_GENRES]
     cells = [[own.get(genre) for genre in genres] for own in by_value.values()]
     lean, value, genre = max(
         (

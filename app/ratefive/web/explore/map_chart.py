@@ -16,7 +16,7 @@ CLOSE_UP = 0.15  # how far the map reaches round a film that was searched for
 
 def chart(view: MapView, genre: str) -> Chart:
     """With a `genre`, it alone is coloured."""
-    if genre and genre not in view.togetherness:
+    if genre and genre not in view.purity:
         raise BadInputError(f"The map has no genre called {genre[:40]!r}.")
     marks = (
         _marks("You rated", view.own, -1, symbol="circle", size=13, color=INK),
@@ -67,22 +67,20 @@ def _trace(name: str, dots: Sequence[Dot], marker: dict[str, Any]) -> Trace:
         "y": rounded((dot.y for dot in dots), 4),
         "text": labels(dot.title for dot in dots),
         "customdata": [dot.film_id for dot in dots],
-        "meta": [dot.fame for dot in dots],  # the script names the lowest first
+        "meta": [dot.popularity for dot in dots],  # the script names the lowest first
         "hovertemplate": "%{text}<extra></extra>",
         "marker": marker,
     }
 
 
 def _takeaway(view: MapView, genre: str) -> str:
-    if not view.togetherness:
+    if not view.purity:
         return f"The best known of them is {view.landmarks[0].title}."
     dots = view.landmarks
-    usual = {
-        name: sum(name in dot.genres for dot in dots) / len(dots) for name in view.togetherness
-    }
-    name = genre or max(usual, key=lambda each: view.togetherness[each] - usual[each])
+    usual = {name: sum(name in dot.genres for dot in dots) / len(dots) for name in view.purity}
+    name = genre or max(usual, key=lambda each: view.purity[each] - usual[each])
     return (
         f"“{name}” {nouns()} {'' if genre else 'stick closest together: they '}are "
         f"{usual[name]:.0%} of the map, "
-        f"and {view.togetherness[name]:.0%} of each other’s neighbours."
+        f"and {view.purity[name]:.0%} of each other’s neighbours."
     )

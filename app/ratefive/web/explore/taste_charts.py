@@ -4,35 +4,37 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ratefive.domain.entries import HALF_STARS
-from ratefive.services.exploring.results import Census
-from ratefive.services.exploring.taste import Kind, Taste
+from ratefive.services.exploring.results import Statistics
+from ratefive.services.exploring.taste import Category, TasteReport
 from ratefive.web.charts import ACCENT, FAINT, PLAIN, Chart, axis, dots, in_rows, labels, rounded
 from ratefive.web.templating.nouns import noun, nouns, wording
 
-MOST_KINDS = 10
+MOST_CATEGORIES = 10
 HIGH_STARS = 4
 SAME_STARS = 0.1  # a smaller gap is no gap
 IN_AGREEMENT = 0.5  # stars
 
 
-def charts(taste: Taste, census: Census) -> list[Chart]:
-    kinds = (
+def charts(taste: TasteReport, stats: Statistics) -> list[Chart]:
+    categories = (
         ("Your genres", taste.genres()),
         ("Your decades", taste.decades()),
         (f"Your {wording().makers}", taste.directors()),
     )
-    favourites = [_favourites(title, own[:MOST_KINDS]) for title, own in kinds if len(own) > 1]
-    return [_against_the_crowd(taste), _spread(taste, census), *favourites]
+    favourites = [
+        _favourites(title, own[:MOST_CATEGORIES]) for title, own in categories if len(own) > 1
+    ]
+    return [_against_the_crowd(taste), _spread(taste, stats), *favourites]
 
 
-def verdict(taste: Taste) -> str:
-    if abs(gap := taste.generosity) < SAME_STARS:
+def verdict(taste: TasteReport) -> str:
+    if abs(gap := taste.user_bias) < SAME_STARS:
         return f"You give about as many stars as other people give the same {nouns()}."
     more = "more" if gap > 0 else "fewer"
     return f"You give {abs(gap):.1f} stars {more} than other people give the same {nouns()}."
 
 
-def _against_the_crowd(taste: Taste) -> Chart:
+def _against_the_crowd(taste: TasteReport) -> Chart:
     opinions = taste.opinions
     agreed = sum(abs(each.gap) <= IN_AGREEMENT for each in opinions)
     films = {
@@ -59,7 +61,7 @@ def _against_the_crowd(taste: Taste) -> Chart:
     )
 
 
-def _spread(taste: Taste, census: Census) -> Chart:
+def _spread(taste: TasteReport, stats: Statistics) -> Chart:
     own = Counter(each.stars for each in taste.opinions)
 
     def shares(name: str, counts: dict[float, int], colour: str) -> dict[str, object]:
@@ -69,20 +71,20 @@ def _spread(taste: Taste, census: Census) -> Chart:
 
     loved = (
         sum(count for stars, count in each.items() if stars >= HIGH_STARS) / sum(each.values())
-        for each in (own, census.star_counts)
+        for each in (own, stats.star_counts)
     )
     return Chart(
         "How you hand out stars",
         "{:.0%} of your ratings are four stars or more, and {:.0%} of other people’s.".format(
             *loved
         ),
-        [shares("You", own, ACCENT), shares("Other people", census.star_counts, PLAIN)],
+        [shares("You", own, ACCENT), shares("Other people", stats.star_counts, PLAIN)],
         {"xaxis": axis("Stars", dtick=1), "yaxis": axis("Share of ratings", tickformat=".0%")},
     )
 
 
-def _favourites(title: str, kinds: Sequence[Kind]) -> Chart:
-    names, first = [f"{kind.name} ({kind.count})" for kind in kinds], kinds[0]
+def _favourites(title: str, categories: Sequence[Category]) -> Chart:
+    names, first = [f"{each.name} ({each.count})" for each in categories], categories[0]
     theirs = {"name": "Other people", "marker": {"size": 9, "color": PLAIN, "symbol": "diamond"}}
     yours = {"name": "You", "marker": {"size": 12, "color": ACCENT}}
     return Chart(
@@ -90,8 +92,8 @@ def _favourites(title: str, kinds: Sequence[Kind]) -> Chart:
         f"{first.name} does best with you: you gave {first.stars:.1f} stars to {first.count:,} "
         f"{noun() if first.count == 1 else nouns()}, and others gave {first.crowd:.1f}.",
         [
-            dots(names, rounded((kind.crowd for kind in kinds), 2), **theirs),
-            dots(names, rounded((kind.stars for kind in kinds), 2), **yours),
+            dots(names, rounded((each.crowd for each in categories), 2), **theirs),
+            dots(names, rounded((each.stars for each in categories), 2), **yours),
         ],
-        in_rows(len(kinds) + 1, xaxis=axis("Average stars")),
+        in_rows(len(categories) + 1, xaxis=axis("Average stars")),
     )

@@ -60,8 +60,8 @@ class StarModel:
 
     def _pulls(self, history: History) -> Floats:
         """Each rating's term on the right of the normal equations, shape (ratings, width)."""
-        surprises = history.stars - self.baselines[history.films]
-        pulls: Floats = self.vectors[history.films] * surprises[:, None]
+        residuals = history.stars - self.baselines[history.films]
+        pulls: Floats = self.vectors[history.films] * residuals[:, None]
         factors = slice(self.implicit.shape[1])
         implicit_weights = self._penalties(history)[factors] / max(len(history.films), 1) ** 0.5
         pulls[:, factors] += self.implicit[history.films] * implicit_weights

@@ -27,7 +27,7 @@ TRAIT_RATE = 0.2
 # The fold-in's ridge penalties. Higher trusts the crowd more, and the person's own ratings less.
 TASTE_PENALTY = 7.0
 TASTE_PENALTY_PER_RATING = 0.07
-GENEROSITY_PENALTY = 2.5
+USER_BIAS_PENALTY = 2.5
 
 # For each thread, between merges and reports of progress. Fewer spends more time on merging.
 RATINGS_IN_A_ROUND = 1_000_000
@@ -70,7 +70,7 @@ def fit_stars(
         baselines=mean + learned.film_biases + traits @ learned.trait_biases,
         vectors=vectors,
         implicit=learned.implicit,
-        penalties=np.array([TASTE_PENALTY] * tastes + [GENEROSITY_PENALTY], np.float32),
+        penalties=np.array([TASTE_PENALTY] * tastes + [USER_BIAS_PENALTY], np.float32),
         penalties_per_rating=np.array([TASTE_PENALTY_PER_RATING] * tastes + [0], np.float32),
     )
 

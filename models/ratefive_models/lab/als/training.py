@@ -14,7 +14,7 @@ from ratefive_models.lab.als.factors import AlsSettings, fit_factors
 # ALS holds a film back less the fewer ratings it has, so with this many its vector counts half.
 TRUSTED_AUDIENCE = 10
 # The fold-in's ridge penalties. Higher trusts the crowd more, and the person's own ratings less.
-FACTOR_PENALTY, COLUMN_PENALTY, GENEROSITY_PENALTY = 3.0, 10.0, 2.5
+FACTOR_PENALTY, COLUMN_PENALTY, USER_BIAS_PENALTY = 3.0, 10.0, 2.5
 PENALTY_PER_RATING = 0.07
 
 
@@ -28,7 +28,7 @@ def fit_stars(
 ) -> StarModel:
     """Only the first `public_people` reach the cluster. The others count in the baselines."""
     biases, public = fit_biases(ratings), ratings.first(public_people)
-    factors = fit_factors(cluster, biases.surprises(public), settings, on_progress)
+    factors = fit_factors(cluster, biases.residuals(public), settings, on_progress)
 
     audience = public.audience()
     factors *= (audience / (audience + TRUSTED_AUDIENCE))[:, None]
@@ -38,6 +38,6 @@ def fit_stars(
         baselines=biases.baselines,
         vectors=np.column_stack((factors, columns, np.ones(len(films), np.float32))),
         implicit=np.zeros_like(factors),  # ALS learns nothing from the choice of what to rate
-        penalties=np.array([*tastes, GENEROSITY_PENALTY], np.float32),
+        penalties=np.array([*tastes, USER_BIAS_PENALTY], np.float32),
         penalties_per_rating=np.array([PENALTY_PER_RATING] * len(tastes) + [0], np.float32),
     )

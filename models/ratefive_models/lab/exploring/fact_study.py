@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ratefive_models.lab.exploring.results import Census, FactStudy
+from ratefive_models.lab.exploring.results import FactStudy, Statistics
 from ratefive_models.lab.facts import FactTable
 
 FEWEST_RATINGS = 5  # a mean of fewer is mostly noise
@@ -13,14 +13,14 @@ GENRES = 8  # the commonest
 RIDGE = 1e-4
 
 
-def study_facts(facts: FactTable, census: Census) -> FactStudy | None:
+def study_facts(facts: FactTable, stats: Statistics) -> FactStudy | None:
     """None if there are too few films, or facts, to say anything."""
     table = pd.DataFrame(
-        np.column_stack((facts.numbers, np.log(census.audience), facts.genres[:, :GENRES])),
+        np.column_stack((facts.numbers, np.log(stats.audience), facts.genres[:, :GENRES])),
         columns=[*facts.number_names, "audience", *facts.genre_names[:GENRES]],
     )
-    enough = census.audience >= FEWEST_RATINGS
-    table, stars = table[enough], pd.Series(census.means)[enough]
+    enough = stats.audience >= FEWEST_RATINGS
+    table, stars = table[enough], pd.Series(stats.means)[enough]
     table = table.loc[:, (table.count() >= FEWEST_FILMS) & (table.nunique() > 1)]
     if table.empty or stars.nunique() < 2:
         return None

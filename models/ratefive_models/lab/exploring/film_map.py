@@ -35,10 +35,10 @@ def fit_map(vectors: Floats, audience: NDArray[np.int32], facts: FactTable) -> F
     anchors = NearestNeighbors(n_neighbors=ANCHORS).fit(directions[landmarks])
     places = np.median(laid_out[anchors.kneighbors(directions, return_distance=False)], axis=1)
     places[landmarks] = laid_out
-    return FilmMap(places, landmarks, _togetherness(laid_out, facts.genres[landmarks], facts))
+    return FilmMap(places, landmarks, _purity(laid_out, facts.genres[landmarks], facts))
 
 
-def _togetherness(places: Floats, genres: Floats, facts: FactTable) -> dict[str, float]:
+def _purity(places: Floats, genres: Floats, facts: FactTable) -> dict[str, float]:
     nearest = NearestNeighbors(n_neighbors=min(NEIGHBOURS, len(places) - 1)).fit(places)
     around = genres[nearest.kneighbors(return_distance=False)].mean(axis=1)
     return {

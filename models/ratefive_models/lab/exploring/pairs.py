@@ -35,38 +35,38 @@ def panel_of(ratings: Ratings, person_keys: NDArray[np.int64]) -> Ratings:
 
 
 def fit_rules(panel: Ratings, on_progress: OnProgress) -> Rules:
-    """Ranked by confidence × the log of lift: often true, and not merely because of fame."""
+    """Ranked by confidence × the log of lift: often true, and not merely because of popularity."""
     loves = panel.only(panel.stars >= LOVED_STARS)
     lovers = loves.audience()
     films = _commonest(lovers, FEWEST_LOVERS)
     loved = loves.of_films(films).ones()
     usual = lovers[films] / panel.person_count
 
-    def merits(block: slice) -> tuple[Floats, Floats]:
+    def scores(block: slice) -> tuple[Floats, Floats]:
         both = _products(loved, loved, block)
         confidence = both / lovers[films[block], None]
         lift = confidence / usual
         holds = (both >= FEWEST_LOVERS) & (lift >= LEAST_LIFT)
         return holds * confidence * np.log(lift.clip(1)) * both / (both + HALVING_LOVERS), both
 
-    partners, both = _best_partners(films, panel.film_count, merits, on_progress)
+    partners, both = _best_partners(films, panel.film_count, scores, on_progress)
     return Rules(partners, both, lovers, panel.person_count)
 
 
 def fit_rated_alike(panel: Ratings, on_progress: OnProgress) -> RatedAlike:
     """By the correlation of what the biases leave, over those who rated both, damped when few."""
     films = _commonest(panel.audience(), FEWEST_RATERS)
-    left = fit_biases(panel).surprises(panel).of_films(films)
-    surprises, rated = left.matrix(), left.ones()
-    squares = surprises.power(2)
+    left = fit_biases(panel).residuals(panel).of_films(films)
+    residuals, rated = left.matrix(), left.ones()
+    squares = residuals.power(2)
 
-    def merits(block: slice) -> tuple[Floats, Floats]:
+    def scores(block: slice) -> tuple[Floats, Floats]:
         raters = _products(rated, rated, block)
         spreads = np.sqrt(_products(squares, rated, block) * _products(rated, squares, block))
-        correlations = _products(surprises, surprises, block) / spreads.clip(1e-6)
+        correlations = _products(residuals, residuals, block) / spreads.clip(1e-6)
         return (raters >= FEWEST_RATERS) * correlations * raters / (raters + HALVING_RATERS), raters
 
-    return RatedAlike(*_best_partners(films, panel.film_count, merits, on_progress))
+    return RatedAlike(*_best_partners(films, panel.film_count, scores, on_progress))
 
 
 def _commonest(counts: Counts, fewest: int) -> Rows:
@@ -81,16 +81,16 @@ def _products(first: csr_array, second: csr_array, block: slice) -> Floats:
 def _best_partners(
     films: Rows,
     film_count: int,
-    merits_of: Callable[[slice], tuple[Floats, Floats]],
+    scores_of: Callable[[slice], tuple[Floats, Floats]],
     on_progress: OnProgress,
 ) -> tuple[Rows, Counts]:
-    """`merits_of` gives merits and counts of (block, `films`). A partner's merit is positive."""
+    """`scores_of` gives scores and counts of (block, `films`). A partner's score is positive."""
     partners = np.full((film_count, PARTNERS), NO_FILM, np.int32)
     kept_counts = np.zeros_like(partners)
     for block in _blocks(len(films), on_progress):
-        for place, merits, counts in zip(range(len(films))[block], *merits_of(block), strict=True):
-            merits[place] = 0
-            chosen = best(merits, np.flatnonzero(merits > 0).astype(np.int32), PARTNERS)
+        for place, scores, counts in zip(range(len(films))[block], *scores_of(block), strict=True):
+            scores[place] = 0
+            chosen = best(scores, np.flatnonzero(scores > 0).astype(np.int32), PARTNERS)
             partners[films[place], : len(chosen)] = films[chosen]
             kept_counts[films[place], : len(chosen)] = counts[chosen]
     return partners, kept_counts

@@ -15,23 +15,23 @@ from ratefive_models.data import Floats, Rows
 class FilmMap:
     places: Floats  # (films, 2) from -1 to 1
     landmarks: Rows  # (landmarks,) the films that were laid out. The rest stand beside their like
-    togetherness: dict[str, float]  # by genre: the share of its films' neighbours that have it too
+    purity: dict[str, float]  # by genre: the share of its films' neighbours that have it too
 
 
 @dataclass(frozen=True)
-class Character:
+class ShelfProfile:
     """What a shelf's films are like."""
 
     genre_shares: dict[str, float]  # the largest first
     runtime: float | None  # the median, in minutes
     length: float  # in standard deviations from the catalogue's usual runtime
-    fame: float  # likewise, of the audience
+    popularity: float  # likewise, of the audience
 
 
 @dataclass(frozen=True)
 class Shelves:
     shelf_of: Rows  # (films,)
-    characters: list[Character]
+    profiles: list[ShelfProfile]
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class RatedAlike:
 
 
 @dataclass(frozen=True)
-class Tally:
+class Totals:
     """Of the films that share something, such as a genre or a year."""
 
     films: int
@@ -70,17 +70,17 @@ class Tally:
 
 
 @dataclass(frozen=True)
-class Census:
+class Statistics:
     audience: NDArray[np.int32]  # (films,)
     means: Floats  # (films,)
-    steady_means: Floats  # (films,) with `prior` average ratings added to each
+    damped_means: Floats  # (films,) with `prior` average ratings added to each
     prior: int
     star_counts: dict[float, int]
-    by_genre: dict[str, Tally]
-    by_year: dict[int, Tally]
+    by_genre: dict[str, Totals]
+    by_year: dict[int, Totals]
     # For each group of people and each genre: their stars, less everybody's for the same films,
     # less their own generosity.
-    leanings: dict[str, dict[str, float]]
+    genre_biases: dict[str, dict[str, float]]
 
 
 @dataclass(frozen=True)

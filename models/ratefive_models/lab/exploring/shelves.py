@@ -9,12 +9,12 @@ from sklearn.preprocessing import normalize
 
 from ratefive_models.data import Floats, Mask, Ratings
 from ratefive_models.embeddings import viewer_vectors
-from ratefive_models.lab.exploring.results import Character, Shelves
+from ratefive_models.lab.exploring.results import ShelfProfile, Shelves
 from ratefive_models.lab.facts import FactTable, standardised
 
 # More shelves have sharper names, and are harder to take in.
 SHELVES, FEWEST_ON_A_SHELF = 20, 8
-# Beside genres, which count 1. More parts a genre by length and fame, and less keeps it together.
+# Of length and popularity, where genres weigh 1. Higher splits a genre over several shelves.
 NUMBER_WEIGHT = 0.25
 VIEWER_WIDTH = 16
 FURTHEST = 2.5  # standard deviations, so that a ten-hour film gets no shelf to itself
@@ -24,17 +24,17 @@ FURTHEST = 2.5  # standard deviations, so that a ten-hour film gets no shelf to 
 class Features:
     genres: Floats  # (films, genres) ones and zeros
     kinds: Floats  # (films, any) of unit length: the genres or, where none are known, who likes it
-    numbers: Floats  # (films, 2) fame and length, standardised
+    numbers: Floats  # (films, 2) popularity and length, standardised
 
     @classmethod
     def of(cls, facts: FactTable, ratings: Ratings) -> Self:
         kinds = facts.genres if facts.genre_names else viewer_vectors(ratings, VIEWER_WIDTH)
-        fame = standardised(np.log(ratings.audience(), dtype=np.float32))
+        popularity = standardised(np.log(ratings.audience(), dtype=np.float32))
         length = facts.standard_number("runtime")
         return cls(
             facts.genres,
             normalize(kinds),
-            np.column_stack((fame, length)).clip(-FURTHEST, FURTHEST),
+            np.column_stack((popularity, length)).clip(-FURTHEST, FURTHEST),
         )
 
     def points(self) -> Floats:
@@ -55,16 +55,16 @@ def fit_shelves(facts: FactTable, ratings: Ratings) -> Shelves:
     found, shelf_of = np.unique(model.labels_, return_inverse=True)
     usual = np.average(features.numbers, axis=0, weights=weights)
 
-    def character(own: Mask) -> Character:
+    def profile(own: Mask) -> ShelfProfile:
         shares = np.average(features.genres[own], axis=0, weights=weights[own]).tolist()
-        fame, length = np.average(features.numbers[own], axis=0, weights=weights[own]) - usual
+        popularity, length = np.average(features.numbers[own], axis=0, weights=weights[own]) - usual
         runtimes = np.exp(facts.number("runtime")[own])
-        return Character(
+        return ShelfProfile(
             dict(sorted(zip(facts.genre_names, shares, strict=True), key=lambda pair: -pair[1])),
             None if np.isnan(runtimes).all() else float(np.nanmedian(runtimes)),
             float(length),
-            float(fame),
+            float(popularity),
         )
 
-    characters = [character(shelf_of == shelf) for shelf in range(len(found))]
-    return Shelves(shelf_of.astype(np.int32), characters)
+    profiles = [profile(shelf_of == shelf) for shelf in range(len(found))]
+    return Shelves(shelf_of.astype(np.int32), profiles)

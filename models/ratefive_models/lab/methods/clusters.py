@@ -5,7 +5,7 @@ from sklearn.cluster import KMeans
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-from ratefive_models.biases import film_averages, fit_biases
+from ratefive_models.biases import fit_biases, item_means
 from ratefive_models.data import Floats, Ratings, TrainingData
 from ratefive_models.errors import UnfitDataError
 from ratefive_models.features.demographics import membership
@@ -20,15 +20,15 @@ CLUSTER_PRIOR, GROUP_PRIOR = 15, 60
 def k_means(data: TrainingData) -> Fitted:
     """stars = the biases + how far the person's cluster departs from them for the film"""
     biases = fit_biases(data.ratings)
-    surprises = biases.surprises(data.ratings)
-    people, strengths, _ = randomized_svd(surprises.matrix(), COMPONENTS, random_state=0)
+    residuals = biases.residuals(data.ratings)
+    people, strengths, _ = randomized_svd(residuals.matrix(), COMPONENTS, random_state=0)
     points = normalize(people * strengths).round(4)
     count = min(CLUSTERS, len(np.unique(points, axis=0)))
     cluster_of = KMeans(count, n_init=3, random_state=0).fit_predict(points)
     members = np.equal.outer(np.arange(count), cluster_of).astype(np.float32)
-    departures = _departures(members, surprises, CLUSTER_PRIOR)
+    offsets = _mean_residuals(members, residuals, CLUSTER_PRIOR)
     return Fitted(
-        lambda person, films: biases.stars(person, films) + departures[cluster_of[person], films]
+        lambda person, films: biases.stars(person, films) + offsets[cluster_of[person], films]
     )
 
 
@@ -38,18 +38,18 @@ def demographic(data: TrainingData) -> Fitted:
     names, members = membership(data.groups)
     if not names:
         raise UnfitDataError("The data set gives no age, gender or occupation.")
-    means = film_averages(ratings)
-    surprises = ratings.with_stars(ratings.stars - means[ratings.films])
-    departures = _departures(members, surprises, GROUP_PRIOR)
+    means = item_means(ratings)
+    residuals = ratings.with_stars(ratings.stars - means[ratings.films])
+    offsets = _mean_residuals(members, residuals, GROUP_PRIOR)
     return Fitted(
-        lambda person, films: means[films] + members[:, person] @ departures[:, films],
+        lambda person, films: means[films] + members[:, person] @ offsets[:, films],
         note="It uses nothing that the person rated.",
     )
 
 
-def _departures(members: Floats, surprises: Ratings, prior: float) -> Floats:
+def _mean_residuals(members: Floats, residuals: Ratings, prior: float) -> Floats:
     """From ones of (crowds, people), each crowd's shrunk mean surprise, shape (crowds, films)."""
-    totals = members @ surprises.matrix()
-    counts = members @ surprises.ones()
-    departures: Floats = totals / (counts + prior)
-    return departures
+    totals = members @ residuals.matrix()
+    counts = members @ residuals.ones()
+    offsets: Floats = totals / (counts + prior)
+    return offsets

@@ -12,19 +12,19 @@ from ratefive_models.lab.facts import FactTable
 from ratefive_models.lab.methods.interface import Fitted
 from ratefive_models.topk import best, films_left
 
-# Imaginary likeness to films that a person found average. More keeps one match from deciding.
-NEUTRAL_LIKENESS = 1.0
+# Imaginary similarity to films that a person found average. More keeps one match from deciding.
+NEUTRAL_SIMILARITY = 1.0
 
 
 def linear(data: TrainingData) -> Fitted:
     """stars = the person's bias + one regression on the film's facts, the same for everyone"""
     ratings, facts = data.ratings, FactTable.of(data.films).required()
     columns = np.column_stack((facts.genres, facts.standard_numbers(), np.isnan(facts.numbers)))
-    generosities = fit_biases(ratings).generosities
-    model = Ridge().fit(columns[ratings.films], ratings.stars - generosities[ratings.people()])
+    user_biases = fit_biases(ratings).user_biases
+    model = Ridge().fit(columns[ratings.films], ratings.stars - user_biases[ratings.people()])
     by_film = model.predict(columns)
     return Fitted(
-        lambda person, films: generosities[person] + by_film[films],
+        lambda person, films: user_biases[person] + by_film[films],
         note=f"Facts known: {', '.join(facts.names)}.",
     )
 
@@ -36,14 +36,14 @@ def tfidf_profile(data: TrainingData) -> Fitted:
         raise UnfitDataError("No two titles share a genre, maker, tag or word.")
     terms = normalize(terms)
     biases = fit_biases(ratings)
-    surprises = biases.surprises(ratings)
+    residuals = biases.residuals(ratings)
 
     def stars(person: int, films: Rows) -> Floats:
-        own = surprises.history(person)
+        own = residuals.history(person)
         rated, asked = terms[own.films].T, terms[films]
         total, weight = asked @ (rated @ own.stars), asked @ (rated @ np.ones_like(own.stars))
         expected = biases.stars(person, films)
-        return np.asarray(expected + total / (weight + NEUTRAL_LIKENESS), np.float32)
+        return np.asarray(expected + total / (weight + NEUTRAL_SIMILARITY), np.float32)
 
     def choose(person: int, count: int, allowed: Mask) -> Rows:
         own = ratings.history(person)

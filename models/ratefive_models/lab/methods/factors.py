@@ -21,8 +21,8 @@ def mean_filled_svd(data: TrainingData, *, factors: int = 12) -> Fitted:
     Those means are taken off first, so the filled matrix is never built: its gaps are zeros.
     """
     biases = fit_biases(data.ratings)
-    surprises = biases.surprises(data.ratings).matrix()
-    people, strengths, films = randomized_svd(surprises, factors, random_state=0)
+    residuals = biases.residuals(data.ratings).matrix()
+    people, strengths, films = randomized_svd(residuals, factors, random_state=0)
     return _factorised(biases, people * strengths, films.T)
 
 
@@ -67,7 +67,7 @@ def svdpp(
 def als(data: TrainingData, *, factors: int = 20, epochs: int = 8, penalty: float = 15) -> Fitted:
     """Zhou et al. (2008): each side in turn is a ridge regression on the other."""
     biases = fit_biases(data.ratings)
-    by_person = biases.surprises(data.ratings).matrix()
+    by_person = biases.residuals(data.ratings).matrix()
     by_film = by_person.T.tocsr()
     films = np.random.default_rng(0).normal(0, 0.1, (data.ratings.film_count, factors))
     for _ in range(epochs):
@@ -76,14 +76,14 @@ def als(data: TrainingData, *, factors: int = 20, epochs: int = 8, penalty: floa
     return _factorised(biases, people, films)
 
 
-def _ridge_for_each_row(surprises: csr_array, others: Any, penalty: float) -> Any:
+def _ridge_for_each_row(residuals: csr_array, others: Any, penalty: float) -> Any:
     ridge, solved = (
         penalty * np.eye(others.shape[1]),
-        np.zeros((surprises.shape[0], others.shape[1])),
+        np.zeros((residuals.shape[0], others.shape[1])),
     )
-    for row, (start, end) in enumerate(pairwise(surprises.indptr)):
-        rated = others[surprises.indices[start:end]]
-        solved[row] = np.linalg.solve(rated.T @ rated + ridge, surprises.data[start:end] @ rated)
+    for row, (start, end) in enumerate(pairwise(residuals.indptr)):
+        rated = others[residuals.indices[start:end]]
+        solved[row] = np.linalg.solve(rated.T @ rated + ridge, residuals.data[start:end] @ rated)
     return solved
 
 

@@ -1,9 +1,9 @@
 """Neighbourhood filtering.
 
-    stars = expected + Σ likeness × (neighbour's stars − its expected) / Σ likeness
+    stars = expected + Σ similarity × (neighbour's stars − its expected) / Σ similarity
 
-over the nearest neighbours whose likeness is positive. Surprise finds the likenesses. The sums are
-done here, for all films at once, because Surprise takes minutes for everyone's top ten.
+over the nearest neighbours whose similarity is positive. Surprise finds the similarities. The sums
+are done here, for all films at once, because Surprise takes minutes for everyone's top ten.
 """
 
 from typing import Any
@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import surprise
 
-from ratefive_models.biases import film_averages
+from ratefive_models.biases import item_means
 from ratefive_models.data import Floats, Ratings, Rows, TrainingData
 from ratefive_models.errors import UnfitDataError
 from ratefive_models.lab.methods.baselines import biases_by_surprise
@@ -27,21 +27,21 @@ MOST_FILMS = 5_000
 def user_knn(data: TrainingData, *, neighbours: int = NEIGHBOURS) -> Fitted:
     """People are alike by their mean squared difference, and expected to give their own mean."""
     ratings = data.ratings
-    likeness = _likeness(surprise.KNNBasic, trainset_of(ratings), name="msd", user_based=True)
+    similarity = _similarity(surprise.KNNBasic, trainset_of(ratings), name="msd", user_based=True)
     people, lengths = ratings.people(), ratings.lengths()
     means = np.bincount(people, ratings.stars, ratings.person_count) / lengths.clip(1)
     means[lengths == 0] = ratings.stars.mean()
-    surprises = ratings.matrix()
-    surprises.data -= means[people].astype(np.float32)
-    by_film = surprises.tocsc()
+    residuals = ratings.matrix()
+    residuals.data -= means[people].astype(np.float32)
+    by_film = residuals.tocsc()
 
     def stars(person: int, films: Rows) -> Floats:
-        nearest = np.argsort(-likeness[person], kind="stable")
+        nearest = np.argsort(-similarity[person], kind="stable")
         # Turning rows into columns keeps their order, so each film's nearest raters come first.
         raters = by_film[:, films].tocsr()[nearest].tocsc()
         film_of = np.repeat(np.arange(len(films)), np.diff(raters.indptr))
         near = np.arange(raters.nnz) - raters.indptr[film_of] < neighbours
-        film_of, weights = film_of[near], likeness[person, nearest[raters.indices[near]]]
+        film_of, weights = film_of[near], similarity[person, nearest[raters.indices[near]]]
         total, weight = (
             np.bincount(film_of, each, len(films))
             for each in (weights * raters.data[near], weights)
@@ -55,9 +55,9 @@ def item_knn(data: TrainingData, *, neighbours: int = NEIGHBOURS) -> Fitted:
     """Films are alike by their mean squared difference, and expected to get their own mean."""
     compared = _most_rated(data.ratings)
     trainset = trainset_of(data.ratings.of_films(compared))
-    likeness = _likeness(surprise.KNNBasic, trainset, name="msd", user_based=False)
-    means = film_averages(data.ratings)
-    return _by_films(data.ratings, compared, likeness, lambda _, films: means[films], neighbours)
+    similarity = _similarity(surprise.KNNBasic, trainset, name="msd", user_based=False)
+    means = item_means(data.ratings)
+    return _by_films(data.ratings, compared, similarity, lambda _, films: means[films], neighbours)
 
 
 def knn_baseline(
@@ -65,7 +65,7 @@ def knn_baseline(
 ) -> Fitted:
     """Koren (2010): films are alike by the shrunk correlation of what the biases leave."""
     compared = _most_rated(data.ratings)
-    likeness = _likeness(
+    similarity = _similarity(
         surprise.KNNBaseline,
         trainset_of(data.ratings.of_films(compared)),
         name="pearson_baseline",
@@ -73,16 +73,16 @@ def knn_baseline(
         shrinkage=shrinkage,
     )
     expected = biases_by_surprise(data.ratings).stars
-    return _by_films(data.ratings, compared, likeness, expected, neighbours)
+    return _by_films(data.ratings, compared, similarity, expected, neighbours)
 
 
-def _likeness(algorithm: type[Any], trainset: surprise.Trainset, **options: object) -> Floats:
+def _similarity(algorithm: type[Any], trainset: surprise.Trainset, **options: object) -> Floats:
     try:
         fitted = algorithm(sim_options=options, verbose=False).fit(trainset)
     except ZeroDivisionError:  # in Surprise's correlation, where the biases leave nothing
         raise UnfitDataError("The stars vary too little to be correlated.") from None
-    likeness: Floats = fitted.sim.astype(np.float32).clip(0)
-    return likeness
+    similarity: Floats = fitted.sim.astype(np.float32).clip(0)
+    return similarity
 
 
 def _most_rated(ratings: Ratings) -> Rows:
@@ -93,26 +93,26 @@ def _most_rated(ratings: Ratings) -> Rows:
 def _by_films(
     ratings: Ratings,
     compared: Rows,
-    likeness: Floats,
+    similarity: Floats,
     expected: Guess,
     neighbours: int,
 ) -> Fitted:
-    """`likeness` is between the `compared` films. The others get what is expected of them."""
+    """`similarity` is between the `compared` films. The others get what is expected of them."""
     of_compared = ratings.of_films(compared)
     place_of = np.full(ratings.film_count, -1)
     place_of[compared] = np.arange(len(compared))
 
     def stars(person: int, films: Rows) -> Floats:
         own, places = of_compared.history(person), place_of[films]
-        weights = likeness[own.films].T[places[places >= 0]]
-        surprises = np.broadcast_to(
+        weights = similarity[own.films].T[places[places >= 0]]
+        residuals = np.broadcast_to(
             own.stars - expected(person, compared[own.films]), weights.shape
         )
         if len(own.films) > neighbours:
             nearest = np.argpartition(weights, -neighbours)[:, -neighbours:]
-            weights, surprises = (np.take_along_axis(x, nearest, 1) for x in (weights, surprises))
+            weights, residuals = (np.take_along_axis(x, nearest, 1) for x in (weights, residuals))
         guesses = expected(person, films).astype(np.float32)
-        guesses[places >= 0] += _ratio((weights * surprises).sum(axis=1), weights.sum(axis=1))
+        guesses[places >= 0] += _ratio((weights * residuals).sum(axis=1), weights.sum(axis=1))
         return guesses
 
     rated = np.count_nonzero(ratings.audience())

@@ -46,29 +46,34 @@ class _Columns:
     """All are near zero and of about unit size, which a neural network needs."""
 
     of_people: Floats  # (people, 2) generosity, and how much they rate
-    of_films: Floats  # (films, 2 + facts) acclaim, fame, and facts
-    leanings: Floats  # (people, genres) stars above what the biases expect
+    of_films: Floats  # (films, 2 + facts) item_bias, popularity, and facts
+    genre_biases: Floats  # (people, genres) stars above what the biases expect
     genre_shares: Floats  # (films, genres)
 
     @classmethod
     def of(cls, ratings: Ratings, facts: FactTable) -> Self:
         biases = fit_biases(ratings)
-        surprises = biases.surprises(ratings).matrix()
+        residuals = biases.residuals(ratings).matrix()
         counts = ratings.ones() @ facts.genres
-        acclaim, fame = biases.baselines - ratings.stars.mean(), np.log1p(ratings.audience())
+        item_bias, popularity = (
+            biases.baselines - ratings.stars.mean(),
+            np.log1p(ratings.audience()),
+        )
         return cls(
-            np.column_stack((biases.generosities, np.log1p(ratings.lengths()) / 4 - 1)),
-            np.column_stack((acclaim, fame / 4 - 1, facts.genres, facts.standard_numbers() / 2)),
-            surprises @ facts.genres / (counts + GENRE_PRIOR),
+            np.column_stack((biases.user_biases, np.log1p(ratings.lengths()) / 4 - 1)),
+            np.column_stack(
+                (item_bias, popularity / 4 - 1, facts.genres, facts.standard_numbers() / 2)
+            ),
+            residuals @ facts.genres / (counts + GENRE_PRIOR),
             facts.genres / facts.genres.sum(axis=1, keepdims=True).clip(1),
         )
 
     def rows(self, people: Rows, films: Rows) -> Floats:
         own, its = self.of_people[people], self.of_films[films]
-        leaning = np.einsum("rg,rg->r", self.leanings[people], self.genre_shares[films])
+        genre_bias = np.einsum("rg,rg->r", self.genre_biases[people], self.genre_shares[films])
         # A tree can't add, so it is given the sum.
-        expected = own[:, 0] + its[:, 0] + leaning
-        return np.column_stack((expected, leaning, own, its)).astype(np.float32)
+        expected = own[:, 0] + its[:, 0] + genre_bias
+        return np.column_stack((expected, genre_bias, own, its)).astype(np.float32)
 
 
 def _fit(data: TrainingData, regressor: Any, classifier: Any) -> Fitted:

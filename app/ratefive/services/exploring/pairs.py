@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ratefive.domain.films import Film
 from ratefive.services.catalogue.films import films_in_order
-from ratefive.services.exploring.results import Atlas
+from ratefive.services.exploring.results import Exploration
 from ratefive.services.site import Site
 from ratefive_models.data import Rows
 from ratefive_models.topk import NO_FILM
@@ -24,23 +24,23 @@ class Alike:
     raters: int  # of both
 
 
-def also_loved(site: Site, atlas: Atlas, film_id: int) -> list[AlsoLoved]:
-    rules = atlas.rules
+def also_loved(site: Site, explored: Exploration, film_id: int) -> list[AlsoLoved]:
+    rules = explored.rules
     return [
         AlsoLoved(film, rules.support(row, at), rules.confidence(row, at), rules.lift(row, at))
-        for row in atlas.known_rows([film_id]).tolist()
-        for at, film in enumerate(_films(site, atlas, rules.partners[row]))
+        for row in explored.known_rows([film_id]).tolist()
+        for at, film in enumerate(_films(site, explored, rules.partners[row]))
     ]
 
 
-def rated_alike(site: Site, atlas: Atlas, film_id: int) -> list[Alike]:
-    alike = atlas.rated_alike
+def rated_alike(site: Site, explored: Exploration, film_id: int) -> list[Alike]:
+    alike = explored.rated_alike
     return [
         Alike(film, int(alike.raters[row, at]))
-        for row in atlas.known_rows([film_id]).tolist()
-        for at, film in enumerate(_films(site, atlas, alike.partners[row]))
+        for row in explored.known_rows([film_id]).tolist()
+        for at, film in enumerate(_films(site, explored, alike.partners[row]))
     ]
 
 
-def _films(site: Site, atlas: Atlas, partners: Rows) -> list[Film]:
-    return films_in_order(site, atlas.ids_of(partners[partners != NO_FILM]))
+def _films(site: Site, explored: Exploration, partners: Rows) -> list[Film]:
+    return films_in_order(site, explored.ids_of(partners[partners != NO_FILM]))

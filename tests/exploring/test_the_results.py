@@ -1,19 +1,19 @@
 import numpy as np
 import pytest
 
-from ratefive.services.exploring import companions
-from ratefive.services.exploring import results as atlases
+from ratefive.services.exploring import pairs as found_pairs
+from ratefive.services.exploring import results
 from ratefive.services.exploring.jobs import explore
 from ratefive.services.exploring.shelf_names import name_of, name_shelves
 from ratefive.services.ratings import entries
 from ratefive_models import persist
 from ratefive_models.data import Description
 from ratefive_models.lab.exploring import pairs
-from ratefive_models.lab.exploring.census import take_census
 from ratefive_models.lab.exploring.cluster_study import study_clusters
 from ratefive_models.lab.exploring.fact_study import study_facts
-from ratefive_models.lab.exploring.results import Character
+from ratefive_models.lab.exploring.results import ShelfProfile
 from ratefive_models.lab.exploring.shelves import fit_shelves
+from ratefive_models.lab.exploring.statistics import summarise
 from ratefive_models.lab.facts import FactTable
 from tests.models.planted import ratings_of, training_data, two_camps, untitled
 from tests.support.data_sets import film_id, load_and_train, plain_films, quietly, write_data_set
@@ -48,34 +48,34 @@ def test_blocks_of_any_size_find_the_same_partners(monkeypatch):
 
 
 def test_the_planted_pairs_are_found(town_site):
-    atlas = atlases.current(town_site)
-    loved = companions.also_loved(town_site, atlas, film_id(town_site, HORROR[0]))
+    explored = results.current(town_site)
+    loved = found_pairs.also_loved(town_site, explored, film_id(town_site, HORROR[0]))
     assert [each.film.genres for each in loved] == [("Horror",)] * 5
-    alike = companions.rated_alike(town_site, atlas, film_id(town_site, TWINS[0]))
+    alike = found_pairs.rated_alike(town_site, explored, film_id(town_site, TWINS[0]))
     assert alike[0].film.movielens_id == TWINS[1]
 
 
 def test_the_hobbit_is_rated_like_the_lord_of_the_rings(starter_site):
     hobbit = film_id(starter_site, 98809)
-    alike = companions.rated_alike(starter_site, atlases.current(starter_site), hobbit)
+    alike = found_pairs.rated_alike(starter_site, results.current(starter_site), hobbit)
     assert any(each.film.title.startswith("The Lord of the Rings") for each in alike)
 
 
 def test_the_map_keeps_a_genre_together_and_has_a_place_for_every_rated_film(starter_site):
-    atlas = atlases.current(starter_site)
-    assert atlas.film_map.togetherness["Children"] > 0.5
-    assert len(atlas.film_map.landmarks) < len(atlas.film_map.places) == 9066
-    assert np.abs(atlas.film_map.places).max() <= 1
+    explored = results.current(starter_site)
+    assert explored.film_map.purity["Children"] > 0.5
+    assert len(explored.film_map.landmarks) < len(explored.film_map.places) == 9066
+    assert np.abs(explored.film_map.places).max() <= 1
 
 
 def test_the_starters_shelves_have_plain_and_different_names(starter_site):
-    names = atlases.current(starter_site).shelf_names
+    names = results.current(starter_site).shelf_names
     assert len(set(names)) == len(names) == 20
     assert {"Romantic comedies", "Little-known documentaries"} <= set(names)
 
 
 @pytest.mark.parametrize(
-    ("shares", "length", "fame", "name"),
+    ("shares", "length", "popularity", "name"),
     [
         ({"War": 1, "Drama": 0.9, "Action": 0.4}, 1.1, 0.9, "Long, well-known war dramas"),
         ({"Children": 0.9, "Animation": 0.7}, 0, 0, "Animated family films"),
@@ -86,21 +86,21 @@ def test_the_starters_shelves_have_plain_and_different_names(starter_site):
         ({"Drama": 0.1}, 0, 0, "Films"),
     ],
 )
-def test_a_shelf_is_named_from_what_sets_it_apart(shares, length, fame, name):
-    assert name_of(Character(shares, None, length, fame), "films") == name
+def test_a_shelf_is_named_from_what_sets_it_apart(shares, length, popularity, name):
+    assert name_of(ShelfProfile(shares, None, length, popularity), "films") == name
 
 
 def test_one_fan_cannot_make_a_film_the_best(town_site):
-    atlas = atlases.current(town_site)
-    assert atlas.ids_of([np.argmax(atlas.census.means)]) == [film_id(town_site, 81)]
-    assert film_id(town_site, 81) not in atlas.best_ids(5)
+    explored = results.current(town_site)
+    assert explored.ids_of([np.argmax(explored.stats.means)]) == [film_id(town_site, 81)]
+    assert film_id(town_site, 81) not in explored.best_ids(5)
 
 
 def test_the_groups_lean_as_planted(town_site):
-    leanings = atlases.current(town_site).census.leanings
-    assert leanings["gender: female"]["Horror"] == pytest.approx(1.5, abs=0.2)
-    assert leanings["age: 56 or over"]["Horror"] == pytest.approx(-1.5, abs=0.2)
-    assert leanings["occupation: retired"]["Drama"] == pytest.approx(0, abs=0.2)
+    genre_biases = results.current(town_site).stats.genre_biases
+    assert genre_biases["gender: female"]["Horror"] == pytest.approx(1.5, abs=0.2)
+    assert genre_biases["age: 56 or over"]["Horror"] == pytest.approx(-1.5, abs=0.2)
+    assert genre_biases["occupation: retired"]["Drama"] == pytest.approx(0, abs=0.2)
 
 
 def test_facts_that_repeat_each_other_are_inflated():
@@ -112,14 +112,14 @@ def test_facts_that_repeat_each_other_are_inflated():
     ]
     data = training_data([dict(enumerate((years - 1940) / 12))] * 5, films)
     facts = FactTable.of(films)
-    study = study_facts(facts, take_census(data, facts))
+    study = study_facts(facts, summarise(data, facts))
     assert study.names == ["year", "budget", "revenue"]
     assert study.with_stars[0] == pytest.approx(1, abs=1e-3)
     assert study.inflations[0] < 1.2 < 50 < study.inflations[1]
 
 
 def test_visitors_ratings_are_never_counted(town_site):
-    before = persist.take_apart(atlases.current(town_site))
+    before = persist.take_apart(results.current(town_site))
     for visitor in range(8):
         for film in (HORROR[0], WESTERNS[0], 81):
             entries.rate(town_site, f"visitor {visitor}", film_id(town_site, film), 5)
@@ -137,7 +137,7 @@ def test_the_smallest_data_sets_have_pages_too(client, camps_site, tmp_path, rat
 
 
 def test_every_clustering_is_scored_and_k_means_finds_the_genres(town_site):
-    study = atlases.CLUSTER_REPORTS.latest(town_site).study
+    study = results.CLUSTER_REPORTS.latest(town_site).study
     scored = {each.method: each for each in study.clusterings}
     assert {*scored, *study.left_out} == {
         *("k-means", "ward", "complete", "average", "single", "dbscan", "k-prototypes")
