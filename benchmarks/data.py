@@ -15,7 +15,14 @@ from ratefive.formats.movielens import read_data_set
 from ratefive.formats.records import ListedFilm
 from ratefive.services.datasets.loading import MOST_TAGS
 from ratefive.services.training.training_data import describe
-from ratefive_models.data import HIGHEST_STARS, Description, Mask, Ratings
+from ratefive_models.data import HIGHEST_STARS, Description, Floats, Mask, Ratings, Rows
+
+ARCHIVES = {
+    "small": "ml-latest-small.zip",
+    "100k": "ml-100k.zip",
+    "1m": "ml-1m-no-timestamps.zip",
+    "recent": "recent-ratings.zip",
+}
 
 
 @dataclass(frozen=True)
@@ -24,6 +31,12 @@ class DataSet:
     ratings: Ratings
     films: list[Description]
     groups: list[tuple[str, ...]]  # for each person
+    person_ids: list[str]  # as in the archive
+    film_ids: np.ndarray
+
+    def as_api_ratings(self, films: Rows, stars: Floats) -> list[dict[str, float]]:
+        rated = zip(self.film_ids[films].tolist(), stars.tolist(), strict=True)
+        return [{"movielens_id": film, "stars": own} for film, own in rated]
 
 
 def data_folder() -> Path:
@@ -32,24 +45,33 @@ def data_folder() -> Path:
     return Path(os.environ["RATEFIVE_TEST_DATA"])
 
 
+def archive(name: str) -> Path:
+    return data_folder() / ARCHIVES[name]
+
+
 def starter() -> DataSet:
     return _release("starter", starter_data.RATINGS_ARCHIVE)
 
 
 def latest_small() -> DataSet:
-    return _release("ml-latest-small", data_folder() / "ml-latest-small.zip")
+    return _release("ml-latest-small", archive("small"))
 
 
 def hundred_thousand() -> DataSet:
-    return _release("ML-100K", data_folder() / "ml-100k.zip")
+    return _release("ML-100K", archive("100k"))
 
 
 def one_million() -> DataSet:
     """ML-1M has no IMDb ids, so its films have only titles, years and genres."""
-    return _release("ML-1M", data_folder() / "ml-1m-no-timestamps.zip")
+    return _release("ML-1M", archive("1m"))
 
 
-BY_NAME = {"small": latest_small, "1m": one_million}
+def recent() -> DataSet:
+    """Letterboxd members' ratings up to 2026. Its people are numbered from 1, with no gaps."""
+    return _release("recent-ratings", archive("recent"))
+
+
+BY_NAME = {"small": latest_small, "1m": one_million, "recent": recent}
 
 
 def one_in_five(ratings: Ratings, seed: int = 0) -> Mask:
@@ -77,8 +99,8 @@ def reference_split(ratings: Ratings) -> Mask:
     return held_out
 
 
-def _release(name: str, archive: Path) -> DataSet:
-    release = read_data_set(archive)
+def _release(name: str, path: Path) -> DataSet:
+    release = read_data_set(path)
     ratings = Ratings.from_triples(
         release.person_rows,
         release.film_rows,
@@ -89,7 +111,9 @@ def _release(name: str, archive: Path) -> DataSet:
     facts = starter_data.read_facts()
     films = [_describe(film, facts.get(film.imdb_id or "", Facts())) for film in release.films]
     groups = [Profile(each.age, each.gender, each.occupation).groups for each in release.people]
-    return DataSet(name, ratings, films, groups)
+    person_ids = [person.source_id for person in release.people]
+    film_ids = np.array([film.movielens_id for film in release.films])
+    return DataSet(name, ratings, films, groups, person_ids, film_ids)
 
 
 def _describe(film: ListedFilm, facts: Facts) -> Description:

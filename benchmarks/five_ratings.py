@@ -1,6 +1,6 @@
 """The five-rating test, through the product's own training and serving, beside its peers.
 
-    python -m benchmarks.five_ratings small 1m
+    python -m benchmarks.five_ratings small 1m recent
 
 Every method is fitted without the people that it is tested on, and all see the same draws.
 Intervals are 95%, with people as the independent units.
@@ -37,11 +37,12 @@ def main() -> None:
 
 def run(data_set: data.DataSet) -> Results:
     results: Results = defaultdict(lambda: defaultdict(lambda: defaultdict(list)))
-    for fold, held_out in enumerate(people.folds(data_set)):
-        print(f"{data_set.name}: fold {fold + 1} of {people.FOLDS}", file=sys.stderr)
+    folds = people.folds(data_set)
+    for fold, held_out in enumerate(folds):
+        print(f"{data_set.name}: fold {fold + 1} of {len(folds)}", file=sys.stderr)
         pickers = methods(data_set, holdout.without(data_set.ratings, held_out))
         for seed, tested in people.tested(data_set, fold).items():
-            for length, trials in people.draws(data_set.ratings, tested, seed).items():
+            for length, trials in people.draws(data_set, tested, seed).items():
                 for name, picker in pickers[length].items():
                     results[length][name][seed] += [five_ratings.judge(picker, t) for t in trials]
     return results

@@ -1,23 +1,25 @@
 """Fifty visitors use a real server on loopback, while it retrains and changes its data set.
 
-Run it alone, on two folders from `benchmarks.synthetic`:
-`python -m benchmarks.load_test FIRST SECOND`.
+    python -m benchmarks.load_test WORK
+
+It runs on a commit and then on the working tree, as `benchmarks.beside_release` does. Each visitor
+sends the next request as soon as the last is answered.
 """
 
-import argparse
 import random
+import re
+import shutil
 import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import cycle
 from pathlib import Path
 from urllib.parse import urlencode
-from zipfile import ZIP_DEFLATED, ZipFile
 
-from locust import FastHttpUser, constant_throughput, task
+from locust import FastHttpUser, task
 from locust.env import Environment
 
 from benchmarks.sites import (
@@ -29,38 +31,35 @@ from benchmarks.sites import (
     table,
     typed,
 )
-from ratefive.services.jobs import runner
-from ratefive.services.site import Site, open_site
-from ratefive.settings import Settings
-from ratefive.store import visitors
+from benchmarks.versions import Version, Workspace, argument_parser, making
 from tests.support.forms import csrf_token_in
-from tests.support.processes import ADMIN_PASSWORD, Server, ratefive, serving
+from tests.support.processes import ADMIN_PASSWORD, Server
 
 VISITORS = 50
-REQUESTS_A_SECOND = 4  # at most, by each: many times a person's pace, and leaves the jobs some time
-MOMENTS = 10  # lines in the table over time
+FIRST, SECOND = "1m", "10m"  # the synthetic sets between which the site changes
+WARM_UP_SECONDS = 5  # for workers to build their indexes; failures count, but not speed
+
+Figures = dict[str, object]
 
 
 @dataclass
 class Tally:
-    acknowledged: Counter[tuple[int, float]] = field(default_factory=Counter)  # film id, stars
+    visitors: list[FastHttpUser] = field(default_factory=list)
     statuses: Counter[int] = field(default_factory=Counter)  # 0 where there was no answer
-    ended: list[runner.Status] = field(default_factory=list)
-    moments: list[tuple[object, ...]] = field(default_factory=list)
+    ended_jobs: list[str] = field(default_factory=list)
     largest_log: int = 0
 
 
 def visitor_class(url: str, films: list[Listed], tally: Tally) -> type[FastHttpUser]:
-    seeds = iter(range(VISITORS))
-
     class Visitor(FastHttpUser):
         host = url
-        wait_time = constant_throughput(REQUESTS_A_SECOND)
 
         def on_start(self) -> None:
-            self.chance = random.Random(next(seeds))
-            # A new site numbers its films in the order of the file.
-            self.unrated = self.chance.sample(range(1, len(films) + 1), len(films))
+            self.chance = random.Random(len(tally.visitors))
+            self.acknowledged: dict[int, float] = {}
+            tally.visitors.append(self)
+            # A synthetic set numbers its films as a new site does.
+            self.unrated = self.chance.sample([film.movielens_id for film in films], len(films))
             self.token = csrf_token_in(self.client.get("/", name="Arrive").text)
 
         @task(2)
@@ -70,7 +69,7 @@ def visitor_class(url: str, films: list[Listed], tally: Tally) -> type[FastHttpU
             headers = {"Accept": "application/json"}  # as the page's script asks
             answer = self.client.post(f"/films/{film_id}/rate", form, name="Rate", headers=headers)
             if answer.status_code == 200:
-                tally.acknowledged[film_id, stars] += 1
+                self.acknowledged[film_id] = stars
 
         @task(2)
         def search(self) -> None:
@@ -84,11 +83,18 @@ def visitor_class(url: str, films: list[Listed], tally: Tally) -> type[FastHttpU
     return Visitor
 
 
-def zipped(folder: Path, target: Path) -> Path:
-    with ZipFile(target, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-        for file in folder.iterdir():
-            archive.write(file, f"{folder.name}/{file.name}")
-    return target
+def lost_ratings(visitor: FastHttpUser) -> int:
+    """Those that the site acknowledged, and that the visitor's own export lacks."""
+    entries = visitor.client.get("/export/everything").json()["entries"]
+    exported = {(entry.get("movielens_id"), entry.get("stars")) for entry in entries}
+    return len(visitor.acknowledged.items() - exported)
+
+
+def zipped(work: Workspace, name: str) -> Path:
+    if not (archive := work.folder / f"{name}.zip").exists():
+        with making(archive) as new:
+            shutil.make_archive(str(new.with_suffix("")), "zip", work.data_set(name).parent, name)
+    return archive
 
 
 def start_job(admin: Browser, archive: Path | None) -> None:
@@ -100,111 +106,95 @@ def start_job(admin: Browser, archive: Path | None) -> None:
         admin.post_form("/admin/retrain").raise_for_status()
 
 
-def keep_busy(
-    site: Site, server: Server, start_next: Callable[[], None], seconds: int, tally: Tally
-) -> None:
-    """Has job follow job, and watches the server, until time is up."""
-    log = site.settings.home / "ratefive.db-wal"
-    started = since = time.monotonic()
-    answered = 0
-    for moment in range(1, MOMENTS + 1):
-        while True:
-            time.sleep(0.2)
-            tally.largest_log = max(tally.largest_log, log.stat().st_size)
-            if not (job := runner.status(site)).running:
-                tally.ended.append(job)
-                print(
-                    runner.log_path(site).read_text() if job.error else job.message, file=sys.stderr
-                )
-                start_next()
-            if (now := time.monotonic()) >= started + seconds * moment / MOMENTS:
-                break
-        rate = (tally.statuses.total() - answered) / (now - since)
-        answered, since = tally.statuses.total(), now
-        memory = ", ".join(f"{each:.0f}" for each in private_megabytes(server))
-        tally.moments.append(
-            (round(now - started), round(rate), memory, f"{job.name}: {job.stage}")
-        )
-        print(*tally.moments[-1], sep="\t", file=sys.stderr)
+def job_starter(
+    server: Server, archives: Iterator[Path | None], tally: Tally
+) -> Callable[[], None]:
+    """Starts the first job, and gives a function that starts the next if the last has ended."""
+    admin = Browser(server)
+    admin.post_form("/admin/sign-in", password=ADMIN_PASSWORD).raise_for_status()
+    start_job(admin, next(archives))
+
+    def start_next() -> None:
+        if not admin.get("/admin/job").json()["running"]:
+            outcome = re.search(r"Last job \((\w+)\): (\w+)", admin.get("/admin/").text)
+            tally.ended_jobs.append(" ".join(outcome.groups()) if outcome else "unknown")
+            start_job(admin, next(archives))
+
+    return start_next
 
 
-def stop_job(site: Site) -> None:
-    runner.cancel(site)
-    while runner.status(site).running:
-        time.sleep(0.2)
+def keep_busy(home: Path, start_next_job: Callable[[], None], seconds: int, tally: Tally) -> float:
+    """Has job follow job until time is up. Gives the requests answered in a second."""
+    time.sleep(WARM_UP_SECONDS)
+    started, answered = time.monotonic(), tally.statuses.total()
+    while time.monotonic() < started + seconds:
+        tally.largest_log = max(tally.largest_log, (home / "ratefive.db-wal").stat().st_size)
+        start_next_job()
+        time.sleep(1)
+    return (tally.statuses.total() - answered) / (time.monotonic() - started)
 
 
-def report(site: Site, locust: Environment, tally: Tally) -> str:
-    with site.database.reading() as connection:
-        given = visitors.all_ratings(connection, "film")
-    stored = Counter((film_id, stars) for _, film_id, stars in given)
-    total = locust.stats.total
+def report(server: Server, locust: Environment, tally: Tally) -> Figures:
     server_errors = sum(count for status, count in tally.statuses.items() if status >= 500)
-    ended = (f"{j.name} {j.state} in {j.updated_at - j.started_at:.0f} s" for j in tally.ended)
-    summary = table(
-        ("", "Result"),
-        ("Requests", f"{total.num_requests:,}, or {total.total_rps:.0f} a second"),
-        ("5xx / other failures", f"{server_errors} / {total.num_failures - server_errors}"),
-        ("Ratings acknowledged", f"{tally.acknowledged.total():,}"),
-        ("Of those, missing from the database", (tally.acknowledged - stored).total()),
-        ("Jobs that ended", ", ".join(ended)),
-        ("Largest write-ahead log", f"{tally.largest_log / MEGABYTE:.0f} MB"),
-    )
-    times = table(
-        ("Request", "Count", "Median, ms", "95th percentile", "Longest"),
-        *(
-            (
-                name,
-                f"{own.num_requests:,}",
-                *(round(own.get_response_time_percentile(p)) for p in (0.5, 0.95, 1)),
-            )
-            for (name, _), own in sorted(locust.stats.entries.items())
-        ),
-    )
-    header = ("Second", "Requests a second", "Each worker's own memory, MB", "Job")
-    failures = (
-        f"{each.occurrences} × {each.name}: {each.error}" for each in locust.stats.errors.values()
-    )
-    return "\n".join((summary, times, table(header, *tally.moments), *failures))
-
-
-def load_test(home: Path, folders: list[Path], seconds: int, workers: int) -> str:
-    if (prepared := ratefive(home, "load", "--train", folders[0])).returncode:
-        sys.exit(prepared.stderr)
-    site, tally = open_site(Settings(home=home)), Tally()
-    first, second = (zipped(each, home.with_name(f"{n}.zip")) for n, each in enumerate(folders))
-    to_do = cycle((None, second, first))
-    with serving(home, workers=workers, rate_limits="off", admin_password=ADMIN_PASSWORD) as server:
-        admin = Browser(server)
-        admin.post_form("/admin/sign-in", password=ADMIN_PASSWORD).raise_for_status()
-        start_job(admin, next(to_do))
-        visitor = visitor_class(server.url, listed_films(folders[0]), tally)
-        locust = Environment(user_classes=[visitor], stop_timeout=30)
-        locust.events.request.add_listener(
-            lambda response, **_: tally.statuses.update([response.status_code])
+    for failure in locust.stats.errors.values():
+        print(f"{failure.occurrences} × {failure.name}: {failure.error}", file=sys.stderr)
+    times = {
+        f"{name}: median / 95th percentile / longest, ms": " / ".join(
+            f"{own.get_response_time_percentile(share):,.0f}" for share in (0.5, 0.95, 1)
         )
-        runner = locust.create_local_runner()
-        runner.start(VISITORS, spawn_rate=VISITORS)
-        try:
-            keep_busy(site, server, lambda: start_job(admin, next(to_do)), seconds, tally)
-        finally:
-            runner.quit()
-            stop_job(site)
-    return report(site, locust, tally)
+        for (name, _), own in sorted(locust.stats.entries.items())
+    }
+    other_failures = locust.stats.total.num_failures - server_errors
+    return {
+        "5xx / other failures": f"{server_errors} / {other_failures}",
+        "Ratings acknowledged": f"{sum(len(each.acknowledged) for each in tally.visitors):,}",
+        "Of those, lost": sum(map(lost_ratings, tally.visitors)),
+        **times,
+        "Jobs that ended": ", ".join(tally.ended_jobs) or "none",
+        "Each worker's own memory": ", ".join(f"{m:.0f} MB" for m in private_megabytes(server)),
+        "Largest write-ahead log": f"{tally.largest_log / MEGABYTE:.0f} MB",
+    }
+
+
+def load_test(work: Workspace, version: Version, seconds: int) -> tuple[float, Figures]:
+    archives, tally = cycle((None, zipped(work, SECOND), zipped(work, FIRST))), Tally()
+    with tempfile.TemporaryDirectory() as scratch:
+        home = shutil.copytree(work.home(version, FIRST), Path(scratch, "home"))
+        with version.serving(home) as server:
+            start_next_job = job_starter(server, archives, tally)
+            visitor = visitor_class(server.url, listed_films(work.data_set(FIRST)), tally)
+            locust = Environment(user_classes=[visitor], stop_timeout=30)
+            locust.events.request.add_listener(
+                lambda response, **_: tally.statuses.update([response.status_code])
+            )
+            runner = locust.create_local_runner()
+            runner.start(VISITORS, spawn_rate=VISITORS)
+            try:
+                rate = keep_busy(home, start_next_job, seconds, tally)
+            finally:
+                runner.quit()
+            return rate, report(server, locust, tally)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folders", nargs=2, type=lambda text: Path(text).resolve())
-    parser.add_argument("--seconds", type=int, default=300)
-    parser.add_argument("--workers", type=int, default=2)
+    parser = argument_parser(__doc__)
+    parser.add_argument("--seconds", type=int, default=300, help="of load on each version")
     arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        print(
-            load_test(
-                Path(scratch, "home"), arguments.folders, arguments.seconds, arguments.workers
-            )
+    work = Workspace(arguments.work, arguments.commit)
+    (old_rate, old), (new_rate, new) = (
+        load_test(work, version, arguments.seconds) for version in work.versions
+    )
+    print(
+        table(
+            (f"Load test, {arguments.seconds} s", *(version.name for version in work.versions)),
+            (
+                "Requests a second",
+                f"{old_rate:.0f}",
+                f"{new_rate:.0f}, {new_rate / old_rate:.2f} ×",
+            ),
+            *((name, old[name], new[name]) for name in old),
         )
+    )
 
 
 if __name__ == "__main__":

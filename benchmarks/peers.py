@@ -1,12 +1,14 @@
 """The methods that the picks are measured against, and the search that tunes them.
 
-    python -m benchmarks.peers
+    python -m benchmarks.peers small 1m recent
 
 climbs each grid on the tuning people, from the saved settings for each length of history, until
 no neighbouring setting is better, and saves where it ends.
 """
 
+import argparse
 import json
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
@@ -24,6 +26,13 @@ from ratefive_models.evaluation import five_ratings, holdout
 from ratefive_models.evaluation.five_ratings import Picker, Trial
 
 SETTINGS_FILE = Path(__file__).with_name("peer_settings.json")
+# By the name on the command line: the data set that is tested, and the one to tune on.
+TUNED_ON = {
+    "small": ("ml-latest-small", data.starter),
+    "1m": ("ML-1M", data.one_million),
+    "recent": ("recent-ratings", data.recent),
+}
+EASE_FILMS = 6000  # with more people than films, the most rated: the cost grows with the cube
 
 Settings = dict[str, Any]
 Scorer = Callable[[csr_matrix], Floats]  # from one person's row to a score for each film
@@ -49,9 +58,13 @@ def ease(matrix: csr_matrix, penalty: float) -> Scorer:
         solved /= 1 - np.sum(dense * solved, axis=0)
         by_film = matrix.T.tocsr()
         return lambda row: (row @ by_film).toarray()[0] @ solved
-    precision = inv(dense.T @ dense + penalty * np.eye(dense.shape[1], dtype=np.float32))
-    weights = np.ascontiguousarray(-precision / np.diag(precision))
-    return lambda row: (row @ weights)[0]
+    films = np.sort(np.argsort(-matrix.getnnz(axis=0))[:EASE_FILMS])
+    dense = dense.take(films, axis=1)
+    precision = inv(dense.T @ dense + penalty * np.eye(len(films), dtype=np.float32))
+    weights = np.zeros((matrix.shape[1], matrix.shape[1]), np.float32)
+    weights[np.ix_(films, films)] = -precision / np.diag(precision)
+    chart = np.asarray(matrix.sum(axis=0))[0]
+    return lambda row: (row @ weights)[0] if row[:, films].nnz else chart
 
 
 def als(matrix: csr_matrix, factors: int, penalty: float, confidence: float) -> Scorer:
@@ -64,12 +77,12 @@ def als(matrix: csr_matrix, factors: int, penalty: float, confidence: float) -> 
 
 PEERS: dict[str, tuple[Callable[..., Scorer], dict[str, list[float]]]] = {
     "Item-kNN": (item_knn, {"neighbours": [30, 200, 1000, 3000, 10_000]}),  # the last is all films
-    "EASE": (ease, {"penalty": [40, 200, 1000, 5000, 25000, 125000]}),
+    "EASE": (ease, {"penalty": [40, 200, 1000, 5000, 25000, 125000, 625000]}),
     "ALS": (
         als,
         {
             "factors": [2, 4, 8, 32, 96, 192, 384],
-            "penalty": [0.1, 0.5, 3, 10, 30, 60, 150, 400],
+            "penalty": [0.1, 0.5, 3, 10, 30, 60, 150, 400, 1000],
             "confidence": [0.1, 0.3, 1, 3, 8, 20],
         },
     ),
@@ -101,7 +114,7 @@ def fit_peer(name: str, ratings: Ratings, settings: Settings) -> Picker:
 def tuned_peers(data_name: str, ratings: Ratings) -> dict[int, dict[str, Picker]]:
     """For each length of history, each peer with the settings that were best for it."""
     fitted: dict[str, Picker] = {}
-    peers: dict[int, dict[str, Picker]] = {length: {} for length in people.DRAWS_EACH}
+    peers: dict[int, dict[str, Picker]] = defaultdict(dict)
     for name, by_length in json.loads(SETTINGS_FILE.read_text())[data_name].items():
         for length, settings in by_length.items():
             key = f"{name} {settings}"
@@ -115,7 +128,11 @@ def tune(data_set: data.DataSet, saved: dict[str, dict[str, Settings]]) -> None:
     """Improves the `saved` settings, which are by peer and then by length of history."""
     tuning = people.tuning_people(data_set)
     ratings = holdout.without(data_set.ratings, tuning)
-    trials = people.draws(data_set.ratings, tuning[: people.TESTED], seed=0)
+    if data_set.name == "recent-ratings":  # its tested people are kept out of training too
+        ratings = holdout.without(ratings, people.folds(data_set)[0])
+    else:
+        tuning = tuning[: people.TESTED]
+    trials = people.draws(data_set, tuning, seed=0)
 
     @cache
     def loved(name: str, **settings: Any) -> dict[int, int]:
@@ -145,8 +162,15 @@ def _loved(picker: Picker, trials: list[Trial]) -> int:
     return sum(five_ratings.judge(picker, trial).loved for trial in trials)
 
 
-if __name__ == "__main__":
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("names", nargs="+", choices=TUNED_ON)
     by_data_set = json.loads(SETTINGS_FILE.read_text())
-    for tested, tuned_on in ("ml-latest-small", data.starter), ("ML-1M", data.one_million):
+    for name in parser.parse_args().names:
+        tested, tuned_on = TUNED_ON[name]
         tune(tuned_on(), by_data_set[tested])
         SETTINGS_FILE.write_text(json.dumps(by_data_set, indent=1) + "\n")
+
+
+if __name__ == "__main__":
+    main()

@@ -4,11 +4,8 @@ Run it alone, on folders from `benchmarks.synthetic`: `python -m benchmarks.scal
 """
 
 import argparse
-import csv
-import io
 import os
 import random
-import re
 import subprocess
 import sys
 import tempfile
@@ -21,8 +18,11 @@ import requests
 
 from benchmarks.sites import (
     MEGABYTE,
+    WELL_KNOWN,
     Browser,
     Listed,
+    history,
+    import_history,
     listed_films,
     private_megabytes,
     table,
@@ -33,7 +33,6 @@ from tests.support.processes import ADMIN_PASSWORD, RATEFIVE, Server, environmen
 
 WARM_UP = 10
 LONG_HISTORY = 2000
-WELL_KNOWN = 3000  # the films from which histories are drawn
 OTHER_JOBS = ("cluster", "compare", "tune")
 PAGES = (  # noqa: SIM905
     "/ /picks /picks?genres=Drama&gems=1 /search?q=ba /films/1 /ratings /import /export /nights "
@@ -66,10 +65,6 @@ def latency(ask: Callable[[], requests.Response], count: int) -> str:
     return "{:.0f} / {:.0f} ms".format(*np.percentile(times[WARM_UP:], (50, 95)))
 
 
-def history(films: list[Listed], length: int, chance: random.Random) -> list[tuple[Listed, float]]:
-    return [(film, chance.randint(4, 10) / 2) for film in chance.sample(films[:WELL_KNOWN], length)]
-
-
 def picks_by_api(server: Server, films: list[Listed], length: int, count: int) -> str:
     chance, visitor = random.Random(length), Browser(server)
     bodies = [
@@ -77,20 +72,6 @@ def picks_by_api(server: Server, films: list[Listed], length: int, count: int) -
         for own in (history(films, length, chance) for _ in range(WARM_UP + count))
     ]
     return latency(lambda: visitor.post_json("/api/v1/picks", {"ratings": bodies.pop()}), count)
-
-
-def import_history(visitor: Browser, rated: list[tuple[Listed, float]]) -> str:
-    """As Letterboxd writes it: with no ids, so that each film is found by its name."""
-    text = io.StringIO()
-    rows = [("2024-01-01", film.title, film.year, "", stars) for film, stars in rated]
-    csv.writer(text).writerows([("Date", "Name", "Year", "Letterboxd URI", "Rating"), *rows])
-    started = time.perf_counter()
-    response = visitor.post_form("/import", files={"file": ("ratings.csv", text.getvalue())})
-    seconds = time.perf_counter() - started
-    if not response.is_redirect:
-        return f"failed with {response.status_code}"
-    stored = len(re.findall(r'"stars": \d', visitor.get("/export/everything").text))
-    return f"{seconds:.1f} s, {stored:,} matched"
 
 
 def pages(visitor: Browser) -> str:

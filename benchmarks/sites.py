@@ -1,8 +1,12 @@
-"""What the benchmarks of a whole site share: a client, typed searches and workers' memory."""
+"""What the benchmarks of a whole site share: a client, what it sends, and workers' memory."""
 
 import csv
+import io
 import random
+import re
+import time
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 import psutil
@@ -13,6 +17,7 @@ from tests.support.forms import csrf_token_in
 from tests.support.processes import Server
 
 MEGABYTE = 1_000_000
+WELL_KNOWN = 3000  # the films from which histories are drawn
 
 
 @dataclass(frozen=True)
@@ -44,10 +49,11 @@ class Browser:
         return self._session.request(method, self._url + path, timeout=120, **options)
 
 
-def listed_films(folder: Path) -> list[Listed]:
+def listed_films(folder: Path, most: int | None = None) -> list[Listed]:
     """A synthetic set lists the best known first."""
     with (folder / "movies.csv").open(encoding="utf-8", newline="") as file:
-        named = [(int(row["movieId"]), parse_title(row["title"])) for row in csv.DictReader(file)]
+        rows = islice(csv.DictReader(file), most)
+        named = [(int(row["movieId"]), parse_title(row["title"])) for row in rows]
     return [Listed(film_id, name.title, name.year) for film_id, name in named]
 
 
@@ -56,6 +62,23 @@ def typed(film: Listed, chance: random.Random) -> str:
     title, place = film.title.lower(), chance.randrange(len(film.title))
     slipped = title[:place] + title[place + 1 :]
     return chance.choice((title[: place + 2], title, f"{title} {film.year}", slipped))
+
+
+def history(films: list[Listed], length: int, chance: random.Random) -> list[tuple[Listed, float]]:
+    return [(film, chance.randint(4, 10) / 2) for film in chance.sample(films[:WELL_KNOWN], length)]
+
+
+def import_history(visitor: Browser, rated: list[tuple[Listed, float]]) -> str:
+    """As Letterboxd writes it: with no ids, so that each film is found by its name."""
+    text = io.StringIO()
+    rows = [("2024-01-01", film.title, film.year, "", stars) for film, stars in rated]
+    csv.writer(text).writerows([("Date", "Name", "Year", "Letterboxd URI", "Rating"), *rows])
+    started = time.perf_counter()
+    response = visitor.post_form("/import", files={"file": ("ratings.csv", text.getvalue())})
+    seconds = time.perf_counter() - started
+    assert response.is_redirect, f"The import failed with {response.status_code}."
+    stored = len(re.findall(r'"stars": \d', visitor.get("/export/everything").text))
+    return f"{seconds:.1f} s, {stored:,} matched"
 
 
 def workers(server: Server) -> list[psutil.Process]:
