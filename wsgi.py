@@ -2,9 +2,9 @@
 
 import os
 
+from ratefive.services.jobs import schedule
 from ratefive.web import create_app
-from ratefive.web.middleware.housekeeping import keep_house
 
 os.umask(0o077)  # what the site writes is for its own user alone
 app = create_app()
-keep_house(app)
+schedule.start(app.extensions["site"])

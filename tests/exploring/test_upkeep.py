@@ -4,7 +4,7 @@ import pytest
 
 from ratefive.services.exploring import upkeep
 from ratefive.services.exploring.results import EXPLORATIONS, current
-from ratefive.services.jobs import runner
+from ratefive.services.jobs import runner, schedule
 from ratefive.services.training.trainer import train
 from tests.support.data_sets import load_and_train, plain_films, quietly, two_camps, write_data_set
 from tests.support.forms import sign_in_as_admin
@@ -16,7 +16,7 @@ def test_a_server_explores_each_new_snapshot_by_itself(camps_site):
         job.end(runner.State.DONE, train(camps_site, {}, quietly).outcome)
     with serving(camps_site.settings.home) as server:
         assert "A map of" in server.get("/explore")[1]  # the last one serves meanwhile
-        wait_for(lambda: server.get("/healthz") and EXPLORATIONS.latest(camps_site).snapshot == 2)
+        wait_for(lambda: EXPLORATIONS.latest(camps_site).snapshot == 2)
     assert runner.status(camps_site).name == "train"  # the admin still reads that job's news
 
 
@@ -30,7 +30,7 @@ def test_exploring_neither_blocks_nor_joins_another_job(camps_site):
         exploring.report("Counting", 0.5)
     gave_way = upkeep.status(camps_site)
     with runner.running(camps_site, "train"):
-        upkeep.explore_if_due(camps_site)
+        schedule.run_due(camps_site, {})
     assert upkeep.status(camps_site) == gave_way
 
 
@@ -38,7 +38,7 @@ def test_a_failure_is_not_tried_again_at_once_and_only_the_admin_reads_why(camps
     shutil.rmtree(camps_site.settings.home / "results")
     with pytest.raises(MemoryError), runner.running(camps_site, "explore"):
         raise MemoryError
-    upkeep.explore_if_due(camps_site)
+    schedule.run_due(camps_site, {})
     assert upkeep.status(camps_site).state == "failed"
     page = client.get("/explore").text
     assert ("didn’t work" in page, "memory" in page) == (True, False)
@@ -49,5 +49,5 @@ def test_results_of_another_data_set_are_remade_even_under_the_same_number(camps
     shutil.rmtree(camps_site.snapshots.path)
     other = write_data_set(tmp_path / "next", plain_films(20), two_camps())
     assert load_and_train(camps_site, other).number == EXPLORATIONS.latest(camps_site).snapshot
-    upkeep.explore_if_due(camps_site)
+    schedule.run_due(camps_site, {})
     assert len(wait_for(lambda: current(camps_site)).film_ids) == 20

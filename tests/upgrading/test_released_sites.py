@@ -16,14 +16,17 @@ from ratefive.services.imports import exporting, feeds, importing
 from ratefive.services.jobs.preparing import prepare
 from ratefive.services.ratings import entries
 from ratefive.services.recommending.picks import picks
+from ratefive.services.training import snapshots
 from ratefive.settings import Settings
 from ratefive.store import entries as stored_entries
 from ratefive.store import tables
 from ratefive.store.database import Database
 from ratefive.store.moving import continue_ids
 from ratefive.store.schema import revision_of, upgrade
+from ratefive_models.pipeline import FORMAT
 from tests.support.data_sets import film_id, quietly
 from tests.support.personal_files import bring, letterboxd, said
+from tests.support.processes import serving, wait_for
 
 GUEST = "guest"
 
@@ -61,6 +64,21 @@ def test_it_opens_whole(released, site_at, tmp_path, source):
     assert feeds.token(site, GUEST) == shown["feed"]
     token = accounts.sign_in(site, "Ann", "a long password", "here", "nobody")
     assert said(site, accounts.member_in_session(site, token).key) == {"Lagoon 1992": 5}
+    assert len(picks(site, entries.current(site, GUEST))) == 5
+
+
+@pytest.mark.sqlite
+@pytest.mark.parametrize("released", ["0002"], indirect=True)
+def test_a_server_retrains_a_snapshot_of_an_older_format_unvisited(released, site_at):
+    home = released / "home"
+    for path in home.glob("snapshots/*/record.json"):
+        record = json.loads(path.read_text())
+        path.write_text(json.dumps(record | {"format": min(record["format"], FORMAT - 1)}))
+    with serving(home, wsgi=True, wait=False):
+        site = site_at(home)
+        wait_for(lambda: snapshots.usable_model(site))
+    new, old = snapshots.history(site)
+    assert (new.in_service, old.can_serve, old.record.engine) == (True, False, "svdpp")
     assert len(picks(site, entries.current(site, GUEST))) == 5
 
 

@@ -8,13 +8,12 @@ from sqlalchemy import select, update
 
 from ratefive.services.accounts import visits
 from ratefive.services.imports import feeds
+from ratefive.services.jobs import schedule
 from ratefive.settings import Settings
 from ratefive.store.tables import visitors
 from ratefive.web import create_app
-from ratefive.web.middleware.housekeeping import keep_house
 from tests.support.accounts import cookie_of, copy_cookie, is_member, rated, send, sign_up
 from tests.support.pages import film, rate
-from tests.support.processes import wait_for
 
 pytestmark = pytest.mark.usefixtures("quick_hashes")
 
@@ -91,14 +90,8 @@ def test_a_visit_is_written_at_most_once_a_day(client, site):
     assert last_visits(site) == before
 
 
-def test_a_server_deletes_absent_guests_by_itself(client, site, monkeypatch):
+def test_a_server_deletes_absent_guests_by_itself(client, site):
     rate(client, {1: 5})
     stay_away(site, days=400)
-    monkeypatch.setattr(
-        "ratefive.web.middleware.housekeeping.back_up_daily", lambda _settings: None
-    )
-    app = create_app(site.settings)
-    keep_house(app)
-    app.test_client().get("/healthz")
-    assert wait_for(lambda: last_visits(site) == {}, seconds=20)
-    app.extensions["site"].database.close()
+    schedule.run_due(site, {})
+    assert last_visits(site) == {}

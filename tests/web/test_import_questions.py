@@ -13,7 +13,7 @@ from ratefive.domain.entries import Kind
 from ratefive.domain.personal import MOST_BYTES, PersonalRow
 from ratefive.formats.personal.own_export import write_export
 from ratefive.services.imports import held_files
-from ratefive.web import imports
+from ratefive.services.jobs import schedule
 from tests.support.forms import post
 from tests.support.pages import film, films_on, words_of
 
@@ -56,13 +56,12 @@ def test_an_answer_reaches_neither_another_visitor_s_file_nor_a_later_one(client
     assert "choose it again" in words_of(answer(client, question, "what"))
 
 
-def test_an_unanswered_file_is_deleted_in_time(client, site, monkeypatch):
+def test_an_unanswered_file_is_deleted_in_time(client, site):
     question = upload(client)
     long_ago = time.time() - 60 * held_files.MINUTES_HELD - 1
     os.utime(*held(site), (long_ago, long_ago))
     assert answer(client, question, "what").status_code == 410
-    monkeypatch.setattr(imports, "SECONDS_BETWEEN_SWEEPS", 1e-6)
-    client.get("/healthz")
+    schedule.run_due(site, {})
     assert held(site) == []
 
 

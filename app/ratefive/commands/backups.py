@@ -7,6 +7,7 @@ import click
 from ratefive.commands.running import this_site
 from ratefive.domain.errors import BadInputError
 from ratefive.services.backups import backups, restoring
+from ratefive.services.jobs import runner
 from ratefive.settings import Settings
 
 
@@ -21,8 +22,13 @@ def backup(file: Path | None, daily: bool) -> None:
     if daily and file:
         raise BadInputError("Daily backups stay in the data folder; give FILE or --daily.")
     site = this_site(must_exist=True)
-    if path := backups.back_up_if_due(site) if daily else backups.back_up(site, file):
-        click.echo(path)
+    if not daily:
+        click.echo(backups.back_up(site, file))
+        return
+    with runner.running(site, "backup") as job:
+        if path := backups.back_up_if_due(site):
+            click.echo(path)
+        job.succeed("The daily backup is up to date.")
 
 
 @click.command()

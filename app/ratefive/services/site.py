@@ -2,7 +2,6 @@
 
 import secrets
 import threading
-import time
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -42,9 +41,6 @@ class Memo:
             if name not in self._kept or self._kept[name][0] != version:
                 self._kept[name] = (version, build())
             return cast(T, self._kept[name][1])
-
-    def at_most_every(self, seconds: float, name: str, chore: Callable[[], object]) -> None:
-        self.get(name, time.monotonic() // seconds, chore)
 
     def get_or_previous(self, name: str, version: Hashable, build: Callable[[], T]) -> T:
         """The version before answers, if there is one, while another thread builds this one."""

@@ -5,8 +5,6 @@ from threadpoolctl import threadpool_limits
 
 from ratefive import logs, resources
 from ratefive.memory import collect_seldom, reuse_scratch_memory
-from ratefive.services.enriching.updates import resume_if_cut_off
-from ratefive.services.jobs.readiness import ensure_ready
 from ratefive.services.site import open_site
 from ratefive.settings import Settings
 from ratefive.web import (
@@ -80,7 +78,4 @@ def create_app(settings: Settings | None = None) -> APIFlask:
     for module in BLUEPRINTS:
         app.register_blueprint(module.blueprint)
 
-    resume_if_cut_off(site)
-    ensure_ready(site)
-    site.database.close()  # gunicorn's --preload forks after this
     return app

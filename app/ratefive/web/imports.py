@@ -22,7 +22,6 @@ from ratefive.web.import_reports import section_counts
 blueprint = Blueprint("imports", __name__)
 
 ROOM_FOR_OTHER_FIELDS = 100_000
-SECONDS_BETWEEN_SWEEPS = 60
 TOO_LARGE = (
     f"That file is larger than {MOST_BYTES // 1_000_000} MB "
     f"(or {MOST_EXPORT_BYTES // 1_000_000} MB, for an export from Rate Five). "
@@ -37,13 +36,6 @@ def _make_room(endpoint: str | None, _values: dict[str, Any] | None) -> None:
     """Flask runs this before the forgery check, which is the first to read the body."""
     if endpoint == "imports.upload":
         request.max_content_length = MOST_EXPORT_BYTES + ROOM_FOR_OTHER_FIELDS
-
-
-@blueprint.before_app_request
-def _delete_unanswered_files() -> None:
-    site().memo.at_most_every(
-        SECONDS_BETWEEN_SWEEPS, "held files", lambda: held_files.delete_expired(site())
-    )
 
 
 @blueprint.errorhandler(RequestEntityTooLarge)

@@ -11,9 +11,9 @@ from gunicorn.workers.base import Worker
 
 from ratefive.domain.errors import BadInputError
 from ratefive.services.catalogue.films import index_ahead
+from ratefive.services.jobs import schedule
 from ratefive.settings import Settings
 from ratefive.web import create_app
-from ratefive.web.middleware.housekeeping import keep_house
 from ratefive.web.worker import SlowClientWorker
 
 THREADS_PER_WORKER = 4  # running the application at once; a write that waits holds up only one
@@ -51,7 +51,7 @@ class Server(BaseApplication):  # type: ignore[misc]  # gunicorn has no type hin
 
     def load(self) -> Flask:
         app = create_app(self._settings)
-        keep_house(app)
+        schedule.start(app.extensions["site"])
         index_ahead(app.extensions["site"])
         return app
 

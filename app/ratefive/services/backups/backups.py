@@ -1,23 +1,19 @@
-"""Backups on request, and the daily one. None is a job, so none waits for a job or hides one."""
+"""Backups on request, and the daily one. None waits for a job, or hides its news."""
 
 import subprocess
 import sys
-import threading
 import time
-from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from ratefive.domain.errors import BadInputError, NotFoundError, RateFiveError
 from ratefive.services.site import Site
-from ratefive.settings import Settings
 from ratefive.store import backups
 from ratefive.store.backups import Backup, Kind
 
 INTERVAL = timedelta(days=1)
 OVERDUE_AFTER = INTERVAL + timedelta(hours=1)
-SECONDS_BETWEEN_CHECKS = 60
-SECONDS_BEFORE_RETRY = 900  # each try on a full disk takes the last of its room for a moment
+_FIRST_BACKUP_AT = time.monotonic() + 50  # a new site is busy getting ready
 
 
 def back_up(site: Site, destination: Path | None) -> Path:
@@ -34,10 +30,16 @@ def back_up(site: Site, destination: Path | None) -> Path:
 
 
 def back_up_now(site: Site) -> None:
-    """A full backup among the site's own, for a web worker to wait for."""
-    child = _back_up_in_a_child(site.settings, output=subprocess.PIPE)
+    """A full backup among the site's own. Copying in the web worker would slow its pages."""
+    child = subprocess.run(
+        [sys.executable, "-P", "-m", "ratefive", "backup"],
+        env=site.settings.child_environment(),
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+    )
     if child.returncode:
-        cause = child.stdout.strip().rpartition("\n")[2].removeprefix("Error: ")
+        cause = child.stderr.strip().rpartition("\n")[2].removeprefix("Error: ")
         raise RateFiveError(f"The backup failed. {cause or 'It was cut off.'}")
 
 
@@ -48,9 +50,10 @@ def back_up_if_due(site: Site) -> Path | None:
         return backups.make(home, site.database, Kind.DAILY) if _is_due(home) else None
 
 
-def back_up_daily(settings: Settings) -> None:
-    """From now on, for as long as this process lives."""
-    threading.Thread(target=_watch_the_clock, args=(settings,), daemon=True).start()
+def server_should_back_up(site: Site) -> bool:
+    home = site.settings.home
+    is_new = not backups.listed(home, Kind.DAILY) and time.monotonic() < _FIRST_BACKUP_AT
+    return not is_new and _is_due(home)
 
 
 def kept(site: Site) -> list[Backup]:
@@ -73,32 +76,3 @@ def is_overdue(site: Site) -> bool:
 def _is_due(home: Path) -> bool:
     now = datetime.now(UTC)
     return all(abs(now - each.made_at) >= INTERVAL for each in backups.listed(home, Kind.DAILY))
-
-
-def _watch_the_clock(settings: Settings) -> None:
-    if not backups.listed(settings.home, Kind.DAILY):
-        time.sleep(SECONDS_BETWEEN_CHECKS)  # a new site is busy getting ready
-    while True:
-        pause = SECONDS_BEFORE_RETRY
-        with suppress(OSError):  # such as no memory for a process just now
-            if (
-                not _is_due(settings.home)
-                or not _back_up_in_a_child(settings, "--daily").returncode
-            ):
-                pause = SECONDS_BETWEEN_CHECKS
-        time.sleep(pause)
-
-
-def _back_up_in_a_child(
-    settings: Settings, *arguments: str, output: int | None = None
-) -> subprocess.CompletedProcess[str]:
-    """Copying in a worker would slow its pages. Unless piped, output goes to the server's log."""
-    return subprocess.run(
-        [sys.executable, "-P", "-m", "ratefive", "backup", *arguments],
-        env=settings.child_environment(),
-        stdin=subprocess.DEVNULL,
-        stdout=output,
-        stderr=output and subprocess.STDOUT,
-        text=True,
-        check=False,
-    )

@@ -1,8 +1,5 @@
 """Starts the `update` job, and starts it again when it was cut off."""
 
-from contextlib import suppress
-
-from ratefive.domain.errors import BusyError
 from ratefive.services.datasets.releases import RELEASES
 from ratefive.services.jobs import runner
 from ratefive.services.site import Site
@@ -18,22 +15,23 @@ def needs_release(site: Site) -> bool:
     return data_set is None or data_set.name != RELEASE.name
 
 
-def start(site: Site) -> None:
-    _start(site, resumptions=0)
-
-
-def resume_if_cut_off(site: Site) -> None:
-    last = runner.status(site)
-    if not last or (last.name, last.state) != ("update", runner.State.CUT_OFF):
-        return
-    with site.database.reading() as connection:
-        resumptions = site_values.get(connection, site_values.Name.UPDATE_RESUMPTIONS) or 0
-    if resumptions < MOST_RESUMPTIONS and not runner.is_cancelled(site):
-        with suppress(BusyError):  # another worker was quicker
-            _start(site, resumptions + 1)
-
-
-def _start(site: Site, resumptions: int) -> None:
+def start(site: Site, resumptions: int = 0) -> None:
     runner.start(site, "update")
     with site.database.writing() as connection:
         site_values.put(connection, site_values.Name.UPDATE_RESUMPTIONS, resumptions)
+
+
+def should_resume(site: Site) -> bool:
+    last = runner.status(site)
+    if not last or (last.name, last.state) != ("update", runner.State.CUT_OFF):
+        return False
+    return not runner.is_cancelled(site) and _resumptions(site) < MOST_RESUMPTIONS
+
+
+def resume(site: Site) -> None:
+    start(site, _resumptions(site) + 1)
+
+
+def _resumptions(site: Site) -> int:
+    with site.database.reading() as connection:
+        return site_values.get(connection, site_values.Name.UPDATE_RESUMPTIONS) or 0

@@ -1,17 +1,10 @@
-"""Keeps the atlas up to date with the snapshot in service, without anyone asking."""
+"""Whether the Explore pages lag behind the snapshot in service."""
 
-import time
-from contextlib import suppress
-
-from ratefive.domain.errors import BusyError
 from ratefive.services.exploring.results import current
 from ratefive.services.jobs import runner
 from ratefive.services.site import Site
 from ratefive.services.training import snapshots
 from ratefive.store import data_sets
-
-# A job that failed or was killed, as for want of memory, would probably go the same way at once.
-SECONDS_BEFORE_RETRY = {runner.State.FAILED: 600, runner.State.CUT_OFF: 60}
 
 
 def snapshot_to_explore(site: Site) -> int | None:
@@ -26,19 +19,8 @@ def status(site: Site) -> runner.Status | None:
     return runner.status(site, runner.Lane.EXPLORE)
 
 
-def explore_if_due(site: Site) -> None:
+def is_due(site: Site) -> bool:
     atlas = current(site)
     if atlas and atlas.snapshot == site.snapshots.in_service():
-        return
-    if snapshot_to_explore(site) and _may_start(site):
-        with suppress(BusyError, OSError):  # another worker was quicker, or the disk is full
-            runner.start(site, "explore")
-
-
-def _may_start(site: Site) -> bool:
-    if runner.is_running(site):
         return False
-    if (last := status(site)) is None:
-        return True
-    rested = time.time() - last.updated_at >= SECONDS_BEFORE_RETRY.get(last.state, 0)
-    return rested and not last.running
+    return not runner.is_running(site) and snapshot_to_explore(site) is not None

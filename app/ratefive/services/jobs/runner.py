@@ -40,10 +40,11 @@ class Lane(StrEnum):
     MAIN = "job"
     # The site starts this job by itself, so it gives way to any other, and hides no other's news.
     EXPLORE = "explore"
+    DAILY_BACKUP = "daily"  # neither waits for a job nor gives way to one
 
     @classmethod
     def of(cls, job_name: str) -> "Lane":
-        return cls.EXPLORE if job_name == cls.EXPLORE else cls.MAIN
+        return {"explore": cls.EXPLORE, "backup": cls.DAILY_BACKUP}.get(job_name, cls.MAIN)
 
 
 class State(StrEnum):
