@@ -4,7 +4,7 @@ from collections.abc import Collection
 from contextlib import closing
 from pathlib import Path
 
-from sqlalchemy import MetaData, Table, delete, insert, select
+from sqlalchemy import JSON, MetaData, Table, delete, insert, select
 
 from ratefive.store import site_values, tables
 from ratefive.store.database import BATCH_SIZE, Connection, Database
@@ -67,4 +67,8 @@ def _found(connection: Connection) -> list[Table]:
     """The tables as they are, which before a migration is not as they are declared."""
     metadata = MetaData()
     metadata.reflect(connection, only=lambda name, _: name != "alembic_version")
+    for table in metadata.tables.values():
+        for column in table.columns:
+            if column.nullable and isinstance(column.type, JSON):
+                column.type = JSON(none_as_null=True)  # or NULL would be copied as JSON's null
     return list(metadata.tables.values())
