@@ -25,7 +25,7 @@ def plant(home, kind, days_ago):
 
 
 def said(site):
-    current = entries.current(site, "ann")
+    current = entries.answers(site, "ann")
     return {film: current[film.id].stars for film in films.films_by_id(site, current).values()}
 
 

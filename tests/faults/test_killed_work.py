@@ -91,9 +91,9 @@ def test_a_killed_import_stores_all_of_the_file_or_none(home, site_at):
     for killed in killed_copies(home, importing, file, moments=8):
         site, rows = site_at(killed), contents(killed)
         outcomes.add(tuple(len(rows[table]) for table in ("imports", "imported_rows")))
-        assert len(entries.current(site, "ann")) == (20 if rows["imports"] else 5)
+        assert len(entries.answers(site, "ann")) == (20 if rows["imports"] else 5)
         bring(site, "ann", file)
-        assert (len(entries.current(site, "ann")), len(contents(killed)["imports"])) == (20, 1)
+        assert (len(entries.answers(site, "ann")), len(contents(killed)["imports"])) == (20, 1)
 
     assert outcomes == {(0, 0), (1, 20)}
 

@@ -124,4 +124,4 @@ def test_a_deleted_account_leaves_nothing_in_the_files_and_others_untouched(site
     with site.database.reading() as connection:
         for owner in owner_columns():
             assert connection.execute(owner.table.select().where(owner == leaver.id)).all() == []
-    assert len(entries.current(site, other.key)) == 1
+    assert len(entries.answers(site, other.key)) == 1

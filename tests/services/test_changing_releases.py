@@ -59,7 +59,7 @@ def test_a_visitors_entries_stay_on_their_films_from_release_to_release(
     entries.mark(site, "ada", star_wars, Kind.DISMISSED)
 
     def said():
-        now = entries.current(site, "ada")
+        now = entries.answers(site, "ada")
         return {f.imdb_id: (f.title, now[f.id]) for f in films.films_by_id(site, now).values()}
 
     before = said()

@@ -7,7 +7,7 @@ from ratefive.services.ratings import entries
 
 
 def stars_of(site, visitor):
-    return {film: entry.stars for film, entry in entries.current(site, visitor).items()}
+    return {film: entry.stars for film, entry in entries.answers(site, visitor).items()}
 
 
 def row_count(site, table):
@@ -16,7 +16,7 @@ def row_count(site, table):
 
 
 def test_a_guest_is_created_at_their_first_entry(camps_site):
-    assert entries.current(camps_site, "ada") == {}
+    assert entries.answers(camps_site, "ada") == {}
     assert row_count(camps_site, "visitors") == 0
     entries.rate(camps_site, "ada", 1, 4.5)
     assert row_count(camps_site, "visitors") == 1
@@ -57,7 +57,7 @@ def test_a_stale_button_cannot_bury_a_rating(camps_site):
 def test_not_having_seen_a_film_replaces_no_other_answer(camps_site, kind):
     entries.mark(camps_site, "ada", 1, kind)
     entries.mark(camps_site, "ada", 1, Kind.UNSEEN)
-    assert entries.current(camps_site, "ada")[1].kind is kind
+    assert entries.answers(camps_site, "ada")[1].kind is kind
 
 
 def test_nobody_reaches_another_visitors_entries(camps_site):

@@ -88,7 +88,7 @@ class Household(RuleBasedStateMachine):
         self.undoable = []  # clicks since anything else happened, with what each found
 
     def on_site(self, visitor):
-        answers = entries.current(self.site, visitor)
+        answers = entries.answers(self.site, visitor)
         return {
             (film, kind, answers[self.ids[film]].stars if kind is RATED else None)
             for film in FILMS

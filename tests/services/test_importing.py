@@ -36,10 +36,10 @@ def test_every_row_is_accounted_for(camps_site):
 def test_importing_twice_changes_nothing(camps_site):
     bring(camps_site, ME, amber("", 5))
     first = bring(camps_site, ME, amber("", 3))
-    before = entries.current(camps_site, ME)
+    before = entries.answers(camps_site, ME)
     again = importing.import_file(camps_site, ME, amber("", 3) + b"\r\n", "copy.csv", {})
     assert (again.is_repeat, again.record.id) == (True, first.id)
-    assert entries.current(camps_site, ME) == before
+    assert entries.answers(camps_site, ME) == before
     assert len(importing.history(camps_site, ME)) == 2
 
 
@@ -71,12 +71,12 @@ def test_a_newer_export_updates_a_rating_that_was_given_here(camps_site):
 
 def test_a_watched_film_is_never_picked_and_never_replaces_a_rating(camps_site):
     bring(camps_site, ME, amber(OLD, 5))
-    best = picks(camps_site, entries.current(camps_site, ME))[0].film
+    best = picks(camps_site, entries.answers(camps_site, ME))[0].film
     watched = letterboxd((NEW, "Amber", 1981), (NEW, best.title, best.year))
     bring(camps_site, ME, watched, "watched.csv")
     assert said(camps_site, ME)["Amber 1981"] == 5
     assert best not in [
-        pick.film for pick in picks(camps_site, entries.current(camps_site, ME), 30)
+        pick.film for pick in picks(camps_site, entries.answers(camps_site, ME), 30)
     ]
 
 
@@ -173,7 +173,7 @@ def test_a_film_listed_after_it_was_watched_is_to_be_seen_again(
 ):
     bring(camps_site, ME, amber(watched), "watched.csv")
     bring(camps_site, ME, amber(listed), "watchlist.csv")
-    (answer,) = entries.current(camps_site, ME).values()
+    (answer,) = entries.answers(camps_site, ME).values()
     assert (answer.kind, answer.says(Kind.WATCHLIST)) == (Kind.SEEN, is_wanted)
 
 

@@ -7,7 +7,7 @@ def test_answering_one_pick_leaves_the_others_in_their_places(camps_site):
     entries.rate(camps_site, "ada", shown[2], 1)
 
     after = picks(
-        camps_site, entries.current(camps_site, "ada"), 5, shown, made_from=fingerprint({}, shown)
+        camps_site, entries.answers(camps_site, "ada"), 5, shown, made_from=fingerprint({}, shown)
     )
 
     first, second, new, *rest = (pick.film.id for pick in after)

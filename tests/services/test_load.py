@@ -78,13 +78,13 @@ def test_the_starters_facts_attach_to_any_release_and_outlive_it(empty_site, loa
 
 def test_visitors_and_the_old_model_carry_on_across_a_load(camps_site, tmp_path):
     entries.rate(camps_site, "ada", film_id(camps_site, 3), 4.5)
-    before = entries.current(camps_site, "ada")
+    before = entries.answers(camps_site, "ada")
     picks_before = picks(camps_site, before)
 
     other = write_data_set(tmp_path / "other", [(3, "Zed One (2001)", "Horror")], [(1, 3, 1)])
     load(camps_site, other, quietly)
 
-    assert entries.current(camps_site, "ada") == before
+    assert entries.answers(camps_site, "ada") == before
     assert [(pick.film.id, pick.predicted_stars) for pick in picks(camps_site, before)] == [
         (pick.film.id, pick.predicted_stars) for pick in picks_before
     ]

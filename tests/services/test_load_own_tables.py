@@ -72,7 +72,7 @@ def test_ratings_of_films_are_kept_but_are_not_among_the_five_books(camps_site, 
     entries.rate(camps_site, "ada", amber, 4)
     book = load_books(camps_site)["7"].id
     entries.rate(camps_site, "ada", book, 5)
-    assert entries.current(camps_site, "ada")[amber].stars == 4
+    assert entries.answers(camps_site, "ada")[amber].stars == 4
     assert [film.id for film in entries.latest_for_picks(camps_site, "ada")] == [book]
     assert entries.ratings_to_go(camps_site, "ada") == 4
 

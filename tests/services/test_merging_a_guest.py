@@ -35,7 +35,7 @@ def say(site, visitor, answer, film=1):
 
 
 def said(site, visitor):
-    return [entry.stars or entry.kind for entry in entries.current(site, visitor).values()]
+    return [entry.stars or entry.kind for entry in entries.answers(site, visitor).values()]
 
 
 def rows(site, *columns):

@@ -154,7 +154,7 @@ def test_closing_erases_the_names_and_keeps_the_ratings(site, night):
         membership.join(site, "cy", night, "Cy")
     with site.database.reading() as connection:
         assert connection.scalar(select(func.count()).select_from(tables.seats)) == 0
-    assert len(entries.current(site, "ann")) == 5
+    assert len(entries.answers(site, "ann")) == 5
 
 
 def test_a_deleted_visitor_takes_their_seat_and_their_nights_along(site, night):

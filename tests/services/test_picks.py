@@ -45,7 +45,7 @@ def test_every_film_that_is_left_can_be_picked_and_no_other(camps_site):
     rate(camps_site, "ada", FIRST_CAMP)
     for movielens_id in (4, 5, 6):
         entries.mark(camps_site, "ada", film_id(camps_site, movielens_id), Kind.DISMISSED)
-    answers = entries.current(camps_site, "ada")
+    answers = entries.answers(camps_site, "ada")
     assert len(picked(camps_site, answers)) == 5
     assert sorted(picked(camps_site, answers, 100)) == [7, 8, 9, 10, *range(13, 31)]
 
@@ -80,7 +80,7 @@ def test_cards_repeat_nothing_that_was_answered_or_is_showing(starter_site):
     showing = [film.id for film in cards(starter_site, {}, 8)]
     answered = showing[3]
     entries.mark(starter_site, "new", answered, Kind.UNSEEN)
-    answers = entries.current(starter_site, "new")
+    answers = entries.answers(starter_site, "new")
     following = [film.id for film in cards(starter_site, answers, 8, keeping=showing)]
     assert following.pop(3) not in showing
     assert following == [each for each in showing if each != answered]

@@ -70,7 +70,7 @@ def rate_five(site, visitor="ann"):
 
 def picks_for(site, visitor="ann"):
     assert is_ready(site)
-    chosen = picks(site, entries.current(site, visitor))
+    chosen = picks(site, entries.answers(site, visitor))
     assert chosen
     return [(pick.film.id, pick.predicted_stars) for pick in chosen]
 
@@ -153,5 +153,5 @@ def crowding(url, threads=4):
 
 
 def lost(site, acknowledged):
-    stored = {guest: entries.current(site, guest.key(site)) for guest in dict(acknowledged)}
+    stored = {guest: entries.answers(site, guest.key(site)) for guest in dict(acknowledged)}
     return [film for guest, film in acknowledged if film not in stored[guest]]

@@ -26,7 +26,7 @@ def bring(site, visitor, data, name="ratings.csv"):
 
 def said(site, visitor):
     """The stars or the kind of entry that counts for each film, by "Title year"."""
-    current = entries.current(site, visitor)
+    current = entries.answers(site, visitor)
     return {
         f"{film.title} {film.year}": current[film.id].stars or current[film.id].kind
         for film in films.films_by_id(site, current).values()

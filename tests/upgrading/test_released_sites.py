@@ -60,11 +60,11 @@ def test_it_opens_whole(released, site_at, tmp_path, source):
     assert said(site, GUEST) == shown["said"] | {"Dune 1984": Kind.SEEN}
     exported = json.loads(exporting.export(site, GUEST, exporting.Form.EVERYTHING).data)
     assert [each for each in shown["export"]["entries"] if each not in exported["entries"]] == []
-    assert entries.current(site, GUEST)[film_id(site, 4)].says(Kind.WATCHLIST)
+    assert entries.answers(site, GUEST)[film_id(site, 4)].says(Kind.WATCHLIST)
     assert feeds.token(site, GUEST) == shown["feed"]
     token = accounts.sign_in(site, "Ann", "a long password", "here", "nobody")
     assert said(site, accounts.member_in_session(site, token).key) == {"Lagoon 1992": 5}
-    assert len(picks(site, entries.current(site, GUEST))) == 5
+    assert len(picks(site, entries.answers(site, GUEST))) == 5
 
 
 @pytest.mark.sqlite

@@ -11,7 +11,7 @@ from sqlalchemy import func, select
 from ratefive import starter
 from ratefive.services.jobs import runner
 from ratefive.services.training import snapshots
-from ratefive.store import tables, visitors
+from ratefive.store import entries, tables
 from tests.support.forms import csrf_token_in
 from tests.support.processes import ratefive, serving, wait_for
 from tests.support.town import write_town
@@ -77,5 +77,5 @@ def test_workers_prepare_one_site_and_lose_no_rating_to_a_job(tmp_path, site_at)
 
         assert volleys > 0
         with site.database.reading() as connection:
-            assert visitors.count_raters_and_ratings(connection) == (VISITORS, VISITORS * volleys)
+            assert entries.count_raters_and_ratings(connection) == (VISITORS, VISITORS * volleys)
         assert "Traceback" not in server.log.read_text()

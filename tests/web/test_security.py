@@ -11,11 +11,15 @@ from tests.support.accounts import cookie_of
 from tests.support.processes import ADMIN_PASSWORD, environment
 
 
-def test_the_cookie_is_out_of_scripts_reach_lasts_a_year_and_renews(client):
+def test_the_cookie_is_out_of_scripts_reach_lasts_a_year_and_renews_daily(client):
     client.get("/")
     cookie = cookie_of(client)
     assert (cookie.http_only, cookie.same_site, cookie.secure) == (True, "Lax", False)
     assert cookie.expires > datetime.now(UTC) + timedelta(days=364)
+    assert "Set-Cookie" not in client.get("/").headers
+
+    with client.session_transaction() as session:
+        session["visited_on"] = "2020-02-02"
     assert "Expires" in client.get("/").headers["Set-Cookie"]
 
 

@@ -1,18 +1,21 @@
-"""One site: its settings and its data folder, opened. Every service takes one."""
+"""One site: its settings and its data folder, opened. Every service takes one.
+
+A web request gives services a `RequestSite`, through which they all see one state of the site.
+"""
 
 import secrets
 import threading
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import partial
+from functools import partial, wraps
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from ratefive.domain.errors import BadInputError, NotFoundError, RateFiveError, StorageError
 from ratefive.settings import Settings
-from ratefive.store import archives, backups, tables
-from ratefive.store.database import Database
+from ratefive.store import archives, backups, site_values, tables
+from ratefive.store.database import Database, RequestDatabase
 from ratefive.store.files import locked, make_private, replace_text, sync
 from ratefive.store.schema import has_rows, is_blank, migrate
 from ratefive.store.snapshots import SnapshotFolder
@@ -59,6 +62,39 @@ class Site:
     snapshots: SnapshotFolder
     secret_key: str = field(repr=False)
     memo: Memo = field(default_factory=Memo)
+
+
+@dataclass(frozen=True)
+class RequestSite(Site):
+    """Holds one read transaction, and what has been looked up `once_per_request`."""
+
+    database: RequestDatabase
+
+    @classmethod
+    def of(cls, site: Site) -> "RequestSite":
+        database = RequestDatabase(site.database)
+        return cls(site.settings, database, site.snapshots, site.secret_key, site.memo)
+
+
+def once_per_request(look_up: Callable[[Site], T]) -> Callable[[Site], T]:
+    """A request keeps the result until it writes. Commands and jobs look it up each time."""
+
+    @wraps(look_up)
+    def kept(site: Site) -> T:
+        if not (isinstance(site, RequestSite) and site.database.is_shared):
+            return look_up(site)
+        if look_up not in site.database.results:
+            site.database.results[look_up] = look_up(site)
+        return cast(T, site.database.results[look_up])
+
+    return kept
+
+
+@once_per_request
+def stored_values(site: Site) -> dict[str, Any]:
+    """By `site_values.Name`."""
+    with site.database.reading() as connection:
+        return site_values.get_all(connection)
 
 
 def open_site(settings: Settings) -> Site:

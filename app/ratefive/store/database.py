@@ -1,9 +1,10 @@
 """The two kinds of transaction, which promise the same on SQLite and on PostgreSQL."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager
+import threading
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from sqlalchemy import URL, Connection, make_url
 from sqlalchemy.exc import ArgumentError
@@ -13,7 +14,7 @@ from ratefive.store import postgresql
 from ratefive.store.postgresql import Postgresql
 from ratefive.store.sqlite import Sqlite
 
-__all__ = ["Connection", "Database", "in_batches"]
+__all__ = ["Connection", "Database", "RequestDatabase", "in_batches"]
 
 T = TypeVar("T")
 
@@ -58,6 +59,58 @@ class Database:
 
     def close(self) -> None:
         self.engine.dispose()
+
+
+class RequestDatabase(Database):
+    """The database for one request, whose reads share a transaction until it writes."""
+
+    def __init__(self, database: Database) -> None:
+        self.backend, self.engine = database.backend, database.engine
+        self.results: dict[Hashable, Any] = {}  # worked out from the shared transaction
+        self.before_commit: Callable[[Connection], None] | None = None  # may refuse, by raising
+        self._thread: int | None = threading.get_ident()
+        self._shared: Connection | None = None
+        self._opened, self._readers = ExitStack(), 0
+
+    @property
+    def is_shared(self) -> bool:
+        """False in a thread that the request started, and once the request has ended."""
+        return self._thread == threading.get_ident()
+
+    def reading(self) -> AbstractContextManager[Connection]:
+        return self._sharing() if self.is_shared else super().reading()
+
+    @contextmanager
+    def writing(self) -> Iterator[Connection]:
+        self.release()  # or writers that wait for their turn could hold every connection
+        with super().writing() as connection:
+            yield connection
+            if self.before_commit:
+                self.before_commit(connection)
+        self.release()
+
+    def release(self) -> None:
+        """Call before any long wait. The next read sees all that has been written by then."""
+        self._shared = None
+        self.results.clear()
+        if not self._readers:
+            self._opened.close()
+
+    def end(self) -> None:
+        self._thread = None
+        self.release()
+
+    @contextmanager
+    def _sharing(self) -> Iterator[Connection]:
+        self._shared = self._shared or self._opened.enter_context(super().reading())
+        self._readers += 1
+        try:
+            yield self._shared
+        except BaseException:
+            self._shared = None  # PostgreSQL refuses every query after one that failed
+            raise
+        finally:
+            self._readers -= 1
 
 
 def _backend(home: Path, text: str | None) -> Sqlite | Postgresql:

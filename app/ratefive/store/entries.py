@@ -1,36 +1,80 @@
 """What visitors have said about films. A visitor's key reaches only that visitor's rows."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
 
-from ratefive.domain.entries import SITE, Answer, Entry, Kind, Removal
+from ratefive.domain.entries import SITE, Answer, Entry, Kind, Removal, answer
 from ratefive.domain.precedence import weigh
 from ratefive.store.database import in_batches
-from ratefive.store.tables import LARGEST_ID, entries, imported_rows, imports, movies
-from ratefive.store.visitors import AMONG, IS_CURRENT_RATING, THEIRS, find, find_or_create, id_of
+from ratefive.store.tables import LARGEST_ID, entries, imported_rows, imports, movies, visitors
+from ratefive.store.visitors import find, find_or_create, id_of
 
 STEPS_OF_UNDO = 10  # for each film and kind, so changing one's mind all day takes no more room
 
 # Built once: most requests run some of these, and building takes longer than running.
+IS_CURRENT_RATING = (entries.c.kind == Kind.RATED) & entries.c.counts
+_THEIRS = entries.c.visitor_id == (
+    select(visitors.c.id).where(visitors.c.key == bindparam("key")).scalar_subquery()
+)
+_AMONG = entries.c.movie_id.in_(bindparam("films", expanding=True))
+_ANSWERS = (
+    select(entries.c.movie_id, entries.c.kind, entries.c.stars)
+    .where(_THEIRS, entries.c.counts)
+    .order_by(entries.c.given_at, entries.c.id)
+)
+_SOME_ANSWERS = _ANSWERS.where(_AMONG)
 _ENTRIES = (
     select(entries, imported_rows.c.date, imported_rows.c.outcome, imports.c.imported_at)
     .select_from(entries.outerjoin(imported_rows.join(imports)))
     .where(entries.c.visitor_id == bindparam("visitor"))
     .order_by(entries.c.id)
 )
-_SOME_ENTRIES = _ENTRIES.where(AMONG)
+_SOME_ENTRIES = _ENTRIES.where(_AMONG)
 _RATED = (
     select(entries.c.movie_id)
     .join(movies)
-    .where(THEIRS, IS_CURRENT_RATING, movies.c.item_noun == bindparam("noun"))
+    .where(_THEIRS, IS_CURRENT_RATING, movies.c.item_noun == bindparam("noun"))
 )
 _LATEST_RATED = _RATED.order_by(entries.c.id.desc()).limit(bindparam("most"))
 _COUNT_RATED = select(func.count()).select_from(_RATED.limit(bindparam("most")).subquery())
 _ADD = insert(entries).returning(entries.c.id)
+
+
+def current_answers(
+    connection: Connection, key: str, among: Iterable[int] | None = None
+) -> dict[int, Answer]:
+    """For all films or for a few, by film id, the oldest first."""
+    if among is None:
+        rows = connection.execute(_ANSWERS, {"key": key}).all()
+    else:
+        rows = connection.execute(_SOME_ANSWERS, {"key": key, "films": list(among)}).all()
+    found: dict[int, Answer] = {}
+    for film_id, kind, stars in rows:
+        said = answer(kind, stars)
+        found[film_id] = found[film_id].joined(said) if film_id in found else said
+    return found
+
+
+def all_ratings(connection: Connection, item_noun: str) -> list[tuple[int, int, float]]:
+    """Everyone's current ratings, as (visitor id, film id, stars)."""
+    columns = (entries.c.visitor_id, entries.c.movie_id, entries.c.stars)
+    query = (
+        select(*columns)
+        .join(movies)
+        .where(IS_CURRENT_RATING, movies.c.item_noun == item_noun)
+        .order_by(*columns)
+    )
+    return [(row.visitor_id, row.movie_id, row.stars) for row in connection.execute(query)]
+
+
+def count_raters_and_ratings(connection: Connection) -> tuple[int, int]:
+    query = select(func.count(entries.c.visitor_id.distinct()), func.count())
+    raters, ratings = connection.execute(query.where(IS_CURRENT_RATING)).one()
+    return raters, ratings
 
 
 def counting(connection: Connection, key: str, kind: Kind | None = None) -> list[Entry]:

@@ -5,8 +5,8 @@ from datetime import datetime
 
 from sqlalchemy import Connection, Select, String, cast, func, literal, select
 
+from ratefive.store.entries import IS_CURRENT_RATING
 from ratefive.store.tables import LARGEST_ID, entries, members, visitors
-from ratefive.store.visitors import IS_CURRENT_RATING
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import Connection, Integer, Text, bindparam, cast, delete, insert, select
+from sqlalchemy import Connection, Integer, Text, cast, delete, insert, select
 
 from ratefive.store.tables import site_values
 
@@ -22,8 +22,8 @@ class Name(StrEnum):
     UPDATE_RESUMPTIONS = "update_resumptions"
 
 
-# Every request asks several times, and building a query takes longer than running it.
-_VALUE = select(site_values.c.value).where(site_values.c.name == bindparam("name"))
+# Built once: every request runs it, and building a query takes longer than running it.
+_ALL = select(site_values)
 ACTIVE_DATA_SET_ID = (
     select(cast(cast(site_values.c.value, Text), Integer))
     .where(site_values.c.name == Name.ACTIVE_DATA_SET)
@@ -32,7 +32,11 @@ ACTIVE_DATA_SET_ID = (
 
 
 def get(connection: Connection, name: Name) -> Any:
-    return connection.scalar(_VALUE, {"name": name})
+    return get_all(connection).get(name)
+
+
+def get_all(connection: Connection) -> dict[str, Any]:
+    return {row.name: row.value for row in connection.execute(_ALL).all()}
 
 
 def put(connection: Connection, name: Name, value: object) -> None:

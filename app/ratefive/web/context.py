@@ -1,31 +1,47 @@
-"""The site and the visitor of the request in hand."""
+"""The request in hand: its view of the site, and its visitor."""
 
+from dataclasses import dataclass
 from ipaddress import IPv6Address, IPv6Network, ip_address
 
 from flask import current_app, g, request, session
 
 from ratefive.services.accounts.accounts import Member
 from ratefive.services.ratings.entries import new_visitor_key
-from ratefive.services.site import Site
+from ratefive.services.site import RequestSite
 
 HOUSEHOLD_PREFIX = 64  # with IPv6, one household can use any address in its network
 
 
-def site() -> Site:
-    current: Site = current_app.extensions["site"]
-    return current
+@dataclass
+class Current:
+    site: RequestSite  # with the read transaction, the data set and the snapshot
+    member: Member | None = None  # `middleware.auth` looks them up before any view runs
+
+
+def current() -> Current:
+    found: Current | None = g.get("current")
+    if found is None:
+        found = g.current = Current(RequestSite.of(current_app.extensions["site"]))
+    return found
+
+
+def end(_error: BaseException | None) -> None:
+    if found := g.pop("current", None):
+        found.site.database.end()
+
+
+def site() -> RequestSite:
+    return current().site
 
 
 def member() -> Member | None:
-    """Who is signed in. `members.door` has looked them up before any view runs."""
-    current: Member | None = g.get("member")
-    return current
+    return current().member
 
 
 def visitor() -> str:
     """The visitor's key. It is made before the first rating, so two sent at once share it."""
-    if current := member():
-        return current.key
+    if signed_in := member():
+        return signed_in.key
     if "visitor" not in session:
         session["visitor"] = new_visitor_key()
     return str(session["visitor"])

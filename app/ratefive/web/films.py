@@ -34,7 +34,7 @@ def page(film_id: str) -> str:
     return render_template(
         "film.html",
         film=film,
-        entry=entries.current(site(), visitor(), [film.id]).get(film.id),
+        entry=entries.answers(site(), visitor(), [film.id]).get(film.id),
         crowd=films.crowd(site(), film.id),
         similar=similar.similar_titles(site(), film.id, SIMILAR_TITLES),
         also_loved=pairs.also_loved(site(), explored, film.id) if explored else [],
@@ -51,6 +51,6 @@ def _render_search(template: str, count: int) -> str:
         template,
         search_text=text,
         found=found,
-        answers=entries.current(site(), visitor(), (film.id for film in found.films)),
+        answers=entries.answers(site(), visitor(), (film.id for film in found.films)),
         here=url_for("films.search", q=text),
     )

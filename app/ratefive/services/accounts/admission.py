@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from ratefive.services.site import Site
+from ratefive.services.site import Site, stored_values
 from ratefive.store import site_values
 from ratefive.store.site_values import Name
 
@@ -14,8 +14,7 @@ class Admission(StrEnum):
 
 
 def admission(site: Site) -> Admission:
-    with site.database.reading() as connection:
-        return Admission(site_values.get(connection, Name.ADMISSION) or Admission.OPEN)
+    return Admission(stored_values(site).get(Name.ADMISSION) or Admission.OPEN)
 
 
 def set_admission(site: Site, chosen: Admission) -> None:

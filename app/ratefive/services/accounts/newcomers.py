@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 
 from ratefive.domain.errors import TooManyAttemptsError
 from ratefive.services.accounts.accounts import stored_id
-from ratefive.services.site import Site
+from ratefive.services.site import RequestSite
 from ratefive.store import attempts, visitors
 from ratefive.store.database import Connection
 
@@ -18,23 +18,21 @@ ROWS_COUNTED_AS_ONE = 1_000
 HOUR, DAY = timedelta(hours=1), timedelta(days=1)
 
 
-def hold_place(site: Site, visitor: str, client: str) -> int | None:
-    """Call before what may store a guest for the first time, and `release_if_unused` after it."""
+def count_if_stored(site: RequestSite, visitor: str, client: str) -> None:
+    """Call before what may store a guest for the first time. The same transaction counts them."""
     if not site.settings.rate_limits or stored_id(site, visitor) is not None:
-        return None
-    with site.database.writing() as connection:
-        place = attempts.take(connection, f"guest from {client}", GUESTS_AN_HOUR, HOUR)
-    if place is None:
-        raise TooManyAttemptsError(
-            "Too many new guests came from your address; sign in, or try again in an hour."
-        )
-    return place
+        return
 
+    def count(connection: Connection) -> None:
+        if visitors.find(connection, visitor) is None:
+            return
+        if attempts.take(connection, f"guest from {client}", GUESTS_AN_HOUR, HOUR) is None:
+            raise TooManyAttemptsError(
+                "Too many new guests came from your address; sign in, or try again in an hour."
+            )
+        site.database.before_commit = None
 
-def release_if_unused(site: Site, visitor: str, place: int) -> None:
-    if stored_id(site, visitor) is None:
-        with site.database.writing() as connection:
-            attempts.give_back(connection, [place])
+    site.database.before_commit = count
 
 
 def count_import(connection: Connection, visitor: str, client: str, row_count: int) -> None:

@@ -8,12 +8,13 @@ from ratefive.domain.entries import HALF_STARS
 from ratefive.domain.errors import BadInputError, NotFoundError, NotReadyError
 from ratefive.domain.films import Film, OutsideId, outside_ids
 from ratefive.services.catalogue.title_index import TitleIndex
-from ratefive.services.site import Site
-from ratefive.store import data_sets, site_values
+from ratefive.services.site import Site, once_per_request, stored_values
+from ratefive.store import data_sets
 from ratefive.store import films as stored_films
 from ratefive.store.catalogue import contents
 from ratefive.store.data_sets import DataSet
 from ratefive.store.database import Connection
+from ratefive.store.site_values import Name
 
 LONGEST_SEARCH = 200
 MOST_FILMS_AT_HAND = 5_000  # about 20 MB with their facts
@@ -60,6 +61,15 @@ class Crowd:
         return stars_given / self.total if self.total else None
 
 
+@once_per_request
+def current_data_set(site: Site) -> DataSet | None:
+    def read() -> DataSet | None:
+        with site.database.reading() as connection:
+            return data_sets.active(connection)
+
+    return site.memo.get("data set", stored_values(site).get(Name.ACTIVE_DATA_SET), read)
+
+
 def active_data_set(connection: Connection) -> DataSet:
     if data_set := data_sets.active(connection):
         return data_set
@@ -69,30 +79,30 @@ def active_data_set(connection: Connection) -> DataSet:
 
 
 def is_active(site: Site, fingerprint: str) -> bool:
-    with site.database.reading() as connection:
-        data_set = data_sets.active(connection)
+    data_set = current_data_set(site)
     return data_set is not None and data_set.fingerprint == fingerprint
 
 
 def catalogue(site: Site) -> Catalogue:
-    with site.database.reading() as connection:
-        revision = site_values.get(connection, site_values.Name.CATALOGUE_REVISION)
-        is_small = active_data_set(connection).film_count <= MOST_FILMS_WORTH_WAITING_FOR
-    get = site.memo.get if is_small else site.memo.get_or_previous
+    revision = stored_values(site).get(Name.CATALOGUE_REVISION)
+    get = site.memo.get_or_previous if _is_large(site) else site.memo.get
     return get("catalogue", revision, lambda: _read_catalogue(site))
 
 
 def index_ahead(site: Site) -> None:
     """Spares the first search after a start the wait for a large catalogue."""
-    with site.database.reading() as connection:
-        data_set = data_sets.active(connection)
-    if data_set and data_set.film_count > MOST_FILMS_WORTH_WAITING_FOR:
+    if _is_large(site):
         threading.Thread(target=catalogue, args=(site,), daemon=True).start()
 
 
+def _is_large(site: Site) -> bool:
+    data_set = current_data_set(site)
+    return data_set is not None and data_set.film_count > MOST_FILMS_WORTH_WAITING_FOR
+
+
+@once_per_request
 def subject(site: Site) -> Subject:
-    with site.database.reading() as connection:
-        data_set = data_sets.active(connection)
+    data_set = current_data_set(site)
     return Subject(data_set.item_noun, data_set.is_movielens) if data_set else Subject()
 
 
@@ -109,10 +119,10 @@ def film(site: Site, film_id: int) -> Film:
 def films_by_id(site: Site, film_ids: Iterable[int]) -> dict[int, Film]:
     """Those that exist. The same films come up again and again, so each worker keeps some."""
     wanted = set(film_ids)
+    revision = stored_values(site).get(Name.FILMS_REVISION)
+    at_hand: dict[int, Film] = site.memo.get("films", revision, dict)
+    found = {each: film for each in wanted if (film := at_hand.get(each))}
     with site.database.reading() as connection:
-        revision = site_values.get(connection, site_values.Name.FILMS_REVISION)
-        at_hand: dict[int, Film] = site.memo.get("films", revision, dict)
-        found = {each: film for each in wanted if (film := at_hand.get(each))}
         read = stored_films.by_id(connection, wanted - found.keys())
     if len(at_hand) + len(read) > MOST_FILMS_AT_HAND:
         at_hand.clear()
@@ -179,10 +189,10 @@ def films_having(site: Site, wanted: Collection[OutsideId]) -> dict[OutsideId, l
     Ids drift and are shared, so among several films the one in the catalogue wins, then the one
     that has the id now, then the better known.
     """
+    # Kept, because a long history comes again with each request.
+    revision = stored_values(site).get(Name.CATALOGUE_REVISION)
+    known: dict[OutsideId, list[int]] = site.memo.get("aliases", revision, dict)
     with site.database.reading() as connection:
-        # A long history comes again with each request, and asking took a fifth of its time.
-        revision = site_values.get(connection, site_values.Name.CATALOGUE_REVISION)
-        known: dict[OutsideId, list[int]] = site.memo.get("aliases", revision, dict)
         known.update(stored_films.by_alias(connection, [w for w in wanted if w not in known]))
     candidates = {outside_id: known[outside_id] for outside_id in wanted if outside_id in known}
     shared = {outside_id: ids for outside_id, ids in candidates.items() if len(ids) > 1}

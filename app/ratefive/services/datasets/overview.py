@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ratefive.services.site import Site
-from ratefive.store import data_sets, visitors
+from ratefive.store import data_sets, entries
 from ratefive.store.data_sets import DataSet
 
 
@@ -16,6 +16,4 @@ class Overview:
 
 def overview(site: Site) -> Overview:
     with site.database.reading() as connection:
-        return Overview(
-            data_sets.active(connection), *visitors.count_raters_and_ratings(connection)
-        )
+        return Overview(data_sets.active(connection), *entries.count_raters_and_ratings(connection))

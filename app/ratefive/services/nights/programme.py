@@ -11,7 +11,7 @@ from ratefive.services.recommending.group_picks import GroupPick, group_picks
 from ratefive.services.recommending.steering import UNSTEERED, Steering, allowed_films
 from ratefive.services.site import Site
 from ratefive.services.training.snapshots import model_in_service
-from ratefive.store import nights, visitors
+from ratefive.store import entries, nights
 from ratefive.store.database import Connection
 from ratefive.store.nights import Night
 
@@ -63,7 +63,7 @@ def programme(site: Site, visitor: str, token: str) -> Programme | None:
         night = open_night(connection, token)
         if not night.seat_of(visitor):
             return None
-        answers = {seat: visitors.current_answers(connection, seat.visitor) for seat in night.seats}
+        answers = {seat: entries.current_answers(connection, seat.visitor) for seat in night.seats}
         shown_version = _version(site, connection, night)
     counted = {seat: own for seat, own in answers.items() if rating_count(own) >= RATINGS_FOR_PICKS}
     people = [

@@ -19,7 +19,7 @@ from ratefive.domain.profiles import NOBODY
 from ratefive.domain.title_keys import name_key
 from ratefive.services.catalogue import films
 from ratefive.services.site import Site
-from ratefive.store import entries, feeds, imports, profiles, visitors
+from ratefive.store import entries, feeds, imports, profiles
 
 RATINGS_FOR_PICKS = 5
 PAGE_SIZE = 30
@@ -63,18 +63,14 @@ def new_visitor_key() -> str:
     return secrets.token_urlsafe(24)
 
 
-def current(site: Site, visitor: str, among: Iterable[int] | None = None) -> Answers:
+def answers(site: Site, visitor: str, among: Iterable[int] | None = None) -> Answers:
     """For all films or for a few, the oldest first."""
     with site.database.reading() as connection:
-        return visitors.current_answers(connection, visitor, among)
+        return entries.current_answers(connection, visitor, among)
 
 
-def answers(site: Site, visitor: str) -> Answers:
-    return current(site, visitor)
-
-
-def rating_count(answers: Answers) -> int:
-    return sum(answer.kind is Kind.RATED for answer in answers.values())
+def rating_count(said: Answers) -> int:
+    return sum(answer.kind is Kind.RATED for answer in said.values())
 
 
 def count_of(site: Site, visitor: str) -> int:
@@ -136,7 +132,7 @@ def remove(site: Site, visitor: str, film_id: int, kind: Kind | None = None) -> 
 
 def holdings(site: Site, visitor: str) -> Holdings:
     with site.database.reading() as connection:
-        said = visitors.current_answers(connection, visitor).values()
+        said = entries.current_answers(connection, visitor).values()
         files = imports.of_visitor(connection, visitor).values()
     return Holdings(
         {kind: sum(each.says(kind) for each in said) for kind in Kind},
@@ -167,7 +163,7 @@ def page(
     rows.sort(key=lambda row: (_SORT_KEYS[order](*row), -row[1].id))
     paging = Paging.of(len(rows), number, PAGE_SIZE)
     shown = [film for film, _ in rows[paging.start :][:PAGE_SIZE]]
-    said = current(site, visitor, (film.id for film in shown))
+    said = answers(site, visitor, (film.id for film in shown))
     return EntryPage(
         [(film, said.get(film.id)) for film in shown], paging.number, paging.page_count, len(rows)
     )
@@ -182,12 +178,12 @@ def _give(site: Site, visitor: str, film_id: int, answer: Answer) -> int:
     films.film(site, film_id)
     with site.database.writing() as connection:
         if answer.kind is Kind.UNSEEN and _has_seen(
-            visitors.current_answers(connection, visitor, [film_id])
+            entries.current_answers(connection, visitor, [film_id])
         ):
             # Such as in a tab that was opened before the rating.
             raise BadInputError("You have rated or marked this one already; remove that first.")
         return entries.add(connection, visitor, film_id, answer)
 
 
-def _has_seen(answers: Answers) -> bool:
-    return any(each.says(Kind.RATED) or each.says(Kind.SEEN) for each in answers.values())
+def _has_seen(said: Answers) -> bool:
+    return any(each.says(Kind.RATED) or each.says(Kind.SEEN) for each in said.values())

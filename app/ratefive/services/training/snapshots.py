@@ -12,7 +12,7 @@ from ratefive.domain.errors import BadInputError, NotFoundError, NotReadyError
 from ratefive.services.catalogue.films import active_data_set
 from ratefive.services.datasets.releases import RELEASES
 from ratefive.services.datasets.staging import Staged
-from ratefive.services.site import Site
+from ratefive.services.site import Site, once_per_request
 from ratefive.services.training.model import Model
 from ratefive.services.training.options import SVDPP
 from ratefive.store import data_sets
@@ -90,6 +90,7 @@ def number_in_service(site: Site) -> int | None:
     return site.snapshots.in_service()
 
 
+@once_per_request
 def usable_model(site: Site) -> Model | None:
     """The model in service, unless it is missing, damaged or of another format."""
     number = number_in_service(site)

@@ -14,7 +14,7 @@ from ratefive.services.datasets.scale import Scale
 from ratefive.services.datasets.staging import Staged
 from ratefive.services.jobs.progress import Report
 from ratefive.services.site import Site
-from ratefive.store import data_sets, films, visitors
+from ratefive.store import data_sets, entries, films
 from ratefive.store.catalogue import catalogue_audiences
 from ratefive.store.data_sets import DataSet
 from ratefive.store.database import Connection
@@ -43,7 +43,7 @@ def gather(
             each.movie_id: each.tags for each in data_sets.all_listings(connection, data_set.id)
         }
         listed = set(catalogue_audiences(connection, data_set))
-        given = visitors.all_ratings(connection, data_set.item_noun) if with_visitors else []
+        given = entries.all_ratings(connection, data_set.item_noun) if with_visitors else []
         # A film that the data set lacks still tells of the taste of the visitor who rated it.
         ids = sorted(listed | {film_id for _, film_id, _ in given})
         described = films.by_id(connection, ids)

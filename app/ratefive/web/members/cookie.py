@@ -5,11 +5,11 @@ It holds a guest's key or a member's session token, never both.
 
 from datetime import UTC, datetime
 
-from flask import g, session
+from flask import session
 
 from ratefive.domain.errors import BadInputError
 from ratefive.services.accounts import accounts, names, visits
-from ratefive.web.context import member, site, visitor
+from ratefive.web.context import current, member, site, visitor
 
 MOST_ASIDE = 8  # guests, and as many members' names: a cookie holds 4 kB
 
@@ -17,16 +17,17 @@ MOST_ASIDE = 8  # guests, and as many members' names: a cookie holds 4 kB
 def recognise() -> None:
     """Look the member up. One whose session has ended becomes a fresh guest."""
     if "member" in session:
-        g.member = accounts.member_in_session(site(), session["member"])
-        if g.member is None:
+        current().member = accounts.member_in_session(site(), session["member"])
+        if current().member is None:
             _forget_person()
 
 
 def note_visit() -> None:
-    """For every guest whose key this browser keeps. The cookie spares the database all day."""
+    """Once a day, for the cookie and for every guest whose key it keeps."""
     today = datetime.now(UTC).date().isoformat()
     if session.get("visited_on") != today:
         session["visited_on"] = today
+        session.permanent = True  # for a year from today
         keys = [key for key, _ in session.get("guests_aside", [])]
         visits.note(site(), [*keys, session["visitor"]] if "visitor" in session else keys)
 
@@ -83,9 +84,9 @@ def check_room_aside() -> None:
 
 def step_aside(label: str = "") -> None:
     """Note the current person, so that they can be switched back to."""
-    if current := member():
-        forget_name(current.name)
-        session["members_aside"] = [current.name, *members_aside()][:MOST_ASIDE]
+    if signed_in := member():
+        forget_name(signed_in.name)
+        session["members_aside"] = [signed_in.name, *members_aside()][:MOST_ASIDE]
     elif has_guest_data():
         label = names.tidy(label) if label.strip() else session.get("label") or _free_label()
         session["guests_aside"] = [*guests_aside(), (visitor(), label)]
@@ -105,4 +106,4 @@ def _forget_person() -> None:
     # Without its token, no form that was opened as this person can be sent as the next.
     for name in ("visitor", "member", "label", "csrf_token", "toast", "_flashes"):
         session.pop(name, None)
-    g.member = None
+    current().member = None

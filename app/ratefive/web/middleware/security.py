@@ -4,7 +4,7 @@ import hmac
 from contextlib import suppress
 from datetime import timedelta
 
-from flask import Flask, Request, Response, after_this_request, g, request, session
+from flask import Flask, Request, Response, g, request, session
 from flask.sessions import SecureCookieSession, SecureCookieSessionInterface, SessionMixin
 from flask_limiter import Limiter
 from flask_wtf import CSRFProtect
@@ -12,12 +12,12 @@ from itsdangerous import BadSignature
 
 from ratefive.domain.films import POSTER_ORIGINS
 from ratefive.services.accounts import newcomers
+from ratefive.services.enriching import posters
 from ratefive.services.site import Site
 from ratefive.web import api, context
 from ratefive.web.context import client_address, visitor
 from ratefive.web.members import cookie
 from ratefive.web.middleware import auth, proxies, repeats
-from ratefive.web.templating.posters import shows_posters
 
 # For each client and worker: several people typing into the search box at once stay far below.
 REQUEST_LIMIT = "1500/minute"
@@ -49,7 +49,9 @@ class _Cookies(SecureCookieSessionInterface):
             with suppress(BadSignature):
                 data, signed_at = serializer.loads(value, max_age, return_timestamp=True)
                 by_time[signed_at] = data
-        return self.session_class(by_time[max(by_time)] if by_time else None)
+        found = self.session_class(by_time[max(by_time)] if by_time else None)
+        found.modified = bool(by_time)  # so that it is set under this name
+        return found
 
     def get_cookie_secure(self, app: Flask) -> bool:
         # A household's plain HTTP would never get a secure cookie back.
@@ -79,7 +81,7 @@ def install(app: Flask, site: Site) -> None:
     app.config.update(
         SESSION_COOKIE_NAME=_cookie_name(site),
         SESSION_COOKIE_SAMESITE="Lax",
-        SESSION_REFRESH_EACH_REQUEST=False,  # pages renew it; a slow poll must not undo a sign-in
+        SESSION_REFRESH_EACH_REQUEST=False,  # a slow poll must not undo a sign-in
         PERMANENT_SESSION_LIFETIME=timedelta(days=365),
         WTF_CSRF_TIME_LIMIT=None,
         MAX_CONTENT_LENGTH=LARGEST_BODY,
@@ -93,24 +95,27 @@ def install(app: Flask, site: Site) -> None:
             storage_uri="memory://",
             headers_enabled=True,
         )
-    app.before_request(auth.recognise)  # first, so that a form from an ended session is refused
+    app.teardown_request(context.end)
+    app.before_request(_receive_body)
     repeats.install(app)  # before any refusal: the first of two sends may have ended the session
+    app.before_request(auth.recognise)
     app.before_request(auth.admit)
     CSRFProtect(app).exempt(api.blueprint)  # it stores nothing
     app.before_request(_count_new_guest)
     app.after_request(_finish)
 
 
-def _count_new_guest() -> None:
-    if request.method != "POST" or not request.url_rule or STORING_NO_GUEST & {*request.blueprints}:
-        return
-    site, guest = context.site(), visitor()
-    if place := newcomers.hold_place(site, guest, client_address()):
+def _receive_body() -> None:
+    """Before anything is read, so that no transaction stays open while a slow client sends."""
+    if request.method == "POST" and request.url_rule:
+        context.site().database.release()
+        _ = request.get_data() if "api" in request.blueprints else request.form
 
-        @after_this_request
-        def release(response: Response) -> Response:
-            newcomers.release_if_unused(site, guest, place)
-            return response
+
+def _count_new_guest() -> None:
+    is_form = request.method == "POST" and request.url_rule
+    if is_form and STORING_NO_GUEST.isdisjoint(request.blueprints):
+        newcomers.count_if_stored(context.site(), visitor(), client_address())
 
 
 def _policy(response: Response) -> str:
@@ -118,7 +123,7 @@ def _policy(response: Response) -> str:
     images = ["data:"] if has_charts else []
     # A server error may come from the database, which then can't be asked about posters.
     is_page = response.mimetype == "text/html" and response.status_code < 500
-    if is_page and shows_posters():
+    if is_page and not response.location and posters.are_shown(context.site()):
         images += POSTER_ORIGINS
     directives = [POLICY]
     if has_charts:
@@ -133,7 +138,6 @@ def _finish(response: Response) -> Response:
     response.headers["Content-Security-Policy"] = _policy(response)
     if request.endpoint != "static":
         response.headers.setdefault("Cache-Control", "no-store")
-        if response.mimetype == "text/html" and session:
-            session.permanent = True  # setting it also renews the cookie's year
+        if response.mimetype == "text/html" and session and not response.location:
             cookie.note_visit()
     return response

@@ -9,9 +9,11 @@ from markupsafe import Markup
 
 from ratefive.domain.entries import HALF_STARS
 from ratefive.domain.films import Film
+from ratefive.services.enriching import posters
 from ratefive.services.ratings.entries import RATINGS_FOR_PICKS
 from ratefive.web import toasts
-from ratefive.web.templating import covers, posters
+from ratefive.web.context import site
+from ratefive.web.templating import covers
 
 
 def install(app: Flask) -> None:
@@ -20,7 +22,7 @@ def install(app: Flask) -> None:
     app.jinja_env.globals.update(
         cover_drawing=covers.drawing,
         star_buttons=star_buttons,
-        shows_posters=posters.shows_posters,
+        shows_posters=lambda: posters.are_shown(site()),
         take_toast=toasts.take,
         RATINGS_FOR_PICKS=RATINGS_FOR_PICKS,
     )

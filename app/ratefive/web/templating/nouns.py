@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from flask import Flask, g
+from flask import Flask
 from werkzeug.local import LocalProxy
 
 from ratefive.domain.wording import Wording, plural, with_article, wording_for
-from ratefive.services.catalogue.films import Subject, subject
+from ratefive.services.catalogue.films import subject
 from ratefive.web.context import site
 
 
@@ -33,7 +33,7 @@ def install(app: Flask) -> None:
 
 
 def noun() -> str:
-    return _subject().noun
+    return subject(site()).noun
 
 
 def nouns() -> str:
@@ -49,16 +49,9 @@ def wording() -> Wording:
 
 
 def is_movielens() -> bool:
-    return _subject().is_movielens
+    return subject(site()).is_movielens
 
 
 def worded(text: str, **values: str) -> str:
     """Fills in `{nouns}`, `{seen}` and the other words of a `Wording`."""
     return text.format(nouns=nouns(), **vars(wording()), **values)
-
-
-def _subject() -> Subject:
-    if "subject" not in g:
-        g.subject = subject(site())
-    found: Subject = g.subject
-    return found
