@@ -107,6 +107,7 @@ def _release(name: str, path: Path) -> DataSet:
         release.values,
         person_count=len(release.people),
         film_count=len(release.films),
+        seconds=release.rated_at,
     )
     facts = starter_data.read_facts()
     films = [_describe(film, facts.get(film.imdb_id or "", Facts())) for film in release.films]

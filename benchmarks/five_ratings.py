@@ -51,7 +51,7 @@ def run(data_set: data.DataSet) -> Results:
 def methods(data_set: data.DataSet, ratings: Ratings) -> dict[int, dict[str, Picker]]:
     """The methods for each length of history."""
     recommender = ours.trained(data_set, ratings)
-    stars = recommender.signals.stars
+    stars = recommender.features.stars.model
     for_any_length = {
         OURS: five_ratings.as_served(recommender),
         CHART: five_ratings.most_liked(ratings),

@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from benchmarks.data import DataSet, latest_small
-from ratefive_models.content.cold_start import find_stand_ins
+from ratefive_models.content.cold_start import find_cold_start
 from ratefive_models.content.tfidf import fit_similar
 from ratefive_models.features.svdpp.training import SvdppSettings, fit_stars
 
@@ -25,7 +25,7 @@ def errors(data: DataSet, seed: int) -> dict[str, float]:
     # Tags come from viewers, and a new film has none.
     films = [replace(f, tags=()) if new else f for f, new in zip(data.films, is_new, strict=True)]
     by_traits = fit_stars(known, films, SvdppSettings(seed=seed), lambda _: None)
-    served = find_stand_ins(fit_similar(films, known), audience).in_stars(by_traits, known)
+    served = find_cold_start(fit_similar(films, known), audience).in_stars(by_traits, known)
 
     mean = known.stars.mean()
     misses = defaultdict(list)

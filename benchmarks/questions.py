@@ -61,7 +61,7 @@ def run(data_set: data.DataSet) -> dict[str, list[Pair]]:
             continue
         print(f"{data_set.name}: fold {fold + 1}, {len(tested)} people", file=sys.stderr)
         recommender = ours.trained(data_set, holdout.without(data_set.ratings, held_out))
-        by_fame = np.argsort(-recommender.audience, kind="stable")
+        by_fame = np.argsort(-recommender.content.audience, kind="stable")
         for person in tested:
             own = data_set.ratings.history(person)
             usual = interview(in_order(by_fame), own)
@@ -81,7 +81,7 @@ def in_order(films: Rows) -> Asker:
 
 def on_the_page(recommender: Recommender, places: int) -> Asker:
     """Goes round the first `places` cards of the rating page, where each answer replaces one."""
-    everything = np.ones(len(recommender.audience), np.bool_)
+    everything = np.ones(len(recommender.content.audience), np.bool_)
     page = no_rows()
 
     def ask(answers: History) -> int:
@@ -107,7 +107,7 @@ def interview(ask: Asker, own: History) -> History:
 
 def compare(recommender: Recommender, own: History, first: History, second: History) -> Pair:
     """Both lists are picked from the films that neither interview asked about."""
-    allowed: Mask = np.ones(len(recommender.audience), np.bool_)
+    allowed: Mask = np.ones(len(recommender.content.audience), np.bool_)
     allowed[_asked(first)] = allowed[_asked(second)] = False
 
     def judge(answers: History) -> Result:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -26,6 +26,12 @@ DUD_STARS = 2.5
 def telling(genres: Sequence[str]) -> tuple[str, ...]:
     """MovieLens lists IMAX as a genre, but it says nothing of what a film is like."""
     return tuple(genre for genre in genres if genre != "IMAX")
+
+
+def days_of(seconds: NDArray[np.int64]) -> NDArray[np.uint16]:
+    """From Unix times. A time that can't be true counts as unknown."""
+    days = seconds // 86_400
+    return np.where((days > 0) & (days < 2**16), days, 0).astype(np.uint16)
 
 
 def no_rows() -> Rows:
@@ -53,6 +59,7 @@ class Ratings:
     films: Rows  # (ratings,)
     stars: Floats  # (ratings,)
     film_count: int
+    days: NDArray[np.uint16] | None = None  # (ratings,) since 1970, if known; 0 where one is not
 
     @classmethod
     def from_triples(
@@ -63,6 +70,7 @@ class Ratings:
         *,
         person_count: int,
         film_count: int,
+        seconds: NDArray[np.int64] | None = None,
     ) -> Self:
         person_rows = np.asarray(people, np.int32)
         order = np.argsort(person_rows, kind="stable")
@@ -73,6 +81,7 @@ class Ratings:
             np.asarray(films, np.int32)[order],
             np.asarray(stars, np.float32)[order],
             film_count,
+            days_of(seconds[order]) if seconds is not None and seconds.any() else None,
         )
 
     @property
@@ -101,7 +110,7 @@ class Ratings:
         return self.with_stars(np.ones_like(self.stars)).matrix()
 
     def with_stars(self, stars: Floats) -> Self:
-        return type(self)(self.starts, self.films, stars, self.film_count)
+        return replace(self, stars=stars)
 
     def history(self, person: int) -> History:
         own = slice(self.starts[person], self.starts[person + 1])
@@ -110,22 +119,19 @@ class Ratings:
     def only(self, kept: Mask) -> Self:
         """The ratings where `kept` is true. People and films keep their row numbers."""
         kept_before = np.concatenate(([0], np.cumsum(kept, dtype=np.int64)))
-        return type(self)(
-            kept_before[self.starts], self.films[kept], self.stars[kept], self.film_count
-        )
+        return self._taking(kept, kept_before[self.starts])
 
     def first(self, count: int) -> Self:
         """The first so many people, without a copy."""
         starts = self.starts[: count + 1]
-        own = slice(starts[-1])
-        return type(self)(starts, self.films[own], self.stars[own], self.film_count)
+        return self._taking(slice(starts[-1]), starts)
 
     def of_people(self, people: Rows) -> Self:
         """Only these people, numbered in this order."""
         lengths = self.lengths()[people]
         starts = np.concatenate(([0], np.cumsum(lengths)))
         kept = np.arange(starts[-1]) + np.repeat(self.starts[people] - starts[:-1], lengths)
-        return type(self)(starts, self.films[kept], self.stars[kept], self.film_count)
+        return self._taking(kept, starts)
 
     def of_films(self, films: Rows) -> Self:
         """Only these films, numbered in this order."""
@@ -133,7 +139,11 @@ class Ratings:
         rows[films] = np.arange(len(films))
         is_kept = (rows >= 0)[self.films]
         kept = self if is_kept.all() else self.only(is_kept)
-        return type(self)(kept.starts, rows[kept.films], kept.stars, len(films))
+        return replace(kept, films=rows[kept.films], film_count=len(films))
+
+    def _taking(self, kept: NDArray[Any] | slice, starts: NDArray[np.int64]) -> Self:
+        days = None if self.days is None else self.days[kept]
+        return type(self)(starts, self.films[kept], self.stars[kept], self.film_count, days)
 
 
 @dataclass(frozen=True)

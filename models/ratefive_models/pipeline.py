@@ -1,32 +1,34 @@
-"""Everything that a snapshot serves: stars, picks, cards and similar titles."""
+"""From one person's history to their picks, in stages.
+
+rows    = candidates(query, allowed)      the films worth scoring
+columns = features.score(query, rows)     what each model says about them
+scores  = ranker.score(columns)
+chosen  = rerank(scores, rows)            series and variety
+reasons = explain(query, chosen)
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ratefive_models.content.series import Series
-from ratefive_models.content.similar import SimilarTitles
-from ratefive_models.data import LIKED_STARS, Floats, History, Mask, Rows, no_rows
+from ratefive_models.content import Content
+from ratefive_models.data import Floats, History, Mask, Rows, no_rows
 from ratefive_models.elicitation.cards import choose_cards
-from ratefive_models.elicitation.questions import Deck
-from ratefive_models.features.kinds import Leanings
-from ratefive_models.features.signals import Reading, Signal, Signals
-from ratefive_models.ranking.ranker import Blend, score
-from ratefive_models.ranking.rerank import rank, sequel_drops
+from ratefive_models.elicitation.questions import Questions
+from ratefive_models.features import Features
+from ratefive_models.features.interface import Columns, Query
+from ratefive_models.ranking.explain import explain
+from ratefive_models.ranking.leanings import find_leanings
+from ratefive_models.ranking.ranker import Ranker
+from ratefive_models.ranking.rerank import rerank, sequel_drops
 from ratefive_models.ranking.steering import away_from, towards_gems
-from ratefive_models.topk import best
+from ratefive_models.topk import films_left
 
 # Names the layout of a Recommender's parts. Raise it when a field changes, or one is added
 # that is not optional.
-FORMAT = 8
+FORMAT = 9
 
-MOST_REASONS = 3
-# A film that did less than this share of what the first reason did is not worth naming.
-WEAKEST_REASON = 0.3
-# A film of quite other genres reads as no reason, unless it did this share of all that was done.
-UNLIKE_REASON = 0.6
 # A group is offered no film that one of them is predicted fewer stars for, or whose kind one of
 # them dislikes this plainly. Stricter leaves a group with a hard-to-please friend fewer films.
 BEARABLE_STARS, PLAIN_DISLIKE = 2.75, 0.5
@@ -49,114 +51,84 @@ class GroupPick:
 
 @dataclass(frozen=True)
 class Recommender:
-    audience: NDArray[np.int32]  # (films,) how many of the data set's people rated each
-    signals: Signals
-    blend: Blend
-    series: Series
-    similar: SimilarTitles
-    deck: Deck
+    """Everything that a snapshot serves."""
 
-    def predict(self, history: History, films: Rows) -> Floats:
-        return self.signals.stars.predict(self.signals.taste(_in_order(history)), films)
-
-    def predict_unknown_film(self, history: History) -> float:
-        """What the person would give the films that we know least about, on average."""
-        obscure = np.flatnonzero(self.audience == self.audience.min()).astype(np.int32)
-        return float(self.predict(history, obscure).mean(dtype=np.float64))
+    content: Content
+    features: Features
+    ranker: Ranker
+    questions: Questions
 
     def picks(
         self, history: History, count: int, allowed: Mask, keeping: Rows = _NONE, gems: float = 0.0
     ) -> list[Pick]:
         """The best `count` allowed films that are new to the person, or all that are left.
 
-        Those of `keeping` that may still be picked come first, in their order. `gems` runs from
+        Those of `keeping` that are still good picks come first, in their order. `gems` runs from
         -1, for crowd-pleasers, to 1, for hidden gems.
         """
-        history = _in_order(history)
-        reading, kinds = self.signals.read(history), self.signals.kinds
-        scores = self._scores(reading, gems) - sequel_drops(history, self.series)
-        films = self._rank(scores, history, count, allowed, keeping, kinds.leanings(history))
-        weights = self.blend.weights_for(len(history.films))
-        contributions = self.signals.contributions(reading, films, weights)
-        unlike = kinds.unlike(films, history.films)
-        return [
-            Pick(int(film), float(reading.table[Signal.STARS, film]), _reasons(history, *own))
-            for film, *own in zip(films, contributions, unlike, strict=True)
+        query, kinds, series = self.query(history), self.content.kinds, self.content.series
+        leanings = find_leanings(kinds, history)
+        rows = np.arange(len(allowed), dtype=np.int32)
+        columns = self.features.score(query, rows)
+        scores = self._scores(query, rows, columns, gems) - sequel_drops(history, rows, series)
+        left = films_left(allowed, history.films, history.seen, history.dismissed)
+        chosen = left[
+            rerank(scores[left], left, count, keeping=keeping, leanings=leanings, series=series)
         ]
-
-    def appeal(self, history: History) -> Floats:
-        """About the log odds that the person loves each film, shape (films,). They rank picks."""
-        return self._scores(self.signals.read(_in_order(history)), gems=0)
+        columns = {name: column[chosen] for name, column in columns.items()}
+        reasons = explain(query, rows[chosen], columns, self.features, self.ranker, kinds)
+        return list(map(Pick, rows[chosen].tolist(), columns["stars"].tolist(), reasons))
 
     def group_picks(
-        self,
-        histories: Sequence[History],
-        count: int,
-        allowed: Mask,
-        keeping: Rows = _NONE,
-        gems: float = 0.0,
+        self, histories: Sequence[History], count: int, allowed: Mask, gems: float = 0.0
     ) -> list[GroupPick]:
         """Up to `count` films that are new to all of a group, and that none of them would hate."""
         if not histories:
             return []
-        scores = np.zeros(len(allowed), np.float32)
-        leanings = self.signals.kinds.leanings(*histories)
-        allowed = allowed & (leanings.shunned < PLAIN_DISLIKE)
-        stars, answered = [], []
-        for history in map(_in_order, histories):
-            reading = self.signals.read(history)
-            # A mean of log odds: a film that one person is cool about loses more than it gains.
-            scores += self._scores(reading, gems) / len(histories)
-            scores -= sequel_drops(history, self.series) / len(histories)
-            stars.append(reading.table[Signal.STARS].copy())
-            allowed &= stars[-1] >= BEARABLE_STARS
-            answered += [history.films, history.seen, history.dismissed]
-        group = History(_NONE, np.empty(0, np.float32), seen=np.concatenate(answered))
-        return [
-            GroupPick(int(film), tuple(float(own[film]) for own in stars))
-            for film in self._rank(scores, group, count, allowed, keeping, leanings)
-        ]
+        series, leanings = self.content.series, find_leanings(self.content.kinds, *histories)
+        rows = np.arange(len(allowed), dtype=np.int32)
+        scores, stars = np.empty((2, len(histories), len(rows)), np.float32)
+        for person, query in enumerate(map(self.query, histories)):
+            columns = self.features.score(query, rows)
+            scores[person] = self._scores(query, rows, columns, gems)
+            scores[person] -= sequel_drops(query.history, rows, series)
+            stars[person] = columns["stars"]
+        answered = (each for own in histories for each in (own.films, own.seen, own.dismissed))
+        bearable = (stars.min(axis=0) >= BEARABLE_STARS) & (leanings.shunned(rows) < PLAIN_DISLIKE)
+        rows = films_left(allowed & bearable, *answered)
+        # A mean of log odds: a film that one person is cool about loses more than it gains.
+        scores, stars = scores[:, rows].mean(axis=0), stars[:, rows]
+        chosen = rerank(scores, rows, count, keeping=_NONE, leanings=leanings, series=series)
+        return [GroupPick(int(rows[each]), tuple(stars[:, each].tolist())) for each in chosen]
+
+    def appeal(self, history: History) -> Floats:
+        """About the log odds that the person loves each film, shape (films,)."""
+        query, rows = self.query(history), np.arange(len(self.content.audience), dtype=np.int32)
+        return self._scores(query, rows, self.features.score(query, rows), gems=0)
+
+    def predict(self, history: History, films: Rows) -> Floats:
+        return self.features.stars.score(self.query(history), films)["stars"]
+
+    def predict_unknown_film(self, history: History) -> float:
+        """What the person would give the films that we know least about, on average."""
+        audience = self.content.audience
+        obscure = np.flatnonzero(audience == audience.min()).astype(np.int32)
+        return float(self.predict(history, obscure).mean(dtype=np.float64))
 
     def cards(self, history: History, count: int, allowed: Mask, showing: Rows) -> Rows:
         """Films to offer for rating, apart from those answered and those `showing` now."""
-        return choose_cards(
-            self.deck.merits(history, self.signals.kindred),
-            history,
-            count,
-            allowed,
-            showing=showing,
-            kinds=self.signals.kinds,
-            series=self.series,
+        scores = self.questions.scores(history, self.features.kindred)
+        return choose_cards(scores, history, count, allowed, showing, self.content)
+
+    def query(self, history: History) -> Query:
+        order = np.argsort(history.films)  # sums of floats depend on their order; picks must not
+        history = replace(history, films=history.films[order], stars=history.stars[order])
+        return Query(history, self.content.cold_start.in_history(history))
+
+    def _scores(self, query: Query, rows: Rows, columns: Columns, gems: float) -> Floats:
+        history = query.history
+        scores = self.content.cold_start.in_scores(self.ranker.score(columns, len(history.films)))
+        scores += towards_gems(
+            gems, columns["audience"], columns["stars"], self.features.popularity.log_audience.max()
         )
-
-    def _scores(self, reading: Reading, gems: float) -> Floats:
-        history = reading.history
-        blended = score(reading.table, self.blend.weights_for(len(history.films)))
-        blended = self.signals.stand_ins.in_scores(blended) + towards_gems(reading.table, gems)
-        return blended + away_from(history.dismissed, self.signals.kinds, self.series)
-
-    def _rank(
-        self,
-        scores: Floats,
-        history: History,
-        count: int,
-        allowed: Mask,
-        keeping: Rows,
-        leanings: Leanings,
-    ) -> Rows:
-        return rank(
-            scores, history, count, allowed, keeping=keeping, leanings=leanings, series=self.series
-        )
-
-
-def _in_order(history: History) -> History:
-    """Sums of floats depend on their order, and the picks must not."""
-    order = np.argsort(history.films)
-    return replace(history, films=history.films[order], stars=history.stars[order])
-
-
-def _reasons(history: History, contributions: Floats, unlike: Mask) -> tuple[int, ...]:
-    helped = contributions.clip(0) * (history.stars >= LIKED_STARS)
-    enough = np.where(unlike, UNLIKE_REASON * helped.sum(), WEAKEST_REASON * helped.max(initial=0))
-    helpers = np.flatnonzero(helped > enough).astype(np.int32)
-    return tuple(history.films[best(helped, helpers, MOST_REASONS)].tolist())
+        return scores + away_from(history.dismissed, rows, self.content)

@@ -1,19 +1,19 @@
-"""One training run: hold people out, score and learn the blend on them, then fit on everyone."""
+"""One training run: hold people out, train the ranker and test on them, then fit on everyone."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import Self, TypeVar
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ratefive_models.biases import item_means
-from ratefive_models.content.cold_start import StandIns, find_stand_ins
-from ratefive_models.content.series import Series, find_series
-from ratefive_models.content.similar import SimilarTitles
+from ratefive_models.content import Content
+from ratefive_models.content.cold_start import find_cold_start
+from ratefive_models.content.kinds import find_kinds
+from ratefive_models.content.series import find_series
 from ratefive_models.content.tfidf import fit_similar
 from ratefive_models.data import Description, OnProgress, OnStage, Ratings, Rows, TrainingData
-from ratefive_models.elicitation.questions import fit_deck
+from ratefive_models.elicitation.questions import fit_questions
 from ratefive_models.evaluation import holdout
 from ratefive_models.evaluation.five_ratings import (
     PICKS,
@@ -26,24 +26,23 @@ from ratefive_models.evaluation.five_ratings import (
     most_liked,
     summarise,
 )
-from ratefive_models.features.kinds import Kinds, find_kinds
-from ratefive_models.features.signals import Signals
+from ratefive_models.features import Features
+from ratefive_models.features.panel import Panel
 from ratefive_models.features.svdpp.model import StarModel
 from ratefive_models.features.svdpp.training import SvdppSettings, fit_stars
-from ratefive_models.features.training import fit_signals, with_demographics
 from ratefive_models.pipeline import Recommender
 from ratefive_models.ranking.ranker import LENGTHS
-from ratefive_models.ranking.training import Lesson, fit_blend, make_lesson
+from ratefive_models.ranking.training import Example, fit_ranker, make_example, untrained
 from ratefive_models.visitors import heard
 
-# For each of the blend's lengths of history. More steadies the blend, and takes longer.
+# For each of the ranker's lengths of history. More steadies the ranker, and takes longer.
 TRIALS = (1000, 240, 160, 60)
 # Further draws from one person's ratings teach little that is new.
 MOST_TRIALS_EACH = 4
 # More narrows the error of the five-rating test, and takes longer.
 TESTED_PEOPLE = 800
 # How long the stages take beside each other, on data so large that one asks how long is left.
-FINDING, FITTING, BLENDING, TESTING = 2, 11, 4, 3
+FINDING, FITTING, RANKING, TESTING = 2, 11, 4, 3
 
 Step = TypeVar("Step")
 # Takes everyone's ratings, and how many people come before the visitors, whose ratings are private.
@@ -73,28 +72,33 @@ def train(data: TrainingData, settings: TrainingSettings, on_progress: OnStage) 
     """`on_progress` gets the stage in plain words and the share done; it may raise to cancel."""
     groups = holdout.choose_folds(data.ratings, data.person_keys)
     stages = _Stages(
-        on_progress, total=FINDING + len(groups) * (FITTING + BLENDING) + TESTING + FITTING
+        on_progress, total=FINDING + len(groups) * (FITTING + RANKING) + TESTING + FITTING
     )
 
     stages.begin("Finding similar titles and series", FINDING)
-    run = _Run.of(data, settings)
+    run = _Run(data, settings, fit_content(data.films, data.ratings))
 
     folds: list[_Fold] = []
-    lessons: list[Lesson] = []
+    examples: list[Example] = []
     for people in groups:
         fold = run.hold_out(people, stages.begin("Learning with some people held out", FITTING))
         trials = _trials(data.ratings, people, len(groups))
-        for trial in _reporting(trials, stages.begin("Learning what makes a good pick", BLENDING)):
-            lessons.append(make_lesson(trial, fold.signals, run.series, fold.chart))
+        for trial in _reporting(trials, stages.begin("Learning what makes a good pick", RANKING)):
+            examples.append(make_example(trial, fold.recommender, fold.chart))
         folds.append(fold)
 
     scores = holdout.root_mean_squares([own for fold in folds for own in fold.errors])
-    scores |= run.five_rating_test(folds, lessons, stages.begin("Testing the picks", TESTING))
+    scores |= run.five_rating_test(folds, examples, stages.begin("Testing the picks", TESTING))
 
-    signals = run.fit(data.ratings, stages.begin("Learning from everyone", FITTING))
-    signals = with_demographics(signals, data)
+    recommender = run.fit(data, stages.begin("Learning from everyone", FITTING))
     held_out = holdout.fingerprint(data.ratings, groups, data.person_keys, data.film_keys)
-    return Trained(run.recommender(signals, lessons), scores, held_out)
+    return Trained(replace(recommender, ranker=fit_ranker(examples)), scores, held_out)
+
+
+def fit_content(films: Sequence[Description], ratings: Ratings) -> Content:
+    audience, similar = ratings.audience(), fit_similar(films, ratings)
+    kinds, series = find_kinds(films, audience), find_series(films, audience)
+    return Content(audience, kinds, series, similar, find_cold_start(similar, audience))
 
 
 @dataclass(frozen=True)
@@ -102,7 +106,7 @@ class _Fold:
     """Some people, and what was learned without them."""
 
     people: Rows
-    signals: Signals
+    recommender: Recommender
     chart: Picker
     errors: list[holdout.Errors]
 
@@ -113,54 +117,40 @@ class _Run:
 
     data: TrainingData
     settings: TrainingSettings
-    audience: NDArray[np.int32]
-    kinds: Kinds
-    series: Series
-    similar: SimilarTitles
-    stand_ins: StandIns
+    content: Content
 
-    @classmethod
-    def of(cls, data: TrainingData, settings: TrainingSettings) -> Self:
-        films = data.films
-        audience = data.ratings.audience()
-        kinds, series = find_kinds(films, audience), find_series(films, audience)
-        similar = fit_similar(films, data.ratings)
-        return cls(
-            data, settings, audience, kinds, series, similar, find_stand_ins(similar, audience)
-        )
-
-    def fit(self, ratings: Ratings, on_progress: OnProgress) -> Signals:
-        everyone = _joined(ratings, heard(self.data.visitor_ratings, self.audience))
+    def fit(self, data: TrainingData, on_progress: OnProgress) -> Recommender:
+        """Everything but the ranker, which learns from people whom the features haven't met."""
+        everyone = _joined(data.ratings, heard(data.visitor_ratings, self.content.audience))
         if engine := self.settings.engine:
-            stars = engine(everyone, ratings.person_count, self.data.films, on_progress)
+            stars = engine(everyone, data.ratings.person_count, data.films, on_progress)
         else:
-            stars = fit_stars(everyone, self.data.films, self.settings.stars, on_progress)
-        stars = self.stand_ins.in_stars(stars, everyone)
-        return fit_signals(ratings, self.data.person_keys, stars, self.kinds, self.stand_ins)
-
-    def recommender(self, signals: Signals, lessons: list[Lesson]) -> Recommender:
-        blend, deck = fit_blend(lessons), fit_deck(signals.kindred)
-        return Recommender(self.audience, signals, blend, self.series, self.similar, deck)
+            stars = fit_stars(everyone, data.films, self.settings.stars, on_progress)
+        stars = self.content.cold_start.in_stars(stars, everyone)
+        features = Features.fit(Panel.of(data, self.content, stars))
+        return Recommender(self.content, features, untrained(), fit_questions(features.kindred))
 
     def hold_out(self, people: Rows, on_progress: OnProgress) -> _Fold:
         data = self.data
         others = holdout.without(data.ratings, people)
-        signals = self.fit(others, on_progress)
-        examiner = holdout.Examiner(signals.stars, item_means(others), data.film_keys)
+        no_groups = [()] * len(data.groups)  # no trial has any
+        recommender = self.fit(replace(data, ratings=others, groups=no_groups), on_progress)
+        model = recommender.features.stars.model
+        examiner = holdout.Examiner(model, item_means(others), data.film_keys)
         errors = [examiner.errors(data.ratings.history(p), data.person_keys[p]) for p in people]
-        return _Fold(people, signals, most_liked(others), errors)
+        return _Fold(people, recommender, most_liked(others), errors)
 
     def five_rating_test(
-        self, folds: list[_Fold], lessons: list[Lesson], on_progress: OnProgress
+        self, folds: list[_Fold], examples: list[Example], on_progress: OnProgress
     ) -> dict[str, float]:
-        """Each half of a fold is tested with a blend that their own lessons had no part in."""
+        """Each half of a fold is tested with a ranker that learned nothing from them."""
         rng = np.random.default_rng(0)
         tests: list[tuple[Trial, Picker, Picker]] = []
         for fold in folds:
             for half in np.array_split(fold.people, 2):
                 tested = set(half.tolist())
-                others = [x for x in lessons if x.revealed == REVEALED and x.person not in tested]
-                picker = as_served(self.recommender(fold.signals, others))
+                others = [x for x in examples if x.revealed == REVEALED and x.person not in tested]
+                picker = as_served(replace(fold.recommender, ranker=fit_ranker(others)))
                 people = half[: TESTED_PEOPLE // (2 * len(folds))].tolist()
                 trials = draw_trials(self.data.ratings, people, REVEALED, rng)
                 tests += [(trial, picker, fold.chart) for trial in trials]

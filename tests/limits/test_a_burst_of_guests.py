@@ -25,7 +25,7 @@ class Burst:
         self.before = usable_model(site).recommender
         gathered = gather(site, quietly)
         self.film_ids, ratings = gathered.film_ids, gathered.data.ratings
-        audience, usual = self.before.audience, self.before.signals.stars.baselines
+        audience, usual = self.before.content.audience, self.before.features.stars.model.baselines
         obscure = np.flatnonzero(audience == 2)
         self.famous = np.argsort(-audience)[:200]
         self.targets = {

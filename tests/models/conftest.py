@@ -16,5 +16,5 @@ def recommender(starter):
 
 @pytest.fixture(scope="session")
 def best_known(starter, recommender):
-    by_fame = np.argsort(-recommender.audience, kind="stable").tolist()
+    by_fame = np.argsort(-recommender.content.audience, kind="stable").tolist()
     return lambda is_wanted, count=5: [f for f in by_fame if is_wanted(starter.films[f])][:count]

@@ -54,7 +54,7 @@ def two_camps(size=10):
 
 
 def everything(recommender):
-    return np.ones(len(recommender.audience), np.bool_)
+    return np.ones(len(recommender.content.audience), np.bool_)
 
 
 def picked(recommender, history, count=5, allowed=None, keeping=()):

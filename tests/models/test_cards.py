@@ -45,13 +45,13 @@ def test_stars_turn_the_cards_to_what_people_who_agree_have_seen(stars, expected
     assert dealt(recommender, rated({0: stars}), showing=range(1, 20)) == [expected]
 
 
-def test_the_deck_is_bounded_and_answers_about_films_outside_it_still_count(monkeypatch):
+def test_the_table_is_bounded_and_answers_about_films_outside_it_still_count(monkeypatch):
     monkeypatch.setattr(questions, "FILMS", 20)
     monkeypatch.setattr(questions, "VIEWERS", 12)
     first, second = dict.fromkeys(range(10), 4), dict.fromkeys(range(10, 20), 4)
     people = [first | {20: 4}] * 4 + [first] * 6 + [second | {21: 4}] * 4 + [second] * 6
     recommender = trained(people, untitled(22)).recommender
-    assert recommender.deck.chances.shape == (20, 12)
+    assert recommender.questions.chances.shape == (20, 12)
     assert dealt(recommender, rated({20: 4}))[0] in first
     assert dealt(recommender, rated({21: 4}))[0] in second
 
@@ -59,10 +59,10 @@ def test_the_deck_is_bounded_and_answers_about_films_outside_it_still_count(monk
 def test_the_first_screen_is_well_known_and_varied(starter, recommender):
     cards = dealt(recommender, rated({}), 12)
     films = [starter.films[card] for card in cards]
-    assert recommender.audience[cards].min() >= starter.ratings.person_count / 4
+    assert recommender.content.audience[cards].min() >= starter.ratings.person_count / 4
     assert len({name for film in films for name in film.genres}) >= 12
     assert len({film.year // 10 for film in films}) >= 4
-    assert len(set(recommender.series.labels[cards])) == 12
+    assert len(set(recommender.content.series.labels[cards])) == 12
 
 
 def test_two_people_who_answer_only_the_top_card_are_soon_asked_different_things(recommender):
@@ -108,6 +108,6 @@ def test_a_card_is_never_one_that_was_answered_is_showing_or_is_not_allowed(reco
 
 
 def test_someone_who_answered_nearly_everything_is_asked_the_rest(recommender):
-    rest, loved, unseen = np.split(np.argsort(recommender.audience).tolist(), [5, 4000])
+    rest, loved, unseen = np.split(np.argsort(recommender.content.audience).tolist(), [5, 4000])
     history = rated(dict.fromkeys(loved, 5), unseen=unseen)
     assert sorted(dealt(recommender, history, 12)) == sorted(rest)

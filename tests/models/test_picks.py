@@ -97,7 +97,9 @@ def test_a_recommender_serves_the_same_from_read_only_files(recommender, tmp_pat
 
     history, allowed = rated(FIRST_CAMP), everything(recommender)
     assert served.picks(history, 5, allowed) == recommender.picks(history, 5, allowed)
-    assert list(served.similar.to(0, 5, allowed)) == list(recommender.similar.to(0, 5, allowed))
+    assert list(served.content.similar.to(0, 5, allowed)) == list(
+        recommender.content.similar.to(0, 5, allowed)
+    )
     for key, array in take_apart(served)[0].items():
         assert array.size == 0 or np.shares_memory(array, mapped[key]), key
 

@@ -67,7 +67,7 @@ def test_only_a_true_sequel_waits_and_for_its_own_first_part(
     starter, recommender, best_known, title, first_part
 ):
     [row] = best_known(lambda film: film.title == title, 1)
-    first = starter.films[recommender.series.first_parts[row]]
+    first = starter.films[recommender.content.series.first_parts[row]]
     assert (first.title, first.year) == (first_part or (title, starter.films[row].year))
 
 

@@ -97,7 +97,7 @@ def test_the_next_part_of_a_series_comes_before_later_ones(starter, recommender,
 def test_half_a_turn_of_the_dial_leaves_the_best_known_films_behind(recommender, loving):
     history = loving("Pulp Fiction; Forrest Gump; The Matrix; Toy Story; Titanic")
     films = [p.film for p in recommender.picks(history, 5, everything(recommender), gems=0.5)]
-    assert recommender.audience[films].max() < recommender.audience.max() / 2
+    assert recommender.content.audience[films].max() < recommender.content.audience.max() / 2
 
 
 @pytest.mark.parametrize("stars", [1, 3, 5])
@@ -108,7 +108,7 @@ def test_five_equal_ratings_bring_films_that_people_like(starter, recommender, b
 
 
 def test_someone_who_rated_nearly_everything_gets_the_rest(recommender):
-    film_count = len(recommender.audience)
+    film_count = len(recommender.content.audience)
     history = rated({film: 1 + film % 5 for film in range(100, film_count)})
     assert sorted(picked(recommender, history, 100)) == list(range(100))
 
@@ -122,7 +122,7 @@ def test_the_dial_runs_from_crowd_pleasers_to_hidden_gems_that_are_still_good(
         [pick.film for pick in recommender.picks(history, 5, everything(recommender), gems=dial)]
         for dial in (-1, 0, 1)
     )
-    fame = recommender.audience
+    fame = recommender.content.audience
     assert fame[crowd].mean() > fame[usual].mean() > 3 * fame[gems].mean()
     assert fame[gems].min() >= 3
     stars = starter.ratings.stars

@@ -3,7 +3,7 @@ import pytest
 
 from ratefive_models.errors import DivergedError
 from ratefive_models.evaluation import holdout
-from ratefive_models.features import training as picks_training
+from ratefive_models.features import panel
 from ratefive_models.features.svdpp.training import SvdppSettings
 from ratefive_models.persist import take_apart
 from ratefive_models.ranking.training import fit_choices
@@ -32,7 +32,7 @@ def test_a_handful_of_ratings_is_enough_to_serve_picks(people):
     assert sorted(picked(recommender, rated({}))) == [0, 1, 2, 3]
 
 
-def test_a_catalogue_with_fewer_films_than_a_shortlist_still_teaches_the_blend():
+def test_a_catalogue_with_fewer_films_than_a_shortlist_still_teaches_the_ranker():
     recommender = trained(two_camps(60), untitled(20)).recommender
     assert set(picked(recommender, rated({0: 5, 1: 5, 2: 5, 10: 1, 11: 1}))) <= set(range(3, 10))
 
@@ -62,7 +62,7 @@ def test_the_same_people_are_held_out_whatever_their_rows():
 
 def test_the_final_fit_includes_the_people_who_were_held_out():
     recommender = trained(two_camps(), untitled(20)).recommender
-    assert len(recommender.signals.kindred.lengths) == 20
+    assert len(recommender.features.kindred.lengths) == 20
 
 
 def test_visitors_teach_the_stars_and_nothing_else():
@@ -72,17 +72,17 @@ def test_visitors_teach_the_stars_and_nothing_else():
     loved, hated = joined.predict(rated({}), rows(20, 21))
     assert loved > hated + 0.5  # only the first few are heard
     for key, array in take_apart(joined)[0].items():
-        if key.startswith("signals.stars."):
+        if key.startswith("features.stars.model."):
             assert not {15, 20 + 15} & set(array.shape), f"{key} has a row for each visitor"
         else:
             assert np.array_equal(array, take_apart(alone)[0][key]), key
 
 
 def test_the_panel_of_viewers_is_bounded(monkeypatch):
-    monkeypatch.setattr(picks_training, "PANEL_RATINGS", 200)
+    monkeypatch.setattr(panel, "PANEL_RATINGS", 200)
     recommender = trained(two_camps(), untitled(20)).recommender
-    assert recommender.signals.kindred.stars.nnz == 200
-    assert recommender.audience.sum() == 400
+    assert recommender.features.kindred.stars.nnz == 200
+    assert recommender.content.audience.sum() == 400
 
 
 def test_progress_rises_from_nothing_to_everything():
@@ -100,7 +100,7 @@ def test_a_run_that_diverges_gives_no_model():
         train(training_data(two_camps(), untitled(20)), wild, lambda *_: None)
 
 
-def test_the_blend_recovers_planted_weights_from_a_bad_start():
+def test_the_ranker_recovers_planted_weights_from_a_bad_start():
     rng = np.random.default_rng(0)
     signals = rng.standard_normal((3, 3000, 20), np.float32)
     appeal = np.tensordot([1.0, -0.5, 0.0], signals, axes=1) + rng.gumbel(size=(3000, 20))

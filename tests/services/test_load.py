@@ -6,6 +6,7 @@ from ratefive.services.catalogue import films
 from ratefive.services.datasets.loading import load
 from ratefive.services.ratings import entries
 from ratefive.services.recommending.picks import picks
+from ratefive.services.training.training_data import gather
 from tests.support.data_sets import film_id, plain_films, quietly, two_camps, write_data_set
 
 
@@ -133,3 +134,9 @@ def test_the_2018_release_lands_on_the_starters_films(starter_home, site_at, tes
     assert loaded.person_count == 610
     assert len(shared) > 7000
     assert all(film.id == old_ids[film.imdb_id] for film in shared)
+
+
+def test_the_times_of_ratings_reach_training(empty_site, tmp_path):
+    ratings = [(1, 1, 5, 3 * 86_400 + 7), (1, 2, 4, 0), (2, 1, 3, 20_000 * 86_400)]
+    load(empty_site, write_data_set(tmp_path / "set", plain_films(2), ratings), quietly)
+    assert gather(empty_site, quietly).data.ratings.days.tolist() == [3, 0, 20_000]

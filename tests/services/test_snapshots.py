@@ -35,7 +35,7 @@ def test_visitors_teach_the_model_but_leave_no_row_in_it(camps_site):
         stars = model.recommender.predict(model.history({}), model.rows_of([film]))[0]
         shapes = {name: array.shape for name, array in take_apart(model.recommender)[0].items()}
         # The star model's width follows the films' traits, of which the audience is one.
-        width = len(model.recommender.signals.stars.penalties)
+        width = len(model.recommender.features.stars.model.penalties)
         return stars, {name: [n for n in shape if n != width] for name, shape in shapes.items()}
 
     film = film_id(camps_site, 5)

@@ -36,10 +36,12 @@ def test_a_reader_keeps_one_view_and_holds_no_writer_up(empty_site):
 
 
 def test_ratings_come_back_as_they_were_stored(empty_site):
-    stored = np.array([(0, 2, 0.5), (0, 2**31 - 1, -9.95), (7, 1, 100)], data_sets.RATING_ROW)
+    stored = np.array(
+        [(0, 2, 0.5, 0), (0, 2**31 - 1, -9.95, -1), (7, 1, 100, 2**40)], data_sets.RATING_ROW
+    )
     with empty_site.database.writing() as connection:
-        data_sets.add_ratings(connection, 1, stored[::-1], np.array([0, -1, 2**40]))
-        data_sets.add_ratings(connection, 2, stored[:1], np.array([0]))
+        data_sets.add_ratings(connection, 1, stored[::-1])
+        data_sets.add_ratings(connection, 2, stored[:1])
 
     def read(people):
         with empty_site.database.reading() as connection:

@@ -19,7 +19,9 @@ RATINGS_PER_TRANSACTION = 25_000
 RATINGS_PER_STATEMENT = 200  # over twice as quick as one at a time
 PEOPLE_PER_DELETION = 300
 
-RATING_ROW = np.dtype([("person", np.int32), ("film_id", np.int32), ("rating", np.float32)])
+RATING_ROW = np.dtype(
+    [("person", np.int32), ("film_id", np.int32), ("rating", np.float32), ("rated_at", np.int64)]
+)
 
 # Built once, as every request runs it.
 _ACTIVE = select(data_sets).where(data_sets.c.id == site_values.ACTIVE_DATA_SET_ID)
@@ -109,11 +111,9 @@ def person_profiles(connection: Connection, data_set_id: int) -> list[Profile]:
     return [Profile(*row) for row in connection.execute(query.filter_by(data_set_id=data_set_id))]
 
 
-def add_ratings(
-    connection: Connection, data_set_id: int, rows: NDArray[np.void], rated_at: NDArray[np.int64]
-) -> None:
+def add_ratings(connection: Connection, data_set_id: int, rows: NDArray[np.void]) -> None:
     """Store `RATING_ROW`s."""
-    columns = (rows["person"], rows["film_id"], rows["rating"], rated_at)
+    columns = (rows["person"], rows["film_id"], rows["rating"], rows["rated_at"])
     if postgresql.serves(connection):
         postgresql_ratings.write(connection, data_set_id, *columns)
         return
@@ -135,7 +135,7 @@ def read_ratings(
             yield postgresql_ratings.read(connection, data_set_id, batch).astype(RATING_ROW)
             continue
         query = (
-            select(ratings.c.user_id, ratings.c.movie_id, ratings.c.rating)
+            select(ratings.c.user_id, ratings.c.movie_id, ratings.c.rating, ratings.c.rated_at)
             .where(ratings.c.data_set_id == data_set_id, ratings.c.user_id.in_(batch))
             .order_by(ratings.c.user_id, ratings.c.movie_id)
         )

@@ -21,10 +21,13 @@ _COLUMNS = {
 _FIELDS = [(name, [("size", ">i4"), ("value", kind)]) for name, kind in _COLUMNS.items()]
 _COPIED_ROW = np.dtype([("field_count", ">i2"), *_FIELDS])
 
-_PACKED_ROW = np.dtype([("person", ">i4"), ("film_id", ">i4"), ("rating", ">f8")])
+_PACKED_ROW = np.dtype(
+    [("person", ">i4"), ("film_id", ">i4"), ("rating", ">f8"), ("rated_at", ">i8")]
+)
 _PACKED = text("""
     SELECT string_agg(
-        int4send(user_id) || int4send(movie_id) || float8send(rating), '' ORDER BY user_id, movie_id
+        int4send(user_id) || int4send(movie_id) || float8send(rating) || int8send(rated_at),
+        '' ORDER BY user_id, movie_id
     )
     FROM ratings WHERE data_set_id = :data_set_id AND user_id = ANY(CAST(:people AS integer[]))
 """)

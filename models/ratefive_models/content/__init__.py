@@ -1,1 +1,20 @@
 """What is built from films' facts. It can be built again without retraining the rest."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ratefive_models.content.cold_start import ColdStart
+from ratefive_models.content.kinds import Kinds
+from ratefive_models.content.series import Series
+from ratefive_models.content.similar import SimilarTitles
+
+
+@dataclass(frozen=True)
+class Content:
+    audience: NDArray[np.int32]  # (films,) how many of the data set's people rated each
+    kinds: Kinds
+    series: Series
+    similar: SimilarTitles
+    cold_start: ColdStart

@@ -11,7 +11,7 @@ from ratefive_models.features.svdpp.model import StarModel
 from ratefive_models.topk import best
 
 # More stand-ins give steadier guesses, from films that are less alike.
-STAND_INS = 20
+LENDERS = 20
 # Higher lets the closest stand-in, such as a sequel's first part, outweigh the others.
 SHARPNESS = 4
 # How much of its stars a film borrows. The rest is what its own genres and makers predict.
@@ -24,10 +24,10 @@ MOST_BORROWERS = 10_000
 
 
 @dataclass(frozen=True)
-class StandIns:
+class ColdStart:
     borrowers: Rows  # (borrowers,)
-    lenders: Rows  # (borrowers, STAND_INS) the most alike first
-    shares: Floats  # (borrowers, STAND_INS) each row adds up to one
+    lenders: Rows  # (borrowers, LENDERS) the most alike first
+    shares: Floats  # (borrowers, LENDERS) each row adds up to one
     drops: Floats  # (borrowers,)
     closest: Rows  # (films,) each film itself, or a borrower's first lender
 
@@ -58,9 +58,9 @@ class StandIns:
         return mean
 
 
-def find_stand_ins(similar: SimilarTitles, audience: NDArray[np.int32]) -> StandIns:
+def find_cold_start(similar: SimilarTitles, audience: NDArray[np.int32]) -> ColdStart:
     rated, unrated = (np.flatnonzero(m).astype(np.int32) for m in (audience > 0, audience == 0))
-    width = min(STAND_INS, len(rated))
+    width = min(LENDERS, len(rated))
     found = {}
     for film in best(similar.years, unrated, MOST_BORROWERS).tolist():
         likeness = similar.shared_terms(film) * similar.prominence
@@ -73,7 +73,7 @@ def find_stand_ins(similar: SimilarTitles, audience: NDArray[np.int32]) -> Stand
     closest = np.arange(len(audience), dtype=np.int32)
     closest[borrowers] = lenders[:, 0]
     is_new = similar.years[borrowers] > similar.years[rated].max()
-    return StandIns(
+    return ColdStart(
         borrowers,
         lenders,
         shares=weights / weights.sum(axis=1, keepdims=True),

@@ -47,13 +47,13 @@ class Series:
     previous_parts: Rows  # (films,) the film that seems to come just before, or else itself
     people: csr_array[np.bool_]  # (films, people)
 
-    def too_early(self, watched: Rows) -> Mask:
-        """The sequels whose first part is not among `watched`, shape (films,)."""
-        return _waiting(self.first_parts, watched)
+    def too_early(self, watched: Rows, rows: Rows) -> Mask:
+        """Which of `rows` are sequels whose first part is not among `watched`."""
+        return _waiting(self.first_parts, watched, rows)
 
-    def out_of_turn(self, watched: Rows) -> Mask:
-        """The films whose previous part is not among `watched`, shape (films,)."""
-        return _waiting(self.previous_parts, watched)
+    def out_of_turn(self, watched: Rows, rows: Rows) -> Mask:
+        """Which of `rows` have a previous part that is not among `watched`."""
+        return _waiting(self.previous_parts, watched, rows)
 
     def among(self, films: Rows) -> "Kin":
         credited = self.people[films].tocoo()
@@ -81,10 +81,10 @@ class Kin:
         return akin
 
 
-def _waiting(earlier_parts: Rows, watched: Rows) -> Mask:
+def _waiting(earlier_parts: Rows, watched: Rows, rows: Rows) -> Mask:
     known = np.zeros(len(earlier_parts), np.bool_)
     known[watched] = True
-    waiting: Mask = (earlier_parts != np.arange(len(known))) & ~known[earlier_parts]
+    waiting: Mask = (earlier_parts[rows] != rows) & ~known[earlier_parts[rows]]
     return waiting
 
 

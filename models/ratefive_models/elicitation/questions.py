@@ -38,24 +38,24 @@ LEAST_TOLD = 0.01
 
 
 @dataclass(frozen=True)
-class Deck:
-    films: Rows  # (deck films,) the most rated
-    viewers: Rows  # (deck viewers,) their places in the panel
-    chances: Floats  # (deck films, deck viewers) that the viewer has seen the film
-    weighted_logs: Floats  # (deck films, deck viewers) chance × log chance
+class Questions:
+    films: Rows  # (asked films,) the most rated
+    viewers: Rows  # (sampled viewers,) their places in the panel
+    chances: Floats  # (asked films, sampled viewers) that the viewer has seen the film
+    weighted_logs: Floats  # (asked films, sampled viewers) chance × log chance
     shares: Floats  # (films,) of the whole panel, who rated it
 
-    def merits(self, history: History, kindred: Kindred) -> Floats:
-        """On a log scale, shape (films,). A film outside the deck has only its fame to go by."""
+    def scores(self, history: History, kindred: Kindred) -> Floats:
+        """On a log scale, shape (films,). A film outside the table has only its fame to go by."""
         weights = softmax(SHARPNESS * self._evidence(history, kindred))
         known, telling = self.shares.copy(), np.zeros_like(self.shares)
-        known[self.films] = in_deck = self.chances @ weights
-        telling[self.films] = self.weighted_logs @ weights / in_deck - np.log(in_deck)
-        merits: Floats = np.log(known) + TELLING * np.log(telling + LEAST_TOLD)
-        return merits
+        known[self.films] = in_table = self.chances @ weights
+        telling[self.films] = self.weighted_logs @ weights / in_table - np.log(in_table)
+        scores: Floats = np.log(known) + TELLING * np.log(telling + LEAST_TOLD)
+        return scores
 
     def _evidence(self, history: History, kindred: Kindred) -> Floats:
-        """The log chance of these answers from each viewer, shape (deck viewers,)."""
+        """The log chance of these answers from each viewer, shape (sampled viewers,)."""
         films = np.concatenate((history.films, history.seen, history.unseen))
         # By a hash of the film, so that the order of the answers changes nothing.
         sample = np.argsort(scramble(films))[:MOST_ANSWERS]
@@ -71,13 +71,13 @@ class Deck:
         return faded
 
 
-def fit_deck(kindred: Kindred) -> Deck:
+def fit_questions(kindred: Kindred) -> Questions:
     film_count, viewer_count = kindred.stars.shape
     shares = ((np.diff(kindred.stars.indptr) + 1) / (viewer_count + 1)).astype(np.float32)
     films = best(shares, np.arange(film_count, dtype=np.int32), FILMS)
     viewers = np.linspace(0, viewer_count - 1, min(viewer_count, VIEWERS), dtype=np.int32)
     _, chances = _look_up(films, viewers, kindred, shares)
-    return Deck(films, viewers, chances, chances * np.log(chances), shares)
+    return Questions(films, viewers, chances, chances * np.log(chances), shares)
 
 
 def _look_up(films: Rows, viewers: Rows, kindred: Kindred, shares: Floats) -> tuple[Floats, Floats]:

@@ -86,7 +86,7 @@ def standard_error(outcomes: Sequence[Outcome], figures: Sequence[float]) -> flo
 
 
 def as_served(recommender: Recommender) -> Picker:
-    everything = np.ones(len(recommender.audience), np.bool_)
+    everything = np.ones(len(recommender.content.audience), np.bool_)
     return lambda history: np.array(
         [pick.film for pick in recommender.picks(history, PICKS, everything)], np.int32
     )

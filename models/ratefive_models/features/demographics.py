@@ -23,23 +23,16 @@ MOST_RATINGS_FOR_STARS, MOST_RATINGS_FOR_PICKS = 20, 10
 
 
 @dataclass(frozen=True)
-class Demographics:
+class GroupEffects:
     groups: Sequence[str]
-    tastes: Floats  # (groups, width) how a member's taste differs from everybody's
-    members: Floats  # (groups, viewers) ones for the panel's viewers
+    effects: Floats  # (groups, ...)
+    most_ratings: int
 
-    def taste(self, history: History) -> Floats | None:
-        """Where the fold-in starts from, shape (width,)."""
-        return self._sum(self.tastes, history, MOST_RATINGS_FOR_STARS)
-
-    def kinship(self, history: History) -> Floats | None:
-        """Each viewer's head start in being kindred, shape (viewers,)."""
-        shared = self._sum(self.members, history, MOST_RATINGS_FOR_PICKS)
-        return None if shared is None else KINSHIP * shared
-
-    def _sum(self, by_group: Floats, history: History, most_ratings: int) -> Floats | None:
+    def of(self, history: History) -> Floats | None:
+        """The sum over the person's groups, unless they have none or have rated enough."""
         own = [row for row, group in enumerate(self.groups) if group in history.groups]
-        return by_group[own].sum(axis=0) if own and len(history.films) <= most_ratings else None
+        counts = own and len(history.films) <= self.most_ratings
+        return self.effects[own].sum(axis=0) if counts else None
 
 
 def membership(groups: Sequence[Sequence[str]]) -> tuple[list[str], Floats]:
@@ -50,10 +43,16 @@ def membership(groups: Sequence[Sequence[str]]) -> tuple[list[str], Floats]:
     return names, members.reshape(len(names), len(groups))
 
 
-def fit_demographics(
+def group_kinship(groups: Sequence[Sequence[str]]) -> GroupEffects | None:
+    """Each viewer's head start in being kindred. None if the viewers have no groups."""
+    names, members = membership(groups)
+    return GroupEffects(names, KINSHIP * members, MOST_RATINGS_FOR_PICKS) if names else None
+
+
+def group_tastes(
     panel: Ratings, groups: Sequence[Sequence[str]], stars: StarModel
-) -> Demographics | None:
-    """A ridge regression from the viewers' groups to their tastes. None if they have no groups."""
+) -> GroupEffects | None:
+    """How each group's taste differs from everybody's, by a ridge regression."""
     names, members = membership(groups)
     if not names:
         return None
@@ -68,4 +67,4 @@ def fit_demographics(
     for attribute in np.unique(attributes):
         own = attributes == attribute
         effects[own] -= sizes[own] @ effects[own] / len(groups)
-    return Demographics(names, effects, members)
+    return GroupEffects(names, effects, MOST_RATINGS_FOR_STARS)

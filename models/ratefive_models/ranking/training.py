@@ -1,4 +1,4 @@
-"""Learns the blend from held-out people: reveal some ratings, and see what else they loved."""
+"""Trains the ranker from held-out people: reveal some ratings, and see what else they loved."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,20 +6,20 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import softmax
 
-from ratefive_models.content.series import Series
 from ratefive_models.data import DUD_STARS, LOVED_STARS, Floats, Mask, Rows
 from ratefive_models.evaluation.five_ratings import PICKS, Picker, Trial, judge
-from ratefive_models.features.signals import Signal, Signals
-from ratefive_models.ranking.ranker import LENGTHS, STARTING_WEIGHTS, Blend, score
+from ratefive_models.features import STARTING_WEIGHTS
+from ratefive_models.pipeline import Recommender
+from ratefive_models.ranking.ranker import LENGTHS, Ranker
 from ratefive_models.ranking.rerank import sequel_drops
 from ratefive_models.topk import best, films_left
 
-# A lesson keeps the likeliest films, where picks are decided, and a thinning sample of the rest,
-# so that the blend also holds for the obscure films that a filter may leave.
+# An example keeps the likeliest films, where picks are decided, and a thinning sample of the rest,
+# so that the ranker also holds for the obscure films that a filter may leave.
 LIKELIEST, SAMPLED, DEEPEST = 120, 40, 2400
 # With fewer people than this, learning would follow their quirks.
 FEWEST_PEOPLE = 25
-# Holds weights near those for the next shorter history, unless many lessons say otherwise.
+# Holds weights near those for the next shorter history, unless many examples say otherwise.
 STIFFNESS = 10.0
 NEWTON_STEPS = 8
 
@@ -33,58 +33,68 @@ LEAST_VARIETY = 0.34  # different films for each list
 
 
 @dataclass(frozen=True)
-class Lesson:
-    """One trial, cut down to what learning needs."""
+class Example:
+    """One trial, cut down to what training needs."""
 
     person: int
     revealed: int  # how many ratings
     films: Rows  # (shortlist,)
-    signals: Floats  # (signals, shortlist)
+    table: Floats  # (columns, shortlist)
     stars: Floats  # (shortlist,) what the person gave, or else NaN
     chart_duds: int
 
 
-def make_lesson(trial: Trial, signals: Signals, series: Series, chart: Picker) -> Lesson:
-    history = trial.revealed
-    table = signals.read(history).table
-    merit = score(table, STARTING_WEIGHTS) - sequel_drops(history, series)
-    films = films_left(np.ones(len(merit), np.bool_), history.films)
-    films = best(merit, films, DEEPEST)
+def untrained() -> Ranker:
+    return _ranker([np.array([*STARTING_WEIGHTS.values()])] * len(LENGTHS))
+
+
+def make_example(trial: Trial, recommender: Recommender, chart: Picker) -> Example:
+    query = recommender.query(trial.revealed)
+    history, rows = query.history, np.arange(len(recommender.content.audience), dtype=np.int32)
+    columns = recommender.features.score(query, rows)
+    scores = recommender.ranker.score(columns, len(history.films))
+    scores -= sequel_drops(history, rows, recommender.content.series)
+    films = best(scores, films_left(np.ones(len(rows), np.bool_), history.films), DEEPEST)
     if len(films) > LIKELIEST + SAMPLED:
         sampled = np.geomspace(LIKELIEST, len(films) - 1, SAMPLED).astype(np.intp)
         films = np.concatenate((films[:LIKELIEST], films[sampled]))
-    stars = np.full(len(merit), np.nan, np.float32)
+    stars = np.full(len(rows), np.nan, np.float32)
     stars[trial.hidden.films] = trial.hidden.stars
+    table = np.stack([columns[name][films] for name in STARTING_WEIGHTS])
     duds = judge(chart, trial).duds
-    return Lesson(trial.person, len(history.films), films, table[:, films], stars[films], duds)
+    return Example(trial.person, len(history.films), films, table, stars[films], duds)
 
 
-def fit_blend(lessons: Sequence[Lesson]) -> Blend:
-    loving = weights = STARTING_WEIGHTS
+def fit_ranker(examples: Sequence[Example]) -> Ranker:
+    loving = weights = untrained().weights[0]
     rows = []
     for length in LENGTHS:
-        own = [lesson for lesson in lessons if lesson.revealed == length]
-        if len({lesson.person for lesson in own}) >= FEWEST_PEOPLE:
-            signals = np.stack([lesson.signals for lesson in own], axis=1)
-            stars = np.stack([lesson.stars for lesson in own])
-            loving = fit_choices(signals, stars >= LOVED_STARS, loving)
-            weights = _keep_promises(own, signals, loving)
+        own = [each for each in examples if each.revealed == length]
+        if len({each.person for each in own}) >= FEWEST_PEOPLE:
+            table = np.stack([each.table for each in own], axis=1)
+            stars = np.stack([each.stars for each in own])
+            loving = fit_choices(table, stars >= LOVED_STARS, loving)
+            weights = _keep_promises(own, table, loving)
         rows.append(weights)
-    return Blend(np.stack(rows, dtype=np.float32))
+    return _ranker(rows)
 
 
-def fit_choices(signals: Floats, chosen: Mask, prior: Floats) -> Floats:
-    """The weights under which the `chosen` films stand out most in their lessons.
+def _ranker(weights: Sequence[Floats]) -> Ranker:
+    return Ranker(list(STARTING_WEIGHTS), np.stack(weights, dtype=np.float32))
 
-    A conditional logit (McFadden, 1974) by Newton's method, with `signals` of shape (signals,
-    lessons, shortlist) and `chosen` of shape (lessons, shortlist).
+
+def fit_choices(table: Floats, chosen: Mask, prior: Floats) -> Floats:
+    """The weights under which the `chosen` films stand out most in their examples.
+
+    A conditional logit (McFadden, 1974) by Newton's method, with `table` of shape (table,
+    examples, shortlist) and `chosen` of shape (examples, shortlist).
     """
     # By the root, so that people who rate thousands of films do not drown out the rest.
     votes = (chosen / np.sqrt(chosen.sum(axis=1, keepdims=True).clip(1))).astype(np.float32)
     weights = prior
     for _ in range(NEWTON_STEPS):
-        chances = softmax(np.tensordot(weights, signals, axes=1), axis=1)
-        centred = (signals - (signals * chances).sum(axis=2, keepdims=True)).reshape(len(prior), -1)
+        chances = softmax(np.tensordot(weights, table, axes=1), axis=1)
+        centred = (table - (table * chances).sum(axis=2, keepdims=True)).reshape(len(prior), -1)
         expected = (chances * votes.sum(axis=1, keepdims=True)).ravel()
         slope = centred @ votes.ravel() - STIFFNESS * (weights - prior)
         curvature = (centred * expected) @ centred.T + STIFFNESS * np.eye(len(prior))
@@ -95,20 +105,21 @@ def fit_choices(signals: Floats, chosen: Mask, prior: Floats) -> Floats:
     return weights
 
 
-def _keep_promises(lessons: Sequence[Lesson], signals: Floats, loving: Floats) -> Floats:
-    films = np.stack([lesson.films for lesson in lessons])
-    duds = np.stack([lesson.stars <= DUD_STARS for lesson in lessons])
-    most_duds = MOST_DUDS * sum(lesson.chart_duds for lesson in lessons)
-    scores, lists = score(signals, loving), np.arange(len(lessons))[:, None]
+def _keep_promises(examples: Sequence[Example], table: Floats, loving: Floats) -> Floats:
+    films = np.stack([example.films for example in examples])
+    duds = np.stack([example.stars <= DUD_STARS for example in examples])
+    most_duds = MOST_DUDS * sum(example.chart_duds for example in examples)
+    columns = dict(zip(STARTING_WEIGHTS, table, strict=True))
+    scores = _ranker([loving] * len(LENGTHS)).score(columns, examples[0].revealed)
+    lists = np.arange(len(examples))[:, None]
     for caution in CAUTIONS:
-        cautious = scores - caution * signals[Signal.DUD_CHANCE]
+        cautious = scores - caution * columns["dud_chance"]
         for discount in FAME_DISCOUNTS:
-            turned = cautious - discount * signals[Signal.AUDIENCE]
+            turned = cautious - discount * columns["audience"]
             picked = lists, np.argpartition(turned, -PICKS, axis=1)[:, -PICKS:]
-            if len(np.unique(films[picked])) >= LEAST_VARIETY * len(lessons):
+            if len(np.unique(films[picked])) >= LEAST_VARIETY * len(examples):
                 break
         if duds[picked].sum() <= most_duds:
             break
-    weights = loving.copy()
-    weights[[Signal.DUD_CHANCE, Signal.AUDIENCE]] -= caution, discount
-    return weights
+    turns = {"dud_chance": caution, "audience": discount}
+    return loving - np.array([turns.get(name, 0) for name in columns], np.float32)

@@ -112,14 +112,14 @@ def _store(site: Site, file: DataSetFile, report: Report, fetchable: str | None 
     _attach_facts(site, Source.DATA_SET, [each for each in own_facts if each[0] in new_ids])
 
     report("Storing ratings", RECOGNISED)
-    rows, rated_at = _latest_ratings(file, identities)
+    rows = _latest_ratings(file, identities)
     listings = _listings(file, identities, rows)
     data_set = _add_data_set(site, file, listings, len(rows))
     for start in range(0, len(rows), RATINGS_PER_TRANSACTION):
         report("Storing ratings", LISTED + (STORED - LISTED) * start / len(rows))
         batch = slice(start, start + RATINGS_PER_TRANSACTION)
         with site.database.writing() as connection:
-            data_sets.add_ratings(connection, data_set.id, rows[batch], rated_at[batch])
+            data_sets.add_ratings(connection, data_set.id, rows[batch])
 
     return Staged(
         data_set,
@@ -175,9 +175,7 @@ def _attach_facts(site: Site, source: Source, stated: list[tuple[int, Facts]]) -
             films.put_facts(connection, source, dict(batch))
 
 
-def _latest_ratings(
-    file: DataSetFile, identities: Identities
-) -> tuple[NDArray[np.void], NDArray[np.int64]]:
+def _latest_ratings(file: DataSetFile, identities: Identities) -> NDArray[np.void]:
     """Sorted by person and film. Of one person's ratings for one film, the latest stays."""
     film_ids = np.array(identities.film_ids, np.int32)
     kept = _latest_of_each_pair(file, film_ids)
@@ -185,7 +183,8 @@ def _latest_ratings(
     rows["person"] = file.person_rows[kept]
     rows["film_id"] = film_ids[file.film_rows[kept]]
     rows["rating"] = file.values[kept]
-    return rows, file.rated_at[kept]
+    rows["rated_at"] = file.rated_at[kept]
+    return rows
 
 
 def _latest_of_each_pair(file: DataSetFile, film_ids: NDArray[np.int32]) -> NDArray[np.intp]:

@@ -54,7 +54,7 @@ def explore(site: Site, report: Report) -> Exploration:
         panel, partial(part(report, 0.4, 0.6), "Finding what is rated alike")
     )
     report("Drawing the map", 0.6)
-    vectors = model.recommender.signals.stars.vectors[model.rows_of(film_ids.tolist())]
+    vectors = model.recommender.features.stars.model.vectors[model.rows_of(film_ids.tolist())]
     film_map = fit_map(vectors[:, :-1], stats.audience, facts)  # the last column is all ones
     landmarks = [data.films[row] for row in film_map.landmarks] if film_map else []
 

@@ -78,7 +78,8 @@ def start_from_profile(site: Site, answers: Answers, profile: Profile) -> bool:
     model = model_in_service(site)
     return (
         bool(profile)
-        and model.recommender.signals.kinship(model.history(answers, profile)) is not None
+        and model.recommender.features.kindred.head_starts(model.history(answers, profile))
+        is not None
     )
 
 

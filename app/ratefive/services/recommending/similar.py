@@ -28,7 +28,7 @@ def similar_titles(site: Site, film_id: int, count: int = 10) -> list[Film]:
     if row < 0:
         return []
     return films_in_order(
-        site, model.ids_of(model.recommender.similar.to(row, count, model.listed))
+        site, model.ids_of(model.recommender.content.similar.to(row, count, model.listed))
     )
 
 
@@ -43,7 +43,7 @@ def more_like_favourites(
     for row in model.known_rows(favourites(answers))[:FAVOURITES_TRIED].tolist():
         alike = model.most_alike(row)[allowed[model.most_alike(row)]][:count]
         if len(alike) < count:  # they have seen nearly all of those
-            alike = model.recommender.similar.to(row, count, allowed)
+            alike = model.recommender.content.similar.to(row, count, allowed)
         allowed[alike] = False
         if len(alike):
             rows.append(model.ids_of([row, *alike]))

@@ -27,13 +27,13 @@ class Model(FilmRows):
     @property
     def groups(self) -> Sequence[str]:
         """Those that a profile can start someone from."""
-        demographics = self.recommender.signals.demographics
-        return demographics.groups if demographics else ()
+        kinship = self.recommender.features.kindred.kinship
+        return kinship.groups if kinship else ()
 
     @cached_property
     def most_alike(self) -> Callable[[int], Rows]:
         """A row's most similar listed films. People share their favourites, so these are kept."""
-        find = partial(self.recommender.similar.to, count=ALIKE_KEPT, allowed=self.listed)
+        find = partial(self.recommender.content.similar.to, count=ALIKE_KEPT, allowed=self.listed)
         return lru_cache(maxsize=5_000)(find)
 
     def having(self, answers: Answers, *kinds: Kind) -> Mask:

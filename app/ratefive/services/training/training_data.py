@@ -18,7 +18,7 @@ from ratefive.store import data_sets, entries, films
 from ratefive.store.catalogue import catalogue_audiences
 from ratefive.store.data_sets import DataSet
 from ratefive.store.database import Connection
-from ratefive_models.data import Description, Mask, Ratings, Rows, TrainingData
+from ratefive_models.data import Description, Mask, Ratings, Rows, TrainingData, days_of
 
 MOST_REPEATS_OF_A_TAG = 20  # a tag says little more after this many people have given it
 
@@ -71,14 +71,17 @@ def _data_set_ratings(
     lengths = np.zeros(data_set.person_count, np.int64)
     rows = np.empty(data_set.rating_count, np.int32)
     stars = np.empty(data_set.rating_count, np.float32)
+    days = np.empty(data_set.rating_count, np.uint16)
     done = 0
     for batch in data_sets.read_ratings(connection, data_set.id, range(data_set.person_count)):
         place = slice(done, done + len(batch))
         rows[place], stars[place] = row_of[batch["film_id"]], scale.to_stars(batch["rating"])
+        days[place] = days_of(batch["rated_at"])
         np.add.at(lengths, batch["person"], 1)
         done = place.stop
         report("Reading ratings", done / data_set.rating_count)
-    return Ratings(np.concatenate(([0], np.cumsum(lengths))), rows, stars, len(film_ids))
+    starts = np.concatenate(([0], np.cumsum(lengths)))
+    return Ratings(starts, rows, stars, len(film_ids), days if days.any() else None)
 
 
 def _visitor_ratings(given: list[tuple[int, int, float]], film_ids: Rows) -> Ratings:

@@ -1,0 +1,55 @@
+"""The kinds of film that a person could name as their taste: genres and eras."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ratefive_models.data import Description, Floats, Mask, Rows
+
+# The commonest genres and decades that are kept, which bounds the size of a snapshot.
+MOST_KINDS = 48
+RECENT_YEARS = 10
+
+
+@dataclass(frozen=True)
+class Kinds:
+    members: Mask  # (films, kinds)
+    is_genre: Mask  # (kinds,) the others are eras
+    usual_shares: Floats  # (kinds,) of everybody's ratings
+
+    def profiles(self, rows: Rows) -> Floats:
+        """Each film's kinds, scaled to unit length, shape (rows, kinds)."""
+        members = self.members[rows].astype(np.float32)
+        profiles: Floats = members / np.sqrt(members.sum(axis=1, keepdims=True).clip(1))
+        return profiles
+
+    def unlike(self, films: Rows, others: Rows) -> Mask:
+        """Where both have genres and share none, shape (films, others)."""
+        own, theirs = (self.members[each] & self.is_genre for each in (films, others))
+        shared = own.astype(np.float32) @ theirs.T
+        unlike: Mask = np.outer(own.any(axis=1), theirs.any(axis=1)) & (shared == 0)
+        return unlike
+
+
+def find_kinds(films: Sequence[Description], audience: NDArray[np.int32]) -> Kinds:
+    years = (film.year for film, size in zip(films, audience, strict=True) if film.year and size)
+    last_year = max(years, default=0)
+    names = [_kinds_of(film, last_year) for film in films]
+    counts = Counter(name for own in names for name in own)
+    commonest = [name for name, _ in counts.most_common(MOST_KINDS)]
+    members = np.array([[name in own for name in commonest] for own in names], np.bool_)
+    genres = {genre for film in films for genre in film.genres}
+    # With one rating of each kind and one not, so that nothing is certain.
+    shares = (audience @ members + 1) / (audience.sum() + 2)
+    is_genre = np.array([name in genres for name in commonest], np.bool_)
+    return Kinds(members, is_genre, shares.astype(np.float32))
+
+
+def _kinds_of(film: Description, last_year: int) -> tuple[str, ...]:
+    if film.year is None:
+        return film.genres
+    recent = ("recent",) if film.year > last_year - RECENT_YEARS else ()
+    return (*film.genres, f"{film.year // 10}0s", *recent)

@@ -1,0 +1,105 @@
+"""The kinds of film that a person plainly seeks or shuns, well beyond chance."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import rel_entr
+
+from ratefive_models.content.kinds import Kinds
+from ratefive_models.data import DUD_STARS, LIKED_STARS, Floats, History, Mask, Rows
+
+# A long history is weighed as this many films, so that only a marked leaning counts as plain.
+MOST_WITNESSES = 8
+# The log-likelihood ratios at which a leaning starts to count, and counts in full. Lower shows
+# fainter tastes, and takes more coincidences for tastes.
+CHANCE, CERTAINTY = 3.2, 7.0
+# Two tastes: two kinds that part most of the liked films between them. There are more pairs than
+# kinds, so chance brings stronger ones. The rarer taste has more to overcome than a single one.
+PAIR_CHANCE, PAIR_CERTAINTY, PAIR_STRENGTH = 5.5, 7.0, 1.5
+PAIR_SHARE, FEWEST_PAIR_FILMS = 0.8, 2
+# A kind is narrowed when nearly all its liked films share another: romance, to romantic comedy.
+# The narrower kind is lifted this much more. More gives lists that are more alike.
+CORE_SHARE, FEWEST_CORE_FILMS, CORE_STRENGTH = 0.8, 4, 1.5
+
+
+@dataclass(frozen=True)
+class Leanings:
+    kinds: Kinds
+    sought: Mask  # (tastes, kinds) a film suits a taste if it is of all these kinds
+    shares: Floats  # (tastes,) of the films that the person likes
+    strengths: Floats  # (tastes,) from 0 to 1, or more for a narrowed kind
+    dislikes: Floats  # (kinds,) from 0 to 1
+
+    def members(self, rows: Rows) -> Mask:
+        """Shape (tastes, rows)."""
+        return _suit(self.sought, self.kinds.members[rows])
+
+    def shunned(self, rows: Rows) -> Floats:
+        disliked = self.dislikes > 0
+        return strongest(self.dislikes[disliked], self.kinds.members[rows][:, disliked].T)
+
+
+def find_leanings(kinds: Kinds, *histories: History) -> Leanings:
+    """What all of these people seek, and what any of them shuns."""
+    usual = kinds.usual_shares
+    liked = [kinds.members[own.films[own.stars >= LIKED_STARS]] for own in histories]
+    disliked = [kinds.members[own.films[own.stars <= DUD_STARS]] for own in histories]
+    dislikes = [
+        _alone(bad, usual) * ~good.any(axis=0) for good, bad in zip(liked, disliked, strict=True)
+    ]
+    by_kind = np.min([np.maximum(_alone(own, usual), _in_pairs(own, usual)) for own in liked], 0)
+    sought, strengths = np.eye(len(usual), dtype=np.bool_)[by_kind > 0], by_kind[by_kind > 0]
+
+    everyones = np.concatenate(liked)
+    witnesses = _suit(sought, everyones).astype(np.float32)
+    enough = np.maximum(CORE_SHARE * witnesses.sum(axis=1, keepdims=True), FEWEST_CORE_FILMS)
+    cores = sought | (witnesses @ everyones >= enough)
+    narrower = (cores != sought).any(axis=1)
+    sought = np.concatenate((sought, cores[narrower]))
+    return Leanings(
+        kinds,
+        sought,
+        shares=np.mean([_shares(_suit(sought, own).T) for own in liked], axis=0),
+        strengths=np.concatenate((strengths, CORE_STRENGTH * strengths[narrower])),
+        dislikes=np.max(dislikes, axis=0),
+    )
+
+
+def strongest(by_taste: Floats, members: Mask) -> Floats:
+    """For each film, the highest figure among the tastes that it suits, and at least zero."""
+    highest: Floats = np.max(by_taste[:, None] * members, axis=0, initial=0)
+    return highest
+
+
+def _suit(tastes: Mask, films: Mask) -> Mask:
+    """From (tastes, kinds) and (films, kinds), shape (tastes, films)."""
+    suits: Mask = tastes.astype(np.float32) @ films.T == tastes.sum(axis=1, keepdims=True)
+    return suits
+
+
+def _shares(films: Mask) -> Floats:
+    shares: Floats = films.sum(axis=0, dtype=np.float32) / max(len(films), 1)
+    return shares
+
+
+def _alone(films: Mask, usual: Floats) -> Floats:
+    """How plainly each kind's share of these films is more than chance would bring."""
+    shares = _shares(films)
+    divergence = rel_entr(shares, usual) + rel_entr(1 - shares, 1 - usual)
+    evidence = min(len(films), MOST_WITNESSES) * divergence * (shares > usual)
+    return np.asarray(np.interp(evidence, (CHANCE, CERTAINTY), (0, 1)), np.float32)
+
+
+def _in_pairs(films: Mask, usual_shares: Floats) -> Floats:
+    """How plainly each kind is one of two tastes, though it may not stand out alone."""
+    own, usual = films.T.astype(np.float32), usual_shares[:, None]
+    counts = own @ (1 - own).T  # of the row's kind, and not of the column's
+    shares = counts / max(len(films), 1)
+    rest, usual_rest = (1 - shares - shares.T).clip(0), (1 - usual) * (1 - usual.T)
+    halves = rel_entr(shares, usual)
+    divergence = halves + halves.T + rel_entr(rest, usual_rest)
+    is_half = (counts >= FEWEST_PAIR_FILMS) & (shares > usual)
+    is_pair = is_half & is_half.T & (counts + counts.T >= PAIR_SHARE * len(films))
+    evidence = min(len(films), MOST_WITNESSES) * np.max(divergence * is_pair, axis=1, initial=0)
+    strengths = np.interp(evidence, (PAIR_CHANCE, PAIR_CERTAINTY), (0, PAIR_STRENGTH))
+    return np.asarray(strengths, np.float32)

@@ -1,0 +1,70 @@
+"""What every feature must do. A new one is covered as soon as it has its line in `Features`."""
+
+import json
+
+import numpy as np
+import pytest
+
+from ratefive_models.data import Description
+from ratefive_models.features import FEATURES, STARTING_WEIGHTS
+from ratefive_models.persist import put_together, take_apart
+from tests.models.planted import rated, rows, trained, two_camps
+
+UNRATED, UNDESCRIBED = 20, 21
+EVERY_FILM = np.arange(22, dtype=np.int32)
+HISTORIES = {
+    "empty": rated({}),
+    "ordinary": rated({0: 5, 1: 4.5, 10: 1}),
+    "of unknown films": rated({UNRATED: 5, UNDESCRIBED: 2}),
+}
+
+
+@pytest.fixture(scope="module")
+def recommender():
+    genres = ("Western",), ("Musical",)
+    films = [Description(f"Film{n}x", 1950 + 2 * n, genres[n // 10 % 2]) for n in range(21)]
+    return trained(two_camps(), [*films, Description("")]).recommender
+
+
+@pytest.fixture(params=FEATURES)
+def feature(request, recommender):
+    return getattr(recommender.features, request.param)
+
+
+@pytest.fixture(params=HISTORIES)
+def query(request, recommender):
+    return lambda: recommender.query(HISTORIES[request.param])
+
+
+def test_no_two_columns_have_one_name():
+    assert len(STARTING_WEIGHTS) == sum(len(kind.WEIGHTS) for kind in FEATURES.values())
+
+
+def test_it_gives_its_columns_for_every_film_rated_or_not(feature, query):
+    columns = feature.score(query(), EVERY_FILM)
+    assert columns.keys() == feature.WEIGHTS.keys()
+    for column in columns.values():
+        assert (column.shape, column.dtype) == (EVERY_FILM.shape, np.float32)
+        assert np.isfinite(column).all()
+
+
+@pytest.mark.parametrize("some", [rows(), rows(15), rows(UNDESCRIBED, 3, UNRATED, 12)])
+def test_a_films_figures_do_not_depend_on_the_other_rows(feature, query, some):
+    everything = feature.score(query(), EVERY_FILM)
+    for name, column in feature.score(query(), some).items():
+        assert column == pytest.approx(everything[name][some], abs=1e-4)
+
+
+def test_it_credits_each_rating(feature, query):
+    some = rows(3, UNRATED)
+    credit = feature.credit(query(), some, dict.fromkeys(feature.WEIGHTS, np.ones(2, np.float32)))
+    assert credit.shape == (2, len(query().history.films))
+    assert np.isfinite(credit).all()
+
+
+def test_it_scores_the_same_once_saved_and_loaded(feature, query, tmp_path):
+    arrays, values = take_apart(feature)
+    np.savez(tmp_path / "arrays", **arrays)
+    with np.load(tmp_path / "arrays.npz", allow_pickle=False) as saved:
+        loaded = put_together(type(feature), saved, json.loads(json.dumps(values)))
+    np.testing.assert_equal(loaded.score(query(), EVERY_FILM), feature.score(query(), EVERY_FILM))
