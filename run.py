@@ -1,7 +1,7 @@
 """Run Rate Five from this folder, with nothing installed but Python.
 
     python3 run.py serve      start the site; any other `ratefive` command works too
-    python3 run.py test       run the tests; further arguments go to pytest
+    python3 run.py test       run the quick tests, or all with --all; other arguments go to pytest
     python3 run.py add-spark  install the `spark` extra, a download of about 450 MB
     python3 run.py pin        for contributors: write requirements*.txt from pyproject.toml, with uv
 
@@ -43,11 +43,18 @@ def main(arguments: list[str]) -> None:
         install(SPARK_PINS, "--no-binary=pyspark", "--requirement", SPARK_PINS)
     elif command == "test":
         prepare(with_test_tools=True)
-        os.chdir(ROOT)
-        os.execv(PYTHON, [str(PYTHON), "-m", "pytest", *arguments[1:]])
+        run_tests(arguments[1:])
     else:
         prepare(with_test_tools=False)
         os.execv(RATEFIVE, [str(RATEFIVE), *arguments])
+
+
+def run_tests(pytest_arguments: list[str]) -> None:
+    # Whole files go to each process, since a file's tests share servers and trained models.
+    in_parallel = ["-n=auto", "--maxprocesses=4", "--dist=loadfile", "--no-loadscope-reorder"]
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")  # the processes fill the cores
+    os.chdir(ROOT)
+    os.execv(PYTHON, [str(PYTHON), "-m", "pytest", *in_parallel, *pytest_arguments])
 
 
 def prepare(with_test_tools: bool) -> None:

@@ -47,7 +47,8 @@ def server(town_server):
     return town_server
 
 
-@pytest.mark.parametrize(("screen", "colours"), [(PHONE, "dark"), (DESKTOP, "light")])
+@pytest.mark.parametrize("colours", ["light", "dark"])
+@pytest.mark.parametrize("screen", [PHONE, DESKTOP], ids=["phone", "desktop"])
 def test_every_chart_is_drawn_from_its_data_and_has_a_takeaway(visit, screen, colours):
     page = visit(**screen, color_scheme=colours)
     rate_five(page)
@@ -56,8 +57,7 @@ def test_every_chart_is_drawn_from_its_data_and_has_a_takeaway(visit, screen, co
         assert page.goto(path).ok
         expect(page.locator(".plot:has(.cartesianlayer)")).to_have_count(count)
         expect(page.locator("figcaption p").filter(has_text=".")).to_have_count(count)
-        if screen is PHONE:  # the harder case, and each check takes seconds
-            assert_usable(page)
+        assert_usable(page)
         for chart in page.locator(".plot").evaluate_all(COUNT_MARKS):
             assert chart["drawn"] == chart["sent"], path
             assert any(chart["drawn"].values())

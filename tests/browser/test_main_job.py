@@ -20,7 +20,15 @@ from tests.browser.visiting import (
 SCREENS = {"phone": PHONE, "desktop": DESKTOP}
 
 
-@pytest.mark.parametrize(("screen", "colours"), [("phone", "dark"), ("desktop", "light")])
+@pytest.mark.parametrize(
+    ("screen", "colours"),
+    [
+        pytest.param("phone", "dark", marks=pytest.mark.quick),
+        ("phone", "light"),
+        ("desktop", "dark"),
+        ("desktop", "light"),
+    ],
+)
 def test_a_guest_rates_five_films_and_looks_around(visit, screen, colours):
     page = visit(**SCREENS[screen], color_scheme=colours)
     for task in (page.get_by_text("0 of 5"), page.get_by_role("searchbox"), page.locator(".stars")):

@@ -30,14 +30,10 @@ def from_git(_folder: Path) -> str:
 
 
 @pytest.mark.parametrize("source", [from_wheel, from_git])
-def test_the_installed_package_serves_picks_outside_the_checkout(
-    source, environment, tmp_path, request
-):
-    # One first start is enough: both are built by the same settings.
-    home = tmp_path / "home" if source is from_wheel else request.getfixturevalue("starter_home")
+def test_the_installed_package_serves_picks_outside_the_checkout(source, environment, tmp_path):
     pip = environment / "bin/pip"
     run(pip, "install", "--no-compile", "--only-binary=:all:", source(tmp_path), cwd=tmp_path)
-    variables = clean_environment() | {"RATEFIVE_HOME": str(home)}
+    variables = clean_environment() | {"RATEFIVE_HOME": str(tmp_path / "home")}
     try:
         with serving([environment / "bin/ratefive", "serve"], cwd=tmp_path, env=variables) as port:
             assert_site_works(port)
