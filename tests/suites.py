@@ -7,6 +7,7 @@ import pytest
 COSTLY = {
     # Other processes
     "browser",
+    "killed_copies",
     "postgres",
     "postgres_for",
     "ratefive",

@@ -16,6 +16,8 @@ from ratefive_models.data import History, Ratings
 from ratefive_models.visitors import VOICES, VOICES_IN_ALL, heard
 from tests.support.data_sets import quietly
 
+pytestmark = pytest.mark.slow
+
 GUESTS = 200
 PRAISED = ("obscure", "obscure, among plausible ratings", "unrated")
 

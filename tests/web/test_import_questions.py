@@ -40,6 +40,7 @@ def held(site):
     return list((site.settings.home / "held").iterdir())
 
 
+@pytest.mark.slow
 def test_the_file_stays_on_the_server_until_the_last_answer(client, site):
     question = upload(client, TABLE + b"\n" * 500_000)
     assert len(question.data) < 20_000
