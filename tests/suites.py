@@ -42,7 +42,8 @@ def names_files(config):
 
 def pytest_collection_modifyitems(config, items):
     options = config.option
-    if not (options.all or options.keyword or options.markexpr or options.lf or names_files(config)):
+    names_tests = names_files(config) or options.keyword or options.markexpr or options.lf
+    if not options.all and not names_tests:
         config.hook.pytest_deselected(items=list(filter(is_slow, items)))
         items[:] = [test for test in items if not is_slow(test)]
 
