@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from rapidfuzz.distance import OSA
 
 from ratefive.services.catalogue import films
-from ratefive.services.catalogue.spellings import Spellings
+from ratefive.services.catalogue.title_index import Vocabulary
 from ratefive.services.datasets.loading import load
 from ratefive.services.jobs.progress import time_left
 from tests.support.data_sets import quietly, write_data_set
@@ -18,10 +18,10 @@ TEXTS = st.text("abcd1qé千", max_size=6)
 
 
 @given(st.lists(TEXTS, max_size=30), TEXTS, st.integers(1, 2))
-def test_ruling_texts_out_loses_none_that_is_near(texts, typed, most_slips):
+def test_ruling_texts_out_loses_none_that_is_near(texts, typed, most_typos):
     distances = enumerate(OSA.distance(typed, text) for text in texts)
-    near = [(position, slips) for position, slips in distances if slips <= most_slips]
-    assert sorted(Spellings(texts).near(typed, most_slips)) == near
+    near = [(position, typos) for position, typos in distances if typos <= most_typos]
+    assert sorted(Vocabulary(texts).near(typed, most_typos)) == near
 
 
 def test_search_answers_from_the_last_catalogue_while_a_large_one_is_indexed(

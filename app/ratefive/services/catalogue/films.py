@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from ratefive.domain.entries import HALF_STARS
 from ratefive.domain.errors import BadInputError, NotFoundError, NotReadyError
 from ratefive.domain.films import Film, OutsideId, outside_ids
+from ratefive.services.catalogue import title_search
 from ratefive.services.catalogue.title_index import TitleIndex
 from ratefive.services.site import Site, once_per_request, stored_values
 from ratefive.store import data_sets
@@ -146,7 +147,7 @@ def search(site: Site, text: str, count: int = 20) -> SearchResult:
     if not text.strip():
         return SearchResult([], close=False)
     searched = catalogue(site)
-    film_ids, close = searched.titles.find(text.strip(), count)
+    film_ids, close = title_search.find(searched.titles, text.strip(), count)
     return SearchResult(films_in_order(site, film_ids), close, searched.last_year)
 
 

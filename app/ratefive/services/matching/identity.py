@@ -12,7 +12,8 @@ from rapidfuzz import fuzz
 from ratefive.domain.films import Film, IdKind, OutsideId, ids_conflict, outside_ids
 from ratefive.domain.title_keys import name_key, words
 from ratefive.formats.records import ListedFilm
-from ratefive.services.matching.name_index import Fit, NameIndex
+from ratefive.services.catalogue.title_index import TitleIndex
+from ratefive.services.matching.names import Fit, named, named_in, resembling
 from ratefive.store.catalogue import NamedFilm
 
 # Releases of MovieLens correct a film's title or year and keep its id. Past either bound, the
@@ -97,8 +98,8 @@ class _Register:
 
     def by_name(self, listed: ListedFilm) -> int | None:
         for title in (listed.title, *listed.other_titles):
-            named = self._by_name.get((name_key(title, keep_article=True), listed.year), [])
-            possible = [each for each in named if self._may_be(each, listed)]
+            namesakes = self._by_name.get((name_key(title, keep_article=True), listed.year), [])
+            possible = [each for each in namesakes if self._may_be(each, listed)]
             if len(possible) > 1:  # namesakes, and nothing to tell them by
                 possible = [each for each in possible if not self.films[each].imdb_id]
             if possible:
@@ -131,11 +132,11 @@ class _Register:
         self._described.add(film_id)
 
     @cached_property
-    def _names(self) -> NameIndex | None:
+    def _names(self) -> TitleIndex | None:
         return _index(self._known)
 
     @cached_property
-    def _names_without_ids(self) -> NameIndex | None:
+    def _names_without_ids(self) -> TitleIndex | None:
         return _index([film for film in self._known if not outside_ids(film)])
 
     def _may_be(self, film_id: int, listed: ListedFilm) -> bool:
@@ -157,19 +158,19 @@ class _Register:
             self._by_name[key, year].append(film_id)
 
 
-def _index(films: Sequence[Film]) -> NameIndex | None:
-    named = [NamedFilm(*(getattr(film, name) for name in NamedFilm._fields)) for film in films]
-    return NameIndex(named) if named else None
+def _index(films: Sequence[Film]) -> TitleIndex | None:
+    names = [NamedFilm(*(getattr(film, name) for name in NamedFilm._fields)) for film in films]
+    return TitleIndex(names, {}) if names else None
 
 
-def _roughly_named(names: NameIndex, year: int, listed: ListedFilm) -> Iterator[int]:
+def _roughly_named(names: TitleIndex, year: int, listed: ListedFilm) -> Iterator[int]:
     """Films with this name within a few years, or with nearly this name in this very year."""
     for title in (listed.title, *listed.other_titles):
-        for film, fit in (*names.named(title), *names.resembling(title, year)):
+        for film, fit in (*named(names, title), *resembling(names, title, year)):
             most_apart = MOST_YEARS_OF_DRIFT if fit <= Fit.RESPELT else 0
             if fit < Fit.RESEMBLING and film.year and abs(film.year - year) <= most_apart:
                 yield film.id
-        yield from (film.id for film, _ in names.named_in(title) if film.year == year)
+        yield from (film.id for film, _ in named_in(names, title) if film.year == year)
 
 
 def _is_corrected(film: Film, listed: ListedFilm) -> bool:

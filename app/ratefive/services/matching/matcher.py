@@ -10,7 +10,8 @@ from ratefive.domain.imports import Outcome
 from ratefive.domain.personal import PersonalRow
 from ratefive.domain.title_keys import words
 from ratefive.services.catalogue.films import active_data_set
-from ratefive.services.matching.name_index import Fit, NameIndex
+from ratefive.services.catalogue.title_index import TitleIndex
+from ratefive.services.matching.names import Fit, named, named_in, resembling
 from ratefive.services.site import Site
 from ratefive.store import catalogue, site_values
 from ratefive.store import films as stored_films
@@ -42,8 +43,8 @@ class _Known(catalogue.Contents):
     person_count: int
 
     @cached_property
-    def names(self) -> NameIndex:
-        return NameIndex(self.films.values())
+    def titles(self) -> TitleIndex:
+        return TitleIndex(self.films.values(), self.audiences)
 
     def is_well_known(self, film: NamedFilm) -> bool:
         return self.audiences.get(film.id, 0) >= WELL_KNOWN_SHARE * self.person_count
@@ -109,8 +110,8 @@ def _by_id(row: PersonalRow, having: Mapping[OutsideId, list[int]], known: _Know
             continue  # TMDB gives a series and a film the same number
         film_ids = [each for each in having.get(outside_id, ()) if each in known.films]
         if len(film_ids) > 1:  # ids drift, and are shared
-            named = {film.id for film, _ in known.names.named(row.title)}
-            film_ids = [each for each in film_ids if each in named] or film_ids
+            by_name = {film.id for film, _ in named(known.titles, row.title)}
+            film_ids = [each for each in film_ids if each in by_name] or film_ids
             film_ids = [each for each in film_ids if each in known.audiences] or film_ids
         if film_ids:
             return Match(film_ids[0]) if len(film_ids) == 1 else _doubtful(film_ids)
@@ -121,11 +122,11 @@ def _by_name(row: PersonalRow, known: _Known) -> Match:
     if not row.is_film:
         return Match(reason=Outcome.NOT_A_FILM)
     titles = [title for title in (row.title, row.other_title) if title]
-    fits = [each for title in titles for each in known.names.named(title)]
+    fits = [each for title in titles for each in named(known.titles, title)]
     candidates = _candidates(row, fits, known)
     if not any(each.is_exact for each in candidates):
         for title in titles:
-            fits += (*known.names.named_in(title), *known.names.resembling(title, row.year))
+            fits += (*named_in(known.titles, title), *resembling(known.titles, title, row.year))
         candidates = _candidates(row, fits, known)
     if candidates and _is_unrivalled(*candidates) and _is_convincing(row, candidates[0], known):
         return Match(candidates[0].film.id, is_near=not candidates[0].is_exact)
