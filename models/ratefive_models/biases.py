@@ -1,4 +1,4 @@
-"""Averages of stars that a few ratings can't sway: each starts from some imaginary average ones."""
+"""Damped means and biases: each counts a few extra average ratings beside the real ones."""
 
 from dataclasses import dataclass
 
@@ -7,8 +7,7 @@ import numpy as np
 from ratefive_models.data import Floats, Ratings, Rows
 
 FILM_PRIOR, PERSON_PRIOR = 5, 5
-# The turns in which films' and people's biases settle against each other.
-TURNS = 3
+PASSES = 3  # of fitting film biases and user biases in turn
 
 
 @dataclass(frozen=True)
@@ -38,7 +37,7 @@ def fit_biases(ratings: Ratings) -> Biases:
     mean = float(stars.mean(dtype=np.float64))
     film_weights, person_weights = ratings.audience() + FILM_PRIOR, ratings.lengths() + PERSON_PRIOR
     user_biases = np.zeros(ratings.person_count, np.float32)
-    for _ in range(TURNS):
+    for _ in range(PASSES):
         totals = np.bincount(films, stars - user_biases[people], ratings.film_count)
         baselines = ((totals + FILM_PRIOR * mean) / film_weights).astype(np.float32)
         totals = np.bincount(people, stars - baselines[films], ratings.person_count)

@@ -34,7 +34,7 @@ def test_the_charts_and_the_download_hold_the_stored_scores(admin, town_site):
     ranking = COMPARISONS.latest(town_site).ranking
     charts = charts_on(admin.get("/admin/compare?method=mean"))
     takeaway, (dots,) = charts["The ranking"]
-    assert takeaway.startswith(f"{ranking[0].name} is nearest")
+    assert takeaway.startswith(f"{ranking[0].name} predicts best")
     assert dots["x"] == [round(each.scores.rmse, 4) for each in ranking]
     (mean,) = (each for each in ranking if each.name == "mean")
     assert charts["Confusion matrix of mean"][1][0]["z"] == mean.shapes.confusion

@@ -67,7 +67,7 @@ def test_taste_shows_favourites_and_disagreements(town_client):
     rate(town_client, HORROR_FAN)
     page = town_client.get("/explore/taste")
     charts = charts_on(page)
-    assert charts["Your genres"][0].startswith("Horror does best with you: you gave 5.0 stars")
+    assert charts["Your genres"][0].startswith("Horror is your favourite: you gave 5.0 stars")
     assert charts["You and the crowd"][1][1]["y"] == list(HORROR_FAN.values())
     more, less = words_of(page).split("more than most")[1].split("less than most")
     assert (set(re.findall(r"Reel(\d+)x", more)), set(re.findall(r"Reel(\d+)x", less))) == (

@@ -1,11 +1,15 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
+from ratefive.services.exploring import jobs, results
 from ratefive.services.exploring import pairs as found_pairs
-from ratefive.services.exploring import results
 from ratefive.services.exploring.jobs import explore
 from ratefive.services.exploring.shelf_names import name_of, name_shelves
 from ratefive.services.ratings import entries
+from ratefive.store import data_sets
+from ratefive.web.explore import data_charts
 from ratefive_models import persist
 from ratefive_models.data import Description
 from ratefive_models.lab.exploring import pairs
@@ -13,11 +17,18 @@ from ratefive_models.lab.exploring.cluster_study import study_clusters
 from ratefive_models.lab.exploring.fact_study import study_facts
 from ratefive_models.lab.exploring.results import ShelfProfile
 from ratefive_models.lab.exploring.shelves import fit_shelves
-from ratefive_models.lab.exploring.statistics import summarise
+from ratefive_models.lab.exploring.statistics import STARS, RatedFilms, summarise
 from ratefive_models.lab.facts import FactTable
-from tests.models.planted import ratings_of, training_data, two_camps, untitled
+from tests.models.planted import ratings_of, two_camps, untitled
 from tests.support.data_sets import film_id, load_and_train, plain_films, quietly, write_data_set
 from tests.support.town import HORROR, TWINS, WESTERNS
+
+
+def rated_films(films, people):
+    ratings = ratings_of(people, len(films))
+    counts = np.zeros((len(films), len(STARS)), np.int32)
+    np.add.at(counts, (ratings.films, np.rint(2 * ratings.stars).astype(int) - 1), 1)
+    return RatedFilms(films, counts, ratings, [()] * len(people))
 
 
 def test_a_rule_has_the_support_confidence_and_lift_worked_out_by_hand():
@@ -103,6 +114,25 @@ def test_the_groups_lean_as_planted(town_site):
     assert genre_biases["occupation: retired"]["Drama"] == pytest.approx(0, abs=0.2)
 
 
+def test_a_group_that_rated_only_rare_genres_gets_no_chart(town_site):
+    stats = results.current(town_site).stats
+    genres = [f"Genre {number}" for number in range(data_charts.MOST_GENRES + 1)]
+    biases = {"gender: female": {genres[-1]: 0.5}, "age: under 18": {genres[0]: 0.5}}
+    stats = replace(stats, by_genre=dict.fromkeys(genres), genre_biases=biases)
+    assert [chart.title for chart in data_charts.of_people(stats)] == ["Genres by age"]
+
+
+def test_a_large_data_set_is_counted_in_full_but_only_a_sample_is_read(town_site, monkeypatch):
+    whole, read, asked = results.current(town_site), data_sets.read_ratings, []
+    monkeypatch.setattr(jobs, "SAMPLED_RATINGS", whole.stats.audience.sum() / 2)
+    monkeypatch.setattr(data_sets, "read_ratings", lambda *to: asked.extend(to[2]) or read(*to))
+    sampled = explore(town_site, quietly)
+    assert len(asked) == sampled.rules.people == pytest.approx(whole.person_count / 2, abs=1)
+    assert sampled.stats.star_counts == whole.stats.star_counts
+    assert np.array_equal(sampled.stats.means, whole.stats.means)
+    assert sampled.stats.genre_biases["gender: female"]["Horror"] == pytest.approx(1.5, abs=0.3)
+
+
 def test_facts_that_repeat_each_other_are_inflated():
     random = np.random.default_rng(0)
     years, budgets = random.integers(1950, 2000, 60), np.exp(random.normal(16, 1, 60))
@@ -110,11 +140,11 @@ def test_facts_that_repeat_each_other_are_inflated():
         Description("", year, budget=int(budget), revenue=int(budget * random.uniform(2, 2.5)))
         for year, budget in zip(years.tolist(), budgets, strict=True)
     ]
-    data = training_data([dict(enumerate((years - 1940) / 12))] * 5, films)
+    rated = rated_films(films, [dict(enumerate((years - 1940) / 12))] * 5)
     facts = FactTable.of(films)
-    study = study_facts(facts, summarise(data, facts))
+    study = study_facts(facts, summarise(rated, facts))
     assert study.names == ["year", "budget", "revenue"]
-    assert study.with_stars[0] == pytest.approx(1, abs=1e-3)
+    assert study.with_stars[0] == pytest.approx(1, abs=0.02)  # stars are counted in halves
     assert study.inflations[0] < 1.2 < 50 < study.inflations[1]
 
 
@@ -149,15 +179,17 @@ def test_every_clustering_is_scored_and_k_means_finds_the_genres(town_site):
 
 
 def test_a_catalogue_of_a_few_kinds_is_clustered_without_k_prototypes():
-    facts = FactTable.of([Description("", genres=(genre,)) for genre in "ABCD" * 50])
-    study = study_clusters(facts, ratings_of([dict.fromkeys(range(200), 4)], 200), quietly)
+    films = [Description("", genres=(genre,)) for genre in "ABCD" * 50]
+    rated = rated_films(films, [dict.fromkeys(range(200), 4)])
+    study = study_clusters(FactTable.of(films), rated, quietly)
     assert list(study.left_out) == ["k-prototypes"]
     assert (study.clusterings[0].clusters, study.clusterings[0].balance) == (4, pytest.approx(1))
 
 
 def test_without_genres_a_shelf_holds_what_the_same_people_like():
-    films, ratings = untitled(20), ratings_of(two_camps(), 20)
-    shelves = fit_shelves(FactTable.of(films), ratings)
+    films = untitled(20)
+    rated = rated_films(films, two_camps())
+    shelves = fit_shelves(FactTable.of(films), rated)
     assert np.array_equal(shelves.shelf_of == shelves.shelf_of[0], np.arange(20) < 10)
-    names = name_shelves(shelves, films, ratings.audience(), "books")
+    names = name_shelves(shelves, films, rated.audience(), "books")
     assert sorted(names) == ["Books like Film0x", "Books like Film10x"]

@@ -34,7 +34,7 @@ class FactTable:
             "budget": _logarithms([film.budget for film in films]),
             "revenue": _logarithms([film.revenue for film in films]),
         }
-        numbers = {name: column for name, column in columns.items() if _is_telling(column)}
+        numbers = {name: column for name, column in columns.items() if _is_informative(column)}
         return cls(
             genres,
             np.array([[name in film.genres for name in genres] for film in films], np.float32),
@@ -78,6 +78,6 @@ def _logarithms(values: list[int | None]) -> Floats:
     return logarithms
 
 
-def _is_telling(column: Floats) -> bool:
+def _is_informative(column: Floats) -> bool:
     known = column[~np.isnan(column)]
     return len(known) >= LEAST_KNOWN_SHARE * len(column) and len(np.unique(known)) > 1

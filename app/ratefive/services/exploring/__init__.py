@@ -1,1 +1,1 @@
-"""Wandering through the catalogue. Jobs make the explored and the studies; pages only read them."""
+"""The Explore pages and the studies. Jobs work them out; pages only read the results."""

@@ -26,7 +26,7 @@ class Dot:
     genres: tuple[str, ...]
     x: float
     y: float
-    popularity: int = 0  # its place among the landmarks, the best known first
+    rank: int = 0  # among the landmarks, the best known first
 
 
 @dataclass(frozen=True)
@@ -47,8 +47,8 @@ def view(
         return None
     film_ids, places = explored.ids_of(film_map.landmarks), film_map.places[film_map.landmarks]
     landmarks = [
-        Dot(film_id, label.title, label.genres, x, y, popularity)
-        for popularity, (film_id, label, (x, y)) in enumerate(
+        Dot(film_id, label.title, label.genres, x, y, rank)
+        for rank, (film_id, label, (x, y)) in enumerate(
             zip(film_ids, explored.landmarks, places.tolist(), strict=True)
         )
     ]

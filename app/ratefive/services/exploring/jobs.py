@@ -1,5 +1,6 @@
 """The explore and cluster jobs. Visitors' ratings reach only the map, through the snapshot."""
 
+import math
 from datetime import UTC, datetime
 from functools import partial
 
@@ -7,6 +8,8 @@ import numpy as np
 
 from ratefive.domain.errors import BadInputError, NotReadyError
 from ratefive.domain.wording import plural, with_year
+from ratefive.services.catalogue.films import active_data_set
+from ratefive.services.datasets.scale import Scale
 from ratefive.services.exploring.results import (
     CLUSTER_REPORTS,
     EXPLORATIONS,
@@ -19,17 +22,20 @@ from ratefive.services.exploring.upkeep import snapshot_to_explore
 from ratefive.services.jobs.progress import Report, part, without_library_threads
 from ratefive.services.site import Site
 from ratefive.services.training.snapshots import model_in_service
-from ratefive.services.training.training_data import gather
+from ratefive.services.training.training_data import describe
+from ratefive.store import data_sets, films
 from ratefive.store.data_sets import DataSet
-from ratefive_models.data import Rows, TrainingData, telling
+from ratefive_models.data import Ratings, Rows, telling
 from ratefive_models.errors import UnfitDataError
 from ratefive_models.lab.exploring import pairs
 from ratefive_models.lab.exploring.cluster_study import study_clusters
 from ratefive_models.lab.exploring.fact_study import study_facts
 from ratefive_models.lab.exploring.film_map import fit_map
 from ratefive_models.lab.exploring.shelves import fit_shelves
-from ratefive_models.lab.exploring.statistics import summarise
+from ratefive_models.lab.exploring.statistics import RatedFilms, summarise
 from ratefive_models.lab.facts import FactTable
+
+SAMPLED_RATINGS = 2_000_000  # about; more finds pairs for rarer films, and takes longer
 
 
 @without_library_threads()
@@ -37,26 +43,28 @@ def explore(site: Site, report: Report) -> Exploration:
     if (snapshot := snapshot_to_explore(site)) is None:
         raise NotReadyError("No snapshot of this data set is in service; run `ratefive train`.")
     model = model_in_service(site)
-    data_set, data, film_ids = _rated_films(site, part(report, 0, 0.25))
-    facts = FactTable.of(data.films)
+    report("Reading ratings", 0)
+    data_set, film_ids, rated = _read(site)
+    facts = FactTable.of(rated.descriptions)
 
-    report("Counting", 0.25)
-    stats = summarise(data, facts)
-    report("Filling the shelves", 0.3)
-    shelves = fit_shelves(facts, data.ratings)
-    shelf_names = name_shelves(shelves, data.films, stats.audience, plural(data_set.item_noun))
+    report("Counting", 0.1)
+    stats = summarise(rated, facts)
+    report("Filling the shelves", 0.15)
+    shelves = fit_shelves(facts, rated)
+    shelf_names = name_shelves(
+        shelves, rated.descriptions, stats.audience, plural(data_set.item_noun)
+    )
 
-    panel = pairs.panel_of(data.ratings, data.person_keys)
     rules = pairs.fit_rules(
-        panel, partial(part(report, 0.35, 0.4), "Finding what is loved together")
+        rated.sample, partial(part(report, 0.2, 0.3), "Finding what is loved together")
     )
     rated_alike = pairs.fit_rated_alike(
-        panel, partial(part(report, 0.4, 0.6), "Finding what is rated alike")
+        rated.sample, partial(part(report, 0.3, 0.6), "Finding what is rated alike")
     )
     report("Drawing the map", 0.6)
     vectors = model.recommender.features.stars.model.vectors[model.rows_of(film_ids.tolist())]
     film_map = fit_map(vectors[:, :-1], stats.audience, facts)  # the last column is all ones
-    landmarks = [data.films[row] for row in film_map.landmarks] if film_map else []
+    landmarks = [rated.descriptions[row] for row in film_map.landmarks] if film_map else []
 
     report("Publishing", 0.99)
     explored = Exploration(
@@ -79,20 +87,45 @@ def explore(site: Site, report: Report) -> Exploration:
 
 @without_library_threads()
 def cluster(site: Site, report: Report) -> ClusterReport:
-    data_set, data, _ = _rated_films(site, part(report, 0, 0.2))
+    report("Reading ratings", 0)
+    data_set, _, rated = _read(site)
+    described = rated.descriptions
     try:
-        study = study_clusters(FactTable.of(data.films), data.ratings, part(report, 0.2, 1))
+        study = study_clusters(FactTable.of(described), rated, part(report, 0.2, 1))
     except UnfitDataError as error:
         raise BadInputError(f"{error} Load a larger data set.") from error
-    titles = [with_year(data.films[row].title, data.films[row].year) for row in study.films]
+    titles = [with_year(described[row].title, described[row].year) for row in study.films]
     result = ClusterReport(
-        datetime.now(UTC), data_set.name, data_set.fingerprint, len(data.films), titles, study
+        datetime.now(UTC), data_set.name, data_set.fingerprint, len(described), titles, study
     )
     CLUSTER_REPORTS.keep(site, result)
     return result
 
 
-def _rated_films(site: Site, report: Report) -> tuple[DataSet, TrainingData, Rows]:
-    gathered = gather(site, report, with_visitors=False)
-    rated = np.flatnonzero(gathered.data.ratings.audience()).astype(np.int32)
-    return gathered.data_set, gathered.data.of_films(rated), gathered.film_ids[rated]
+def _read(site: Site) -> tuple[DataSet, Rows, RatedFilms]:
+    """The data set, the ids of its rated films, and those films. The listings hold the counts."""
+    with site.database.reading() as connection:
+        data_set = active_data_set(connection)
+        listings = [
+            each for each in data_sets.all_listings(connection, data_set.id) if each.audience
+        ]
+        film_ids = np.array([each.movie_id for each in listings], np.int32)
+        described = films.by_id(connection, film_ids.tolist())
+        profiles = data_sets.person_profiles(connection, data_set.id)
+        count = math.ceil(data_set.person_count * SAMPLED_RATINGS / data_set.rating_count)
+        people = np.sort(np.random.default_rng(0).permutation(data_set.person_count)[:count])
+        rows = np.concatenate([*data_sets.read_ratings(connection, data_set.id, people.tolist())])
+    sample = Ratings.from_triples(
+        np.searchsorted(people, rows["person"]),
+        np.searchsorted(film_ids, rows["film_id"]),
+        Scale(data_set.lowest_rating, data_set.highest_rating).to_stars(rows["rating"]),
+        person_count=len(people),
+        film_count=len(film_ids),
+    )
+    rated = RatedFilms(
+        [describe(described[each.movie_id], {}) for each in listings],
+        np.array([each.star_counts for each in listings], np.int32),
+        sample,
+        [profiles[person].groups for person in people],
+    )
+    return data_set, film_ids, rated

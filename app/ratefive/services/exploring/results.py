@@ -1,4 +1,4 @@
-"""The explored: all that the Explore pages show, as the `explore` job left it."""
+"""What the `explore` and `cluster` jobs leave for pages to read."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -10,7 +10,6 @@ from ratefive.services.site import Site
 from ratefive.services.training.film_rows import FilmRows
 from ratefive.store import data_sets
 from ratefive_models.lab.exploring.results import (
-    Clustering,
     ClusterStudy,
     Curve,
     FactStudy,
@@ -21,8 +20,9 @@ from ratefive_models.lab.exploring.results import (
     Statistics,
     Totals,
 )
+from ratefive_models.topk import best
 
-__all__ = ["Clustering", "Curve", "FactStudy", "Statistics", "Totals"]
+__all__ = ["Curve", "FactStudy", "Statistics", "Totals"]
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Label:
 
 @dataclass(frozen=True)
 class Exploration(FilmRows):
-    """Its films are those that the data set's people have rated."""
+    """All that the Explore pages show, for the films that the data set's people have rated."""
 
     data_set_id: int
     snapshot: int
@@ -50,7 +50,8 @@ class Exploration(FilmRows):
     fact_study: FactStudy | None = None
 
     def best_ids(self, count: int) -> list[int]:
-        return self.ids_of(np.argsort(-self.stats.damped_means, kind="stable")[:count])
+        rows = np.arange(len(self.film_ids), dtype=np.int32)
+        return self.ids_of(best(self.stats.damped_means, rows, count))
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ class ClusterReport:
     study: ClusterStudy
 
     def place_of(self, method: str | None) -> int:
-        """Among the study's clusterings. The first stands in for one that it lacks."""
+        """The method's place among the clusterings, or 0 for an unknown method."""
         methods = [each.method for each in self.study.clusterings]
         return methods.index(method) if method in methods else 0
 
@@ -73,7 +74,7 @@ CLUSTER_REPORTS = Results("cluster", ClusterReport)
 
 
 def current(site: Site) -> Exploration | None:
-    """One that an earlier snapshot gave still serves, unless it is of another data set."""
+    """The last results, even from an earlier snapshot, unless they are of another data set."""
     if (explored := EXPLORATIONS.latest(site)) is None:
         return None
     with site.database.reading() as connection:

@@ -19,7 +19,7 @@ from ratefive_models.data import Floats, Mask
 from ratefive_models.topk import best, films_left
 
 # How much of a shelf's usual appeal is discounted. At 0 the famous shelves lead for everyone, and
-# at 1 a tiny shelf leads on a whim.
+# at 1 a tiny shelf can lead by chance.
 POPULARITY_DISCOUNT = 0.6
 PAGE_SIZE = 60
 
@@ -38,7 +38,7 @@ class Shelf:
 def shelves(
     site: Site, explored: Exploration, answers: Answers, profile: Profile, count: int
 ) -> list[Shelf]:
-    """By the share of the visitor's likely loves that each holds, against anyone's share."""
+    """First those that hold more of this visitor's likely favourites than of a newcomer's."""
     appeal, allowed = _appeal(site, explored, answers, profile)
     own, usual = (
         np.bincount(explored.shelves.shelf_of, softmax(each.astype(np.float64)))
@@ -64,7 +64,7 @@ def shelf(
 def _appeal(
     site: Site, explored: Exploration, answers: Answers, profile: Profile
 ) -> tuple[Floats, Mask]:
-    """For the explored's films: how they appeal, and which are new to the visitor."""
+    """For the explored films: the visitor's scores, and which are new to them."""
     model = model_in_service(site)
     rows = model.rows_of(explored.film_ids.tolist())
     appeal = model.recommender.appeal(model.history(answers, profile))[rows]

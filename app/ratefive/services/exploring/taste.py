@@ -1,7 +1,7 @@
 """A visitor's ratings beside the crowd's for the same films."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from statistics import fmean
 
@@ -10,12 +10,12 @@ from ratefive.domain.films import Film
 from ratefive.services.catalogue.films import films_in_order
 from ratefive.services.exploring.results import Exploration
 from ratefive.services.site import Site
-from ratefive_models.data import telling
+from ratefive_models.data import LOVED_STARS, telling
 
 MOST_RATINGS = 3_000  # the latest; more change no figure, and slow the page
-# Imaginary average films of each each, so that one film doesn't make a favourite.
+# Imaginary average films in each category, so that one film can't make it the favourite.
 PRIOR_FILMS = 2
-FEWEST_IN_A_CROWD = 5  # to disagree with
+FEWEST_IN_A_CROWD = 5  # ratings of a film, before a disagreement with them is shown
 LEAST_DISAGREEMENT = 0.75  # stars
 
 
@@ -60,12 +60,12 @@ class TasteReport:
 
     def disagreements(self, direction: int, count: int) -> list[Opinion]:
         """Where they gave most stars above the crowd (1), or below it (-1)."""
-        plain = (
+        clear = (
             each
             for each in self.opinions
             if each.crowd_size >= FEWEST_IN_A_CROWD and direction * each.gap >= LEAST_DISAGREEMENT
         )
-        return sorted(plain, key=lambda each: -direction * each.gap)[:count]
+        return sorted(clear, key=lambda each: -direction * each.gap)[:count]
 
     def _favoured(self, names_of: Callable[[Film], Iterable[str]]) -> list[Category]:
         """The favourite first."""
@@ -81,6 +81,11 @@ class TasteReport:
         return sorted(
             categories, key=lambda k: (usual - k.stars) * k.count / (k.count + PRIOR_FILMS)
         )
+
+
+def loved_share(star_counts: Mapping[float, int]) -> float:
+    loved = sum(count for stars, count in star_counts.items() if stars >= LOVED_STARS)
+    return loved / sum(star_counts.values())
 
 
 def taste(site: Site, explored: Exploration, answers: Answers) -> TasteReport | None:

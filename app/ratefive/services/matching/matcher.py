@@ -22,10 +22,10 @@ MOST_CANDIDATES = 5
 # Sites date a film by its festival or by its release, so they often differ by one. Up to this
 # many years it is worth asking; beyond, the namesake is a remake or a stranger.
 MOST_YEARS_APART = 3
-# Of the data set's people, who rated it. Lower asks less often, and takes more new films for
-# obscure old ones of the same name.
+# A film is well known if this share of the data set's people rated it. Lower asks less often, but
+# mistakes more new films for obscure old ones of the same name.
 WELL_KNOWN_SHARE = 0.01
-# It dates every film that is out, so a row without a year is an announced film, often a remake.
+# Letterboxd dates every released film, so a row without a year is unreleased, often a remake.
 DATES_EVERY_RELEASE = "Letterboxd"
 
 

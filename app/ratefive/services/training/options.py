@@ -10,7 +10,9 @@ LOCAL_MASTER = "local[*]"  # Spark on all of this machine's cores
 
 
 OPTIONS = (  # named as the fields of SvdppSettings
-    Number("factors", "Factors", "How many sides of taste are learned.", kind=int, within=(1, 512)),
+    Number(
+        "factors", "Factors", "How many numbers describe each taste.", kind=int, within=(1, 512)
+    ),
     Number(
         "epochs", "Epochs", "How often training goes over the ratings.", kind=int, within=(1, 5000)
     ),

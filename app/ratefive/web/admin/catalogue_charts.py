@@ -28,7 +28,7 @@ def _with_stars(study: FactStudy) -> Chart:
     name, strongest = max(pairs, key=lambda pair: abs(pair[1]))
     return Chart(
         "Facts and stars",
-        f"The strongest tie to a title’s mean stars is {name}’s, at {strongest:+.2f}.",
+        f"Of these facts, {name} correlates most with a title’s mean stars, at {strongest:+.2f}.",
         [bars((name for name, _ in pairs), (value for _, value in pairs))],
         in_rows(len(pairs), xaxis=axis("Correlation")),
     )
@@ -49,11 +49,13 @@ def _inflations(study: FactStudy) -> Chart:
     pairs = sorted(zip(study.names, study.inflations, strict=True), key=lambda pair: -pair[1])
     name, highest = pairs[0]
     verdict = (
-        "the others nearly explain it" if highest >= HIGH_INFLATION else "none repeats the rest"
+        "the others nearly explain it"
+        if highest >= HIGH_INFLATION
+        else "no fact repeats the others"
     )
     return Chart(
         "Variance inflation",
-        f"The highest is {name}’s, at {highest:.1f}: {verdict}.",
+        f"The highest is for {name}, at {highest:.1f}: {verdict}.",
         [bars((name for name, _ in pairs), (value for _, value in pairs))],
         in_rows(len(pairs), xaxis=axis("Inflation factor")),
     )
@@ -70,7 +72,7 @@ def _silhouettes(report: ClusterReport) -> Chart:
     names = [each.method for each in ranking]
     return Chart(
         "Silhouette and balance",
-        f"Of those that place every title, {best.method} parts them most cleanly "
+        f"Of those that place every title, {best.method} separates them most cleanly "
         f"({best.silhouette or 0:.2f}), with a balance of {best.balance:.2f}.",
         [
             bars(names, (each.silhouette or 0 for each in ranking), name="Silhouette"),
@@ -106,7 +108,7 @@ def _plane(report: ClusterReport, shown: int) -> Chart:
 def _elbow(method: str, curve: Curve) -> Chart:
     across, up = ELBOWS[method]
     x, y = curve.x[curve.elbow], curve.y[curve.elbow]
-    where = f"a reach of {y:.2f}, which it uses" if method == "dbscan" else f"{x:g} clusters"
+    where = f"a radius of {y:.2f}, which DBSCAN uses" if method == "dbscan" else f"{x:g} clusters"
     return Chart(
         f"The elbow of {method}",
         f"The curve bends most at {where}.",

@@ -30,7 +30,7 @@ def _colours(methods: Sequence[MethodResult]) -> list[str]:
 
 def _errors(ranking: Sequence[MethodResult]) -> Chart:
     best, *others = ranking
-    takeaway = f"{best.name} is nearest, typically {best.scores.rmse:.3f} stars off"
+    takeaway = f"{best.name} predicts best, typically {best.scores.rmse:.3f} stars off"
     takeaway += f"; next is {others[0].name}, at {others[0].scores.rmse:.3f}." if others else "."
     spread = {
         "array": [max(each.rmse_by_fold) - each.scores.rmse for each in ranking],
@@ -49,9 +49,9 @@ def _top_tens(methods: Sequence[MethodResult]) -> Chart | None:
         return None
     ranking = sorted(methods, key=lambda each: -hits[each.name])
     best, *others = names = [each.name for each in ranking]
-    takeaway = f"{hits[best]:.1%} of {best}’s picks are held-out likes"
+    takeaway = f"{best} leads: {hits[best]:.1%} of its picks are titles that the person liked"
     takeaway += f"; next is {others[0]}, with {hits[others[0]]:.1%}." if others else "."
-    takeaway += " The list of mean is simply the most liked."
+    takeaway += " The method “mean” gives everyone the most-liked titles, as a baseline."
     return Chart(
         "The top ten",
         takeaway,
@@ -78,8 +78,8 @@ def _breadth(methods: Sequence[MethodResult]) -> Chart | None:
     }
     return Chart(
         "Popular or varied",
-        f"{safest.name} picks the best-known titles; {widest.name} the most different ones, "
-        f"{widest.scores.variety:,.0f}.",
+        f"{safest.name} picks the best-known titles, and {widest.name} the widest range: "
+        f"{widest.scores.variety:,.0f} different ones.",
         [trace],
         {"xaxis": axis("Popularity", tickformat=".0%"), "yaxis": axis("Variety")},
     )
@@ -151,7 +151,8 @@ def _violins(method: MethodResult) -> Chart:
     }
     return Chart(
         f"Predicted against actual stars, by {method.name}",
-        f"Its usual guess is {lowest:.1f} for ratings of {low:g}, and {highest:.1f} for {high:g}.",
+        f"It typically predicts {lowest:.1f} where people gave {low:g} stars, "
+        f"and {highest:.1f} where they gave {high:g}.",
         [trace],
         {"xaxis": axis("Actual stars", dtick=1), "yaxis": axis("Predicted")},
     )

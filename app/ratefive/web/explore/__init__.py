@@ -1,4 +1,4 @@
-"""The Explore pages. They read the explored, and add only what is the visitor's own."""
+"""The Explore pages: the `explore` job's results, and what is the visitor's own."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -29,13 +29,13 @@ def _once_explored(view: Callable[..., str]) -> Callable[..., ResponseReturnValu
     def with_results(**arguments: Any) -> ResponseReturnValue:
         if explored := results.current(site()):
             return view(explored, **arguments)
-        job, is_near = upkeep.status(site()), upkeep.snapshot_to_explore(site())
-        return render_template("explore/waiting.html", job=job, is_near=is_near)
+        job, is_due = upkeep.status(site()), upkeep.snapshot_to_explore(site())
+        return render_template("explore/waiting.html", job=job, is_due=is_due)
 
     return with_results
 
 
-def _all_that_they_said() -> tuple[Answers, Profile]:
+def _answers_and_profile() -> tuple[Answers, Profile]:
     return entries.answers(site(), visitor()), profiles.for_picks(site(), visitor())
 
 
@@ -46,7 +46,7 @@ def map_page(explored: Exploration) -> str:
     wanted = forms.film_id(film_id) if film_id else None
     if text:
         wanted = film_map.find(site(), explored, text)
-    view = film_map.view(site(), explored, *_all_that_they_said(), wanted)
+    view = film_map.view(site(), explored, *_answers_and_profile(), wanted)
     chart = view and map_chart.chart(view, genre)
     return render_template("explore/map.html", view=view, chart=chart, text=text, genre=genre)
 
@@ -56,7 +56,7 @@ def map_page(explored: Exploration) -> str:
 def shelves_page(explored: Exploration) -> str:
     return render_template(
         "explore/shelves.html",
-        shelves=shelves.shelves(site(), explored, *_all_that_they_said(), FILMS_ON_SHOW),
+        shelves=shelves.shelves(site(), explored, *_answers_and_profile(), FILMS_ON_SHOW),
         is_personal=entries.count_for_picks(site(), visitor(), most=1),
     )
 
@@ -65,7 +65,7 @@ def shelves_page(explored: Exploration) -> str:
 @_once_explored
 def shelf_page(explored: Exploration, number: int) -> str:
     wanted = forms.whole_number(request.args.get("page", "1"), "page number")
-    shelf, page = shelves.shelf(site(), explored, *_all_that_they_said(), number, wanted)
+    shelf, page = shelves.shelf(site(), explored, *_answers_and_profile(), number, wanted)
     return render_template("explore/shelf.html", shelf=shelf, page=page)
 
 

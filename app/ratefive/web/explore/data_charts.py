@@ -39,9 +39,10 @@ def of_films(explored: Exploration, best: Sequence[Film]) -> list[Chart]:
 
 
 def of_people(stats: Statistics) -> list[Chart]:
-    known = [group for group, own in stats.genre_biases.items() if own]
+    genres = list(stats.by_genre)[:MOST_GENRES]
+    known = [group for group, own in stats.genre_biases.items() if own.keys() & genres]
     found = ((attribute, attribute.values_in(known)) for attribute in Attribute)
-    return [_genre_biases(stats, attribute, values) for attribute, values in found if values]
+    return [_genre_biases(stats, genres, each, values) for each, values in found if values]
 
 
 def _stars(stats: Statistics) -> Chart:
@@ -121,7 +122,7 @@ def _years(stats: Statistics) -> Chart:
 def _extremes(stars: dict[Key, float]) -> str:
     best, worst = max(stars, key=stars.__getitem__), min(stars, key=stars.__getitem__)
     if (most := f"{stars[best]:.1f}") == (fewest := f"{stars[worst]:.1f}"):
-        return f"There is nothing in it: all get about {most} stars."
+        return f"All get about {most} stars."
     return f"{best} gets the most stars ({most}), and {worst} the fewest ({fewest})."
 
 
@@ -143,14 +144,14 @@ def _best(explored: Exploration, films: Sequence[Film]) -> Chart:
         "hovertemplate": "%{text}<br>%{x} from %{customdata:,} ratings<extra></extra>",
     }
     plain = {"name": "Plain average", "marker": {"size": 9, "color": PLAIN, "symbol": "diamond"}}
-    steady = {"name": "Fair average", "marker": {"size": 12, "color": ACCENT}}
+    damped = {"name": "Fair average", "marker": {"size": 12, "color": ACCENT}}
     return Chart(
         f"The best {nouns()}",
         f"{films[0].title} leads. The fair average mixes in {stats.prior:,} ordinary ratings, "
-        "so a few fans can’t lift a title.",
+        "so that a few fans can’t lift a title to the top.",
         [
             dots(names, rounded(stats.means[rows], 2), **plain, **details),
-            dots(names, rounded(stats.damped_means[rows], 2), **steady, **details),
+            dots(names, rounded(stats.damped_means[rows], 2), **damped, **details),
         ],
         in_rows(len(films) + 1, xaxis=axis("Stars")),
     )
@@ -160,23 +161,24 @@ def _short(title: str) -> str:
     return title if len(title) <= LONGEST_NAME else f"{title[: LONGEST_NAME - 1].rstrip()}…"
 
 
-def _genre_biases(stats: Statistics, attribute: Attribute, values: list[str]) -> Chart:
+def _genre_biases(
+    stats: Statistics, genres: list[str], attribute: Attribute, values: list[str]
+) -> Chart:
     by_value = {value: stats.genre_biases[attribute.group(value)] for value in values}
-    genres = list(stats.by_genre)[:MOST_GENRES]
     cells = [[own.get(genre) for genre in genres] for own in by_value.values()]
-    lean, value, genre = max(
+    bias, value, genre = max(
         (
-            (lean, value, genre)
+            (bias, value, genre)
             for value, row in zip(values, cells, strict=True)
-            for genre, lean in zip(genres, row, strict=True)
-            if lean is not None
+            for genre, bias in zip(genres, row, strict=True)
+            if bias is not None
         ),
         key=lambda cell: abs(cell[0]),
     )
     return Chart(
         f"Genres by {attribute}",
         f"Colour shows stars above or below what you’d expect. “{value.capitalize()}” stands out "
-        f"most, giving {genre} {abs(lean):.2f} stars {'more' if lean > 0 else 'fewer'}.",
+        f"most, giving {genre} {abs(bias):.2f} stars {'more' if bias > 0 else 'fewer'}.",
         [heat_map(values, genres, cells)],
         in_rows(len(values) + 2, xaxis={"type": "category", "dtick": 1, "tickangle": -90}),
     )

@@ -40,7 +40,7 @@ def chart(view: MapView, genre: str) -> Chart:
 
 
 def _by_genre(dots: Sequence[Dot], genre: str) -> list[Trace]:
-    """Each film takes the colour of its rarest genre among those that have one."""
+    """The commonest genres get colours, and a film with several takes that of the rarest."""
     counts = Counter(each for dot in dots for each in dot.genres)
     coloured = [genre] if genre else [name for name, _ in counts.most_common(COLOURS)]
     groups: dict[str, list[Dot]] = {name: [] for name in coloured}
@@ -53,9 +53,9 @@ def _by_genre(dots: Sequence[Dot], genre: str) -> list[Trace]:
     return [*traces, _trace(OTHER, rest, marker | {"color": FAINT})]
 
 
-def _marks(name: str, dots: Sequence[Dot], turn: int, **marker: object) -> Trace:
+def _marks(name: str, dots: Sequence[Dot], rank: int, **marker: object) -> Trace:
     return _trace(name, dots, marker | {"line": {"width": 1.5, "color": PAPER}}) | {
-        "meta": [turn] * len(dots)
+        "meta": [rank] * len(dots)
     }
 
 
@@ -67,7 +67,7 @@ def _trace(name: str, dots: Sequence[Dot], marker: dict[str, Any]) -> Trace:
         "y": rounded((dot.y for dot in dots), 4),
         "text": labels(dot.title for dot in dots),
         "customdata": [dot.film_id for dot in dots],
-        "meta": [dot.popularity for dot in dots],  # the script names the lowest first
+        "meta": [dot.rank for dot in dots],  # the script labels the lowest ranks first
         "hovertemplate": "%{text}<extra></extra>",
         "marker": marker,
     }

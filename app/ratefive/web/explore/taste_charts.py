@@ -5,12 +5,11 @@ from collections.abc import Sequence
 
 from ratefive.domain.entries import HALF_STARS
 from ratefive.services.exploring.results import Statistics
-from ratefive.services.exploring.taste import Category, TasteReport
+from ratefive.services.exploring.taste import Category, TasteReport, loved_share
 from ratefive.web.charts import ACCENT, FAINT, PLAIN, Chart, axis, dots, in_rows, labels, rounded
 from ratefive.web.templating.nouns import noun, nouns, wording
 
 MOST_CATEGORIES = 10
-HIGH_STARS = 4
 SAME_STARS = 0.1  # a smaller gap is no gap
 IN_AGREEMENT = 0.5  # stars
 
@@ -27,7 +26,7 @@ def charts(taste: TasteReport, stats: Statistics) -> list[Chart]:
     return [_against_the_crowd(taste), _spread(taste, stats), *favourites]
 
 
-def verdict(taste: TasteReport) -> str:
+def _verdict(taste: TasteReport) -> str:
     if abs(gap := taste.user_bias) < SAME_STARS:
         return f"You give about as many stars as other people give the same {nouns()}."
     more = "more" if gap > 0 else "fewer"
@@ -55,7 +54,7 @@ def _against_the_crowd(taste: TasteReport) -> Chart:
     }
     return Chart(
         "You and the crowd",
-        f"{verdict(taste)} On {agreed:,} of {len(opinions):,} you are within half a star.",
+        f"{_verdict(taste)} On {agreed:,} of {len(opinions):,} you are within half a star.",
         [agreement, films],
         {"xaxis": axis("Other people’s stars"), "yaxis": axis("Your stars"), "showlegend": False},
     )
@@ -69,15 +68,10 @@ def _spread(taste: TasteReport, stats: Statistics) -> Chart:
         y = rounded(counts.get(stars, 0) / total for stars in HALF_STARS)
         return {"type": "bar", "name": name, "x": HALF_STARS, "y": y, "marker": {"color": colour}}
 
-    loved = (
-        sum(count for stars, count in each.items() if stars >= HIGH_STARS) / sum(each.values())
-        for each in (own, stats.star_counts)
-    )
     return Chart(
         "How you hand out stars",
-        "{:.0%} of your ratings are four stars or more, and {:.0%} of other people’s.".format(
-            *loved
-        ),
+        f"{loved_share(own):.0%} of your ratings are four stars or more, "
+        f"and {loved_share(stats.star_counts):.0%} of other people’s.",
         [shares("You", own, ACCENT), shares("Other people", stats.star_counts, PLAIN)],
         {"xaxis": axis("Stars", dtick=1), "yaxis": axis("Share of ratings", tickformat=".0%")},
     )
@@ -89,7 +83,7 @@ def _favourites(title: str, categories: Sequence[Category]) -> Chart:
     yours = {"name": "You", "marker": {"size": 12, "color": ACCENT}}
     return Chart(
         title,
-        f"{first.name} does best with you: you gave {first.stars:.1f} stars to {first.count:,} "
+        f"{first.name} is your favourite: you gave {first.stars:.1f} stars to {first.count:,} "
         f"{noun() if first.count == 1 else nouns()}, and others gave {first.crowd:.1f}.",
         [
             dots(names, rounded((each.crowd for each in categories), 2), **theirs),

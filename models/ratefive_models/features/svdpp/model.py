@@ -1,4 +1,4 @@
-"""The film side of SVD++ (Koren, 2008), and the fold-in that stands in for the person side.
+"""The film side of SVD++ (Koren, 2008), and the fold-in that replaces the person side.
 
     stars(person, film) = baselines[film] + vectors[film] · taste
     taste               = p + Σ implicit[j] / √n,  over the n films j that the person rated
@@ -29,8 +29,8 @@ class StarModel:
     baselines: Floats  # (films,) the stars from someone of whom we know nothing
     vectors: Floats  # (films, width) the learned factors, then columns that were given
     implicit: Floats  # (films, factors) what choosing to rate a film says, whatever the stars
-    penalties: Floats  # (width,) hold a taste back from a few ratings
-    penalties_per_rating: Floats  # (width,) and from many, as the vectors are estimates too
+    penalties: Floats  # (width,) the fold-in's ridge penalties
+    penalties_per_rating: Floats  # (width,) added for each rating, as the vectors are noisy too
 
     def fold_in(self, history: History, start: Floats | None = None) -> Taste:
         """`start` is the taste to assume where the ratings say nothing, in place of zero."""

@@ -36,11 +36,11 @@ Round = Callable[[Rows, Steps], float]
 def parallel_descent(
     parameters: Parameters, ratings: Ratings, *, mean: float, traits: Traits, threads: int
 ) -> Iterator[Round]:
-    def alone(own: Parameters, people: Rows, steps: Steps) -> float:
+    def descend_on(own: Parameters, people: Rows, steps: Steps) -> float:
         return descend(own, ratings, people, mean=mean, traits=traits, steps=steps)
 
     if threads == 1:
-        yield partial(alone, parameters)
+        yield partial(descend_on, parameters)
         return
 
     stacks = {name: _stacked(getattr(parameters, name), threads) for name in FILM_SIDE}
@@ -63,8 +63,8 @@ def parallel_descent(
     def together(people: Rows, steps: Steps) -> float:
         work = np.cumsum(lengths[people])
         total = int(lengths[people].sum())
-        shifts = np.split(people, np.searchsorted(work, total * np.arange(1, threads) / threads))
-        errors = list(pool.map(partial(alone, steps=steps), copies, shifts))
+        shares = np.split(people, np.searchsorted(work, total * np.arange(1, threads) / threads))
+        errors = list(pool.map(partial(descend_on, steps=steps), copies, shares))
         progress = visits.progress(steps, total / len(ratings.stars), threads)
         list(pool.map(partial(merge, progress=progress), range(threads)))
         return sum(errors)
@@ -88,7 +88,7 @@ class _Visits:
         return cls(films, implicit, np.bincount(traits.rows, held, trait_count).astype(np.float32))
 
     def progress(self, steps: Steps, share_of_epoch: float, threads: int) -> dict[str, Floats]:
-        """The log of how much nearer to its best value one thread brings each row."""
+        """For each row, −log of the share of its way to its best value that one thread leaves."""
 
         def pulled(step: Step, pull: float, visits: Floats, decays: Floats) -> Floats:
             whole = step.rate * pull * visits + (1 - step.keep) * decays
@@ -121,7 +121,11 @@ def _count_visits(starts: NDArray[np.int64], films: Rows, film_count: int) -> tu
 
 @compiled
 def _merge(merged: Floats, copies: Floats, progress: Floats, first: int, end: int) -> None:
-    """Taking turns, each thread would have found only what the ones before had left to do."""
+    """Adds a weighted sum of the copies' changes to each row, and hands the result to every copy.
+
+    If one thread takes a row half way to its best value, two in turn would take it 3/4 of the way,
+    and not all of it. So the sum of their changes gets the weight 3/4.
+    """
     threads, _, width = copies.shape
     change = np.empty(width, np.float32)
     for row in range(first, end):

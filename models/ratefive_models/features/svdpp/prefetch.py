@@ -1,4 +1,4 @@
-"""Keeps the kernel fed. It visits rows at random, and waits longer for them than it computes."""
+"""Cache alignment and prefetching: the kernel reads rows at random, so memory is its bottleneck."""
 
 from collections.abc import Callable
 from typing import Any, cast

@@ -62,7 +62,7 @@ def fit_stars(
         (
             learned.film_vectors + traits @ learned.trait_vectors,
             given_columns(ratings, films, traits, audience),
-            np.ones(len(films), np.float32),  # carries the person's bias: their generosity
+            np.ones(len(films), np.float32),  # carries the user bias
         )
     )
     tastes = vectors.shape[1] - 1

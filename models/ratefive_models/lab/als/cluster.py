@@ -63,7 +63,7 @@ def _start(master: str, folder: Path, output: TextIO) -> SparkSession:
     settings = SparkConf().setMaster(master).setAppName("Rate Five")
     settings.set("spark.ui.enabled", "false").set("spark.ui.showConsoleProgress", "false")
     settings.set("spark.sql.warehouse.dir", (folder / "warehouse").as_uri())
-    if master.startswith("local"):  # no other machine has any business with it
+    if master.startswith("local"):  # so that no other machine can connect
         settings.set("spark.driver.host", "127.0.0.1").set("spark.driver.bindAddress", "127.0.0.1")
     # Launched here only to redirect its output. PySpark keeps one Java for the whole process,
     # and Java ends with that process however it ends.

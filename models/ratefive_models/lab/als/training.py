@@ -1,4 +1,4 @@
-"""Fits the star model with Spark: biases here, and factors for what they leave on the cluster."""
+"""Fits the star model with Spark: biases here, and factors for the residuals on the cluster."""
 
 from collections.abc import Sequence
 
@@ -11,7 +11,7 @@ from ratefive_models.features.svdpp.traits import given_columns, trait_matrix
 from ratefive_models.lab.als.cluster import Cluster
 from ratefive_models.lab.als.factors import AlsSettings, fit_factors
 
-# ALS holds a film back less the fewer ratings it has, so with this many its vector counts half.
+# ALS overfits films with few ratings, so their vectors are shrunk: by half at this many ratings.
 TRUSTED_AUDIENCE = 10
 # The fold-in's ridge penalties. Higher trusts the crowd more, and the person's own ratings less.
 FACTOR_PENALTY, COLUMN_PENALTY, USER_BIAS_PENALTY = 3.0, 10.0, 2.5

@@ -1,4 +1,4 @@
-"""One seeded way to part the ratings, which every method shares."""
+"""One seeded way to split the ratings, which every method shares."""
 
 from dataclasses import dataclass, replace
 from typing import Self

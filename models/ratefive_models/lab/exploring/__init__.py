@@ -1,1 +1,1 @@
-"""Views of the catalogue to wander through."""
+"""The map, shelves, pairs and statistics of the Explore pages, and the admin's studies."""

@@ -16,46 +16,43 @@ from sklearn.decomposition import PCA
 from sklearn.metrics import silhouette_score
 from sklearn.neighbors import NearestNeighbors
 
-from ratefive_models.data import Floats, OnStage, Ratings
+from ratefive_models.data import Floats, OnStage
 from ratefive_models.errors import UnfitDataError
 from ratefive_models.lab.exploring.results import Clustering, ClusterStudy, Curve
 from ratefive_models.lab.exploring.shelves import NUMBER_WEIGHT, Features, shelf_count
+from ratefive_models.lab.exploring.statistics import RatedFilms
 from ratefive_models.lab.facts import FactTable
 
 # Hierarchies and silhouettes cost the square of this, and k-prototypes is slow.
 SAMPLE = 2_000
 LINKAGES = ("ward", "complete", "average", "single")
 COUNTS = (2, 4, 6, 8, 12, 16, 20, 26, 32)  # of clusters, for the elbows
-CORE_NEIGHBOURS = 10  # within reach, for DBSCAN to grow a cluster from a film
-# What one genre's mismatch costs k-prototypes, against squared distance. About its cost to k-means.
+CORE_NEIGHBOURS = 10  # within the radius, for DBSCAN to grow a cluster from a film
+# k-prototypes' cost for one differing genre, as a squared distance: about what it costs k-means.
 MISMATCH = 0.4
 NOISE = -1
 
 Labels = NDArray[np.integer]
 
 
-def study_clusters(facts: FactTable, ratings: Ratings, on_progress: OnStage) -> ClusterStudy:
-    """All are scored in the space in which the shelves are made."""
-    films = np.sort(np.random.default_rng(0).permutation(ratings.film_count)[:SAMPLE]).astype(
-        np.int32
-    )
-    everything = Features.of(facts, ratings)
-    features = Features(
-        everything.genres[films], everything.kinds[films], everything.numbers[films]
-    )
+def study_clusters(facts: FactTable, rated: RatedFilms, on_progress: OnStage) -> ClusterStudy:
+    """Every method is scored on the points that the shelves are clustered from."""
+    shuffled = np.random.default_rng(0).permutation(len(rated.descriptions))
+    films = np.sort(shuffled[:SAMPLE]).astype(np.int32)
+    every = Features.of(facts, rated)
+    features = Features(every.genres[films], every.directions[films], every.numbers[films])
     points = features.points()
     if (count := shelf_count(points)) < 2:
         raise UnfitDataError(
             "Too few titles differ in genres, runtime or audience to cluster them."
         )
-    counts = [
-        each for each in COUNTS if each <= min(len(np.unique(points, axis=0)), len(films) // 2)
-    ]
-    reaches = _reaches(points)
+    most = min(len(np.unique(points, axis=0)), len(films) // 2)
+    counts = [each for each in COUNTS if each <= most]
+    radii = _radii(points)
     methods: dict[str, Callable[[], Labels]] = {
         "k-means": lambda: _k_means(points, count).labels_,
         **{each: partial(_hierarchy, points, each, count) for each in LINKAGES},
-        "dbscan": partial(_dbscan, points, reaches),
+        "dbscan": partial(_dbscan, points, radii),
         "k-prototypes": lambda: _k_prototypes(features, count).labels_,
     }
     clusterings, labels, left_out = [], [], {}
@@ -73,7 +70,7 @@ def study_clusters(facts: FactTable, ratings: Ratings, on_progress: OnStage) -> 
     elbows = {
         "k-means": _curve(counts, [_k_means(points, each).inertia_ for each in counts]),
         "ward": _curve(counts, [heights[each - 1] for each in counts]),
-        "dbscan": reaches,
+        "dbscan": radii,
     }
     if "k-prototypes" not in left_out:
         elbows["k-prototypes"] = _prototypes_curve(features, counts, on_progress)
@@ -97,16 +94,16 @@ def _hierarchy(points: Floats, method: Any, count: int) -> Labels:
     return fcluster(linkage(points, method), count, "maxclust") - 1
 
 
-def _reaches(points: Floats) -> Curve:
-    """How far each film must reach for its core neighbours, by its percentile."""
+def _radii(points: Floats) -> Curve:
+    """Percentiles of the distance from a film to the furthest of its core neighbours."""
     distances, _ = NearestNeighbors(n_neighbors=CORE_NEIGHBOURS).fit(points).kneighbors(points)
     percentiles = list(range(0, 101, 2))
     return _curve(percentiles, np.percentile(distances[:, -1], percentiles).tolist())
 
 
-def _dbscan(points: Floats, reaches: Curve) -> Labels:
-    reach = max(reaches.y[reaches.elbow], 1e-6)
-    labels: Labels = DBSCAN(reach, min_samples=CORE_NEIGHBOURS).fit_predict(points)
+def _dbscan(points: Floats, radii: Curve) -> Labels:
+    radius = max(radii.y[radii.elbow], 1e-6)
+    labels: Labels = DBSCAN(radius, min_samples=CORE_NEIGHBOURS).fit_predict(points)
     return labels
 
 
@@ -150,6 +147,6 @@ def _scored(method: str, points: Floats, labels: Labels, seconds: float) -> Clus
 
 
 def _curve(x: list[int], y: list[float]) -> Curve:
-    """Its elbow lies furthest below the line between its ends."""
+    """The elbow is the point furthest below the line between the two ends."""
     below = np.interp(x, (x[0], x[-1]), (y[0], y[-1])) - y if x else np.zeros(1)
     return Curve([float(each) for each in x], [float(each) for each in y], int(np.argmax(below)))

@@ -9,7 +9,7 @@ from ratefive_models.lab.facts import FactTable
 FEWEST_RATINGS = 5  # a mean of fewer is mostly noise
 FEWEST_FILMS = 10
 GENRES = 8  # the commonest
-# Keeps the inflation of a fact that others wholly explain at about its inverse, not at infinity.
+# Caps the inflation at about 1 / RIDGE, where other facts wholly explain a fact.
 RIDGE = 1e-4
 
 

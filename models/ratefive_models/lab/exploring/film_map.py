@@ -14,7 +14,7 @@ from ratefive_models.topk import best
 # More shows more of the catalogue, takes longer, and is sluggish on a phone.
 LANDMARKS = 2_000
 PERPLEXITY, STEPS = 30, 500
-# Any other film stands at the median of its nearest landmarks: a mean would strand it between two.
+# Any other film goes to the median of its nearest landmarks. A mean could fall between two groups.
 ANCHORS, NEIGHBOURS = 3, 10
 FEWEST_FILMS = 4
 FEWEST_OF_A_GENRE = 5

@@ -1,4 +1,4 @@
-"""What exploring leaves behind. Pages read these, so they import nothing heavy.
+"""The results of exploring. Pages read these, so they import nothing heavy.
 
 Films are numbered among those that the data set's people have rated.
 """
@@ -14,7 +14,7 @@ from ratefive_models.data import Floats, Rows
 @dataclass(frozen=True)
 class FilmMap:
     places: Floats  # (films, 2) from -1 to 1
-    landmarks: Rows  # (landmarks,) the films that were laid out. The rest stand beside their like
+    landmarks: Rows  # (landmarks,) laid out by t-SNE; other films are put near similar ones
     purity: dict[str, float]  # by genre: the share of its films' neighbours that have it too
 
 
@@ -78,8 +78,7 @@ class Statistics:
     star_counts: dict[float, int]
     by_genre: dict[str, Totals]
     by_year: dict[int, Totals]
-    # For each group of people and each genre: their stars, less everybody's for the same films,
-    # less their own generosity.
+    # By group of people and by genre: their mean residual from the item means, less their user bias
     genre_biases: dict[str, dict[str, float]]
 
 

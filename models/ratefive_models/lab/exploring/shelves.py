@@ -7,9 +7,10 @@ import numpy as np
 from sklearn.cluster import KMeans
 from sklearn.preprocessing import normalize
 
-from ratefive_models.data import Floats, Mask, Ratings
+from ratefive_models.data import Floats, Mask
 from ratefive_models.embeddings import viewer_vectors
 from ratefive_models.lab.exploring.results import ShelfProfile, Shelves
+from ratefive_models.lab.exploring.statistics import RatedFilms
 from ratefive_models.lab.facts import FactTable, standardised
 
 # More shelves have sharper names, and are harder to take in.
@@ -23,22 +24,24 @@ FURTHEST = 2.5  # standard deviations, so that a ten-hour film gets no shelf to 
 @dataclass(frozen=True)
 class Features:
     genres: Floats  # (films, genres) ones and zeros
-    kinds: Floats  # (films, any) of unit length: the genres or, where none are known, who likes it
+    directions: Floats  # (films, any) of unit length: from genres, or else from who likes the film
     numbers: Floats  # (films, 2) popularity and length, standardised
 
     @classmethod
-    def of(cls, facts: FactTable, ratings: Ratings) -> Self:
-        kinds = facts.genres if facts.genre_names else viewer_vectors(ratings, VIEWER_WIDTH)
-        popularity = standardised(np.log(ratings.audience(), dtype=np.float32))
+    def of(cls, facts: FactTable, rated: RatedFilms) -> Self:
+        directions = (
+            facts.genres if facts.genre_names else viewer_vectors(rated.sample, VIEWER_WIDTH)
+        )
+        popularity = standardised(np.log(rated.audience(), dtype=np.float32))
         length = facts.standard_number("runtime")
         return cls(
             facts.genres,
-            normalize(kinds),
+            normalize(directions),
             np.column_stack((popularity, length)).clip(-FURTHEST, FURTHEST),
         )
 
     def points(self) -> Floats:
-        return np.column_stack((self.kinds, NUMBER_WEIGHT * self.numbers))
+        return np.column_stack((self.directions, NUMBER_WEIGHT * self.numbers))
 
 
 def shelf_count(points: Floats) -> int:
@@ -46,11 +49,11 @@ def shelf_count(points: Floats) -> int:
     return max(min(SHELVES, len(points) // FEWEST_ON_A_SHELF, different), 1)
 
 
-def fit_shelves(facts: FactTable, ratings: Ratings) -> Shelves:
-    features = Features.of(facts, ratings)
+def fit_shelves(facts: FactTable, rated: RatedFilms) -> Shelves:
+    features = Features.of(facts, rated)
     points = features.points()
     # Unweighted, most shelves would go to films that hardly anyone has seen.
-    weights = np.sqrt(ratings.audience())
+    weights = np.sqrt(rated.audience())
     model = KMeans(shelf_count(points), n_init=5, random_state=0).fit(points, sample_weight=weights)
     found, shelf_of = np.unique(model.labels_, return_inverse=True)
     usual = np.average(features.numbers, axis=0, weights=weights)

@@ -16,7 +16,7 @@ def mean(data: TrainingData) -> Fitted:
     return Fitted(
         lambda _person, films: np.full(len(films), stars, np.float32),
         choose=lambda _person, count, allowed: best(likes, films_left(allowed), count),
-        note="All tie, so its top ten is the most liked: the list to beat.",
+        note="It predicts the same stars for every title, so its top ten are the most liked.",
     )
 
 

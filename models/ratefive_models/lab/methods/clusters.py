@@ -1,4 +1,4 @@
-"""Methods that put a person in a crowd, and guess what that crowd gives."""
+"""Methods that put a person in a group, and predict what that group gives."""
 
 import numpy as np
 from sklearn.cluster import KMeans
@@ -13,12 +13,12 @@ from ratefive_models.lab.methods.interface import Fitted
 
 # People are clustered by this many leading components, as their own rows hardly overlap.
 CLUSTERS, COMPONENTS = 8, 10
-# Imaginary members of each crowd who found every film as expected. A person is in several groups.
+# Damping, in ratings. It is higher for demographic groups, as a person is in several at once.
 CLUSTER_PRIOR, GROUP_PRIOR = 15, 60
 
 
 def k_means(data: TrainingData) -> Fitted:
-    """stars = the biases + how far the person's cluster departs from them for the film"""
+    """stars = the biases + the mean residual of the person's cluster for the film"""
     biases = fit_biases(data.ratings)
     residuals = biases.residuals(data.ratings)
     people, strengths, _ = randomized_svd(residuals.matrix(), COMPONENTS, random_state=0)
@@ -33,7 +33,7 @@ def k_means(data: TrainingData) -> Fitted:
 
 
 def demographic(data: TrainingData) -> Fitted:
-    """stars = the film's mean + the mean departure from it of each group that the person is in"""
+    """stars = the film's mean + the mean residual of each group that the person is in"""
     ratings = data.ratings
     names, members = membership(data.groups)
     if not names:
@@ -48,7 +48,7 @@ def demographic(data: TrainingData) -> Fitted:
 
 
 def _mean_residuals(members: Floats, residuals: Ratings, prior: float) -> Floats:
-    """From ones of (crowds, people), each crowd's shrunk mean surprise, shape (crowds, films)."""
+    """Damped means, shape (groups, films). `members` is ones and zeros, shape (groups, people)."""
     totals = members @ residuals.matrix()
     counts = members @ residuals.ones()
     offsets: Floats = totals / (counts + prior)

@@ -12,8 +12,8 @@ from ratefive_models.lab.facts import FactTable
 from ratefive_models.lab.methods.interface import Fitted
 from ratefive_models.topk import best, films_left
 
-# Imaginary similarity to films that a person found average. More keeps one match from deciding.
-NEUTRAL_SIMILARITY = 1.0
+# Added to the sum of similarities, so that one similar film can't decide a prediction.
+DAMPING = 1.0
 
 
 def linear(data: TrainingData) -> Fitted:
@@ -43,7 +43,7 @@ def tfidf_profile(data: TrainingData) -> Fitted:
         rated, asked = terms[own.films].T, terms[films]
         total, weight = asked @ (rated @ own.stars), asked @ (rated @ np.ones_like(own.stars))
         expected = biases.stars(person, films)
-        return np.asarray(expected + total / (weight + NEUTRAL_SIMILARITY), np.float32)
+        return np.asarray(expected + total / (weight + DAMPING), np.float32)
 
     def choose(person: int, count: int, allowed: Mask) -> Rows:
         own = ratings.history(person)

@@ -1,5 +1,6 @@
 """Factorisation: stars = the person's bias + the film's bias + their vector · its vector."""
 
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -10,7 +11,7 @@ from sklearn.utils.extmath import randomized_svd
 
 from ratefive_models import surprise_compat
 from ratefive_models.biases import Biases, fit_biases
-from ratefive_models.data import Floats, Ratings, TrainingData
+from ratefive_models.data import TrainingData
 from ratefive_models.lab.methods.interface import Fitted
 from ratefive_models.lab.methods.trainsets import trainset_of
 
@@ -26,42 +27,33 @@ def mean_filled_svd(data: TrainingData, *, factors: int = 12) -> Fitted:
     return _factorised(biases, people * strengths, films.T)
 
 
-def funk_svd(
+def _by_descent(
+    algorithm: type[Any],
     data: TrainingData,
     *,
-    factors: int = 100,
+    factors: int,
+    learning_rate: float,
     epochs: int = 20,
-    learning_rate: float = 0.005,
     regularisation: float = 0.02,
 ) -> Fitted:
-    """Funk (2006): gradient descent on the known ratings alone. The defaults are Surprise's."""
-    model = surprise.SVD(
+    model = algorithm(
         n_factors=factors,
         n_epochs=epochs,
         lr_all=learning_rate,
         reg_all=regularisation,
         random_state=0,
     ).fit(trainset_of(data.ratings))
-    return _from_surprise(model, model.pu, data.ratings)
+    tastes = model.tastes if algorithm is surprise_compat.SVDpp else model.pu
+    # A row without ratings still holds the noise that it started as.
+    people = tastes * (data.ratings.lengths() > 0)[:, None]
+    films = model.qi * (data.ratings.audience() > 0)[:, None]
+    return _factorised(Biases(model.trainset.global_mean + model.bi, model.bu), people, films)
 
 
-def svdpp(
-    data: TrainingData,
-    *,
-    factors: int = 20,
-    epochs: int = 20,
-    learning_rate: float = 0.007,
-    regularisation: float = 0.02,
-) -> Fitted:
-    """Koren (2008): which films someone rated adds to their vector. The defaults are Surprise's."""
-    model = surprise_compat.SVDpp(
-        n_factors=factors,
-        n_epochs=epochs,
-        lr_all=learning_rate,
-        reg_all=regularisation,
-        random_state=0,
-    ).fit(trainset_of(data.ratings))
-    return _from_surprise(model, model.tastes, data.ratings)
+# The defaults are Surprise's. Funk (2006): gradient descent on the known ratings alone.
+funk_svd = partial(_by_descent, surprise.SVD, factors=100, learning_rate=0.005)
+# Koren (2008): which films someone rated adds to their vector.
+svdpp = partial(_by_descent, surprise_compat.SVDpp, factors=20, learning_rate=0.007)
 
 
 def als(data: TrainingData, *, factors: int = 20, epochs: int = 8, penalty: float = 15) -> Fitted:
@@ -77,21 +69,12 @@ def als(data: TrainingData, *, factors: int = 20, epochs: int = 8, penalty: floa
 
 
 def _ridge_for_each_row(residuals: csr_array, others: Any, penalty: float) -> Any:
-    ridge, solved = (
-        penalty * np.eye(others.shape[1]),
-        np.zeros((residuals.shape[0], others.shape[1])),
-    )
+    ridge = penalty * np.eye(others.shape[1])
+    solved = np.zeros((residuals.shape[0], others.shape[1]))
     for row, (start, end) in enumerate(pairwise(residuals.indptr)):
         rated = others[residuals.indices[start:end]]
         solved[row] = np.linalg.solve(rated.T @ rated + ridge, residuals.data[start:end] @ rated)
     return solved
-
-
-def _from_surprise(model: surprise.AlgoBase, tastes: Floats, ratings: Ratings) -> Fitted:
-    # A row without ratings still holds the noise that it started as.
-    people = tastes * (ratings.lengths() > 0)[:, None]
-    films = model.qi * (ratings.audience() > 0)[:, None]
-    return _factorised(Biases(model.trainset.global_mean + model.bi, model.bu), people, films)
 
 
 def _factorised(biases: Biases, people: Any, films: Any) -> Fitted:

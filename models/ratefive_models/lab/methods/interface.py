@@ -1,4 +1,4 @@
-"""What every method is: a function from the known data to a way of guessing."""
+"""What every method is: a function from the known data to a predictor."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,8 +12,8 @@ Guess = Callable[[int, Rows], Floats]
 @dataclass(frozen=True)
 class Fitted:
     stars: Guess
-    liking: Guess | None = None  # the chance of a like, if it has a better idea than its stars
-    # From a person, a count and the allowed films, if it has a better idea than the most stars.
+    liking: Guess | None = None  # the chance of a like, where the method predicts one
+    # Its own top list for a person, a count and the allowed films. Without it, stars decide.
     choose: Callable[[int, int, Mask], Rows] | None = None
     note: str = ""  # what a reader must know to judge its scores
 

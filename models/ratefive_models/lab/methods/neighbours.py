@@ -63,7 +63,7 @@ def item_knn(data: TrainingData, *, neighbours: int = NEIGHBOURS) -> Fitted:
 def knn_baseline(
     data: TrainingData, *, neighbours: int = NEIGHBOURS, shrinkage: int = 100
 ) -> Fitted:
-    """Koren (2010): films are alike by the shrunk correlation of what the biases leave."""
+    """Koren (2010): films are alike by the shrunk correlation of their residuals."""
     compared = _most_rated(data.ratings)
     similarity = _similarity(
         surprise.KNNBaseline,
@@ -79,7 +79,7 @@ def knn_baseline(
 def _similarity(algorithm: type[Any], trainset: surprise.Trainset, **options: object) -> Floats:
     try:
         fitted = algorithm(sim_options=options, verbose=False).fit(trainset)
-    except ZeroDivisionError:  # in Surprise's correlation, where the biases leave nothing
+    except ZeroDivisionError:  # in Surprise's correlation, when all residuals are zero
         raise UnfitDataError("The stars vary too little to be correlated.") from None
     similarity: Floats = fitted.sim.astype(np.float32).clip(0)
     return similarity
@@ -97,7 +97,7 @@ def _by_films(
     expected: Guess,
     neighbours: int,
 ) -> Fitted:
-    """`similarity` is between the `compared` films. The others get what is expected of them."""
+    """`similarity` is between the `compared` films. Other films get the `expected` stars."""
     of_compared = ratings.of_films(compared)
     place_of = np.full(ratings.film_count, -1)
     place_of[compared] = np.arange(len(compared))

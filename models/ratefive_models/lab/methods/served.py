@@ -22,16 +22,16 @@ def served(data: TrainingData, **settings: Any) -> Fitted:
         picks = recommender.picks(history(person), count, allowed)
         return np.array([pick.film for pick in picks], np.int32)
 
-    tuned = " Its kept settings were tuned on these same ratings, which flatters it a little."
+    tuned = " Its settings were tuned on these same ratings, so it scores a little too well."
     return Fitted(
         lambda person, films: recommender.predict(history(person), films),
         choose=choose,
-        note="Its fit is a whole retrain, with its own tests." + tuned * bool(settings),
+        note="Its time to fit is that of a whole retrain, tests included." + tuned * bool(settings),
     )
 
 
 def stars_alone(data: TrainingData, **settings: Any) -> Fitted:
-    """The one part that has settings, at a tenth of the cost."""
+    """Only SVD++, for tuning: no other part has settings, and this takes a tenth of the time."""
     model = fit_stars(data.ratings, data.films, SvdppSettings(**settings), lambda _done: None)
     return Fitted(
         lambda person, films: model.predict(model.fold_in(data.ratings.history(person)), films)

@@ -15,10 +15,9 @@ from ratefive_models.errors import UnfitDataError
 from ratefive_models.lab.facts import FactTable
 from ratefive_models.lab.methods.interface import Fitted
 
-# A row's averages come from the other parts, or a learner would find its own stars in them.
-PARTS = 5
-# Imaginary films of every genre that a person found average.
-GENRE_PRIOR = 5
+# A row's averages come from the other folds, or its own stars would leak into them.
+FOLDS = 5
+GENRE_PRIOR = 5  # damps a person's bias for a genre, in ratings
 # Each leaf holds this share of the ratings, or more. Less follows noise.
 LEAF_SHARE = 0.003
 LAYERS, EPOCHS, RATINGS_IN_A_BATCH = (32, 16), 12, 256
@@ -45,8 +44,8 @@ def mlp(data: TrainingData) -> Fitted:
 class _Columns:
     """All are near zero and of about unit size, which a neural network needs."""
 
-    of_people: Floats  # (people, 2) generosity, and how much they rate
-    of_films: Floats  # (films, 2 + facts) item_bias, popularity, and facts
+    of_people: Floats  # (people, 2) user bias, and how much they rate
+    of_films: Floats  # (films, 2 + facts) item bias, popularity, and facts
     genre_biases: Floats  # (people, genres) stars above what the biases expect
     genre_shares: Floats  # (films, genres)
 
@@ -81,15 +80,15 @@ def _fit(data: TrainingData, regressor: Any, classifier: Any) -> Fitted:
     is_liked = ratings.stars >= LIKED_STARS
     if is_liked.all() or not is_liked.any():
         raise UnfitDataError("It needs both likes and dislikes.")
-    part_of = np.random.default_rng(0).permutation(len(ratings.stars)) % PARTS
+    fold_of = np.random.default_rng(0).permutation(len(ratings.stars)) % FOLDS
     people, mean = ratings.people(), ratings.stars.mean()
     table = np.concatenate(
         [
             _Columns.of(ratings.only(~own), facts).rows(people[own], ratings.films[own])
-            for own in (part_of == part for part in range(PARTS))
+            for own in (fold_of == fold for fold in range(FOLDS))
         ]
     )
-    in_order = np.argsort(part_of, kind="stable")
+    in_order = np.argsort(fold_of, kind="stable")
     regressor.fit(table, ratings.stars[in_order] - mean)
     classifier.fit(table, is_liked[in_order])
     columns = _Columns.of(ratings, facts)
