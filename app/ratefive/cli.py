@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from ratefive.commands import backups, compare, data, enrich, explore, model, move, recommend, site
+from ratefive.commands import backups, compare, data, explore, model, recommend, site
 from ratefive.domain.errors import explain
 from ratefive.settings import help_by_variable
 
@@ -13,12 +13,12 @@ COMMANDS = [
     site.serve,
     site.prepare,
     site.passwd,
-    move.move,
+    backups.move,
     backups.backup,
     backups.restore,
     data.load,
-    enrich.enrich,
-    enrich.update,
+    data.enrich,
+    data.update,
     model.train,
     model.use,
     model.predict,

@@ -9,8 +9,8 @@ import pytest
 
 from ratefive.domain.errors import RateFiveError
 from ratefive.services.datasets.releases import RELEASES
-from ratefive.services.enriching.coverage import coverage
 from ratefive.services.enriching.from_wikimedia import update
+from ratefive.services.enriching.updates import coverage
 from ratefive.services.jobs import runner
 from ratefive.services.training import snapshots
 from tests.support import data_sets

@@ -6,7 +6,7 @@ from sqlalchemy import select
 
 from ratefive.domain.entries import Answer, Kind
 from ratefive.domain.errors import RateFiveError, StorageError
-from ratefive.services.backups import moving
+from ratefive.services.backups import restoring
 from ratefive.services.jobs.runner import CancelledError
 from ratefive.store import entries as stored_entries
 from ratefive.store import visitors
@@ -70,7 +70,7 @@ def test_no_id_is_given_twice_there_or_back(postgres, camps_site, empty_site, si
     with camps_site.database.writing() as connection:
         stored_entries.undo(connection, "guest", undone)
 
-    moving.move(camps_site, url, quietly)
+    restoring.move(camps_site, url, quietly)
     there = site_at(camps_site.settings.home, database_url=url)
     copy_database(there.database, empty_site.database, lambda _share: None)
 
@@ -84,7 +84,7 @@ def test_a_rating_is_either_moved_or_refused(postgres, camps_site, client, site_
     def rate_once(_stage, _share):
         given[:] = given or [rate(camps_site, 1)]
 
-    moving.move(camps_site, url, rate_once)
+    restoring.move(camps_site, url, rate_once)
 
     assert [
         row.id for row in contents(site_at(home, database_url=url).database)["entries"]
@@ -103,12 +103,12 @@ def test_a_move_that_fails_leaves_both_as_they_were(postgres, camps_site):
             raise CancelledError
 
     with pytest.raises(CancelledError):
-        moving.move(camps_site, url, cancel_at_the_end)
+        restoring.move(camps_site, url, cancel_at_the_end)
 
     with closing(Database(camps_site.settings.home, url)) as target:
         assert is_blank(target)
     assert rate(camps_site, 1)
-    assert moving.move(camps_site, url, quietly)
+    assert restoring.move(camps_site, url, quietly)
 
 
 def test_a_killed_move_is_whole_or_refused_and_can_be_done_again(postgres, camps_site, site_at):
@@ -131,7 +131,7 @@ def test_a_killed_move_is_whole_or_refused_and_can_be_done_again(postgres, camps
             with pytest.raises(StorageError, match="still holds everything"):
                 site_at(home, database_url=url)
             mark.unlink(missing_ok=True)
-            moving.move(site_at(home), url, quietly)
+            restoring.move(site_at(home), url, quietly)
         assert contents(site_at(home, database_url=url).database) == before
 
     assert outcomes == {(False, False), (True, False), (True, True)}
@@ -149,7 +149,7 @@ def test_a_database_that_holds_anything_is_refused(postgres, camps_site, site_at
     before = contents(other.database)
 
     with pytest.raises(RateFiveError, match="holds a site already"):
-        moving.move(camps_site, other.settings.database_url, quietly)
+        restoring.move(camps_site, other.settings.database_url, quietly)
 
     assert contents(other.database) == before
     assert rate(camps_site, 1)
@@ -161,4 +161,4 @@ def test_rows_that_go_missing_fail_the_move(postgres, camps_site):
         "CREATE RULE lose AS ON INSERT TO users WHERE NEW.id = 3 DO INSTEAD NOTHING", url
     )
     with pytest.raises(StorageError, match="users has 20 rows, its copy 19"):
-        moving.move(camps_site, url, quietly)
+        restoring.move(camps_site, url, quietly)

@@ -3,7 +3,7 @@ import pytest
 from ratefive.domain.errors import BadInputError
 from ratefive.services.catalogue import films
 from ratefive.services.datasets.loading import load
-from ratefive.services.datasets.table_options import parse_pair
+from ratefive.services.datasets.table_form import parse_pair
 from ratefive.services.ratings import entries
 from ratefive.store import data_sets
 from tests.support.data_sets import film_id, quietly

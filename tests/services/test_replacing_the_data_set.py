@@ -10,7 +10,7 @@ from ratefive.services.datasets.loading import load
 from ratefive.services.datasets.overview import overview
 from ratefive.services.datasets.releases import STARTER
 from ratefive.services.datasets.replacing import load_and_train
-from ratefive.services.datasets.table_options import parse_pair
+from ratefive.services.datasets.table_form import parse_pair
 from ratefive.services.exploring.upkeep import snapshot_to_explore
 from ratefive.services.jobs import runner
 from ratefive.services.training import kept_settings, snapshots

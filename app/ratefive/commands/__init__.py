@@ -2,3 +2,7 @@
 
 Each imports its service when it runs, so that none waits for another's libraries.
 """
+
+from ratefive.memory import collect_seldom
+
+collect_seldom()  # now, because importing the libraries would set off many collections

@@ -1,13 +1,15 @@
-"""Backing up, and restoring."""
+"""Backing up, restoring, and moving to another database."""
 
 from pathlib import Path
 
 import click
 
-from ratefive.commands.running import this_site
+from ratefive.commands.running import run_job, this_site
 from ratefive.domain.errors import BadInputError
 from ratefive.services.backups import backups, restoring
 from ratefive.services.jobs import runner
+from ratefive.services.jobs.progress import Report
+from ratefive.services.site import Site
 from ratefive.settings import Settings
 
 
@@ -39,3 +41,18 @@ def restore(file: Path) -> None:
     has_data_set = restoring.restore(settings, file)
     then = "" if has_data_set else ", which fetches the data set again and trains"
     click.echo(f"Restored to {settings.home}. Next, run `ratefive serve`{then}.", err=True)
+
+
+@click.command()
+@click.argument("url")
+def move(url: str) -> None:
+    """Move this SQLite site to the empty PostgreSQL database at URL.
+
+    Leave the password out of URL and set PGPASSWORD: other users can see a command's arguments.
+    """
+
+    def work(site: Site, report: Report) -> str:
+        rows = restoring.move(site, url, report)
+        return f"Moved {rows:,} rows. Set RATEFIVE_DATABASE_URL to that URL, and restart the site."
+
+    run_job("move", work, must_exist=True)

@@ -5,8 +5,7 @@ from dataclasses import asdict
 
 import click
 
-from ratefive.commands.options import with_options
-from ratefive.commands.running import run_job
+from ratefive.commands.running import run_job, with_options
 from ratefive.commands.terminal import figure, print_table
 from ratefive.domain.errors import BadInputError
 from ratefive.services.comparing.options import (

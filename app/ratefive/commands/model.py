@@ -4,8 +4,7 @@ from typing import IO
 
 import click
 
-from ratefive.commands.options import with_options
-from ratefive.commands.running import run_job, this_site
+from ratefive.commands.running import run_job, this_site, with_options
 from ratefive.services.jobs.options import parse_numbers
 from ratefive.services.jobs.progress import Report
 from ratefive.services.site import Site

@@ -1,30 +1,35 @@
-"""Opening the site, and running a command as its job."""
+"""Running a command: its options, its site, and its job."""
 
+import atexit
+import gc
 import os
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 import click
 
 from ratefive import logs
 from ratefive.commands.terminal import progress_display
-from ratefive.memory import collect_seldom
 from ratefive.services.datasets import uploads
 from ratefive.services.jobs import runner
+from ratefive.services.jobs.options import Number, Option
 from ratefive.services.jobs.progress import Report
 from ratefive.services.site import Site, open_existing_site, open_site
 from ratefive.settings import Settings
 
 SECONDS_BETWEEN_LOOKS = 0.25
 SECONDS_TO_STOP = 2  # for a cancelled job to reach its next report, and tidy up
+Command = Callable[..., None]
 
 
 def this_site(*, must_exist: bool = False) -> Site:
     settings = Settings.from_environment()
     logs.install(settings)
-    collect_seldom()
-    return open_existing_site(settings) if must_exist else open_site(settings)
+    site = open_existing_site(settings) if must_exist else open_site(settings)
+    click.get_current_context().call_on_close(site.database.close)
+    atexit.register(gc.freeze)  # or Python would end by walking every library's objects
+    return site
 
 
 def run_job(name: str, work: Callable[[Site, Report], str], *, must_exist: bool = False) -> None:
@@ -66,3 +71,16 @@ def _exit_if_slow_to_cancel(site: Site, job: runner.Job, ended: threading.Event)
         job.end(runner.State.CANCELLED, str(runner.CancelledError()))
         click.echo(f"{job.status.message} {runner.finished_steps(site)}".strip(), err=True)
         os._exit(1)
+
+
+def with_options(options: Sequence[Option]) -> Callable[[Command], Command]:
+    """Adds the options that a service declares, as texts for that service to read."""
+
+    def add_to(command: Command) -> Command:
+        for option in reversed(options):
+            text = f"{option.help} Default: {option.default}." if option.default else option.help
+            metavar = "NUMBER" if isinstance(option, Number) else None
+            command = click.option(option.flag, metavar=metavar, help=text)(command)
+        return command
+
+    return add_to

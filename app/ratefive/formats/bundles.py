@@ -17,7 +17,7 @@ _BOUNDED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 
 
 @dataclass(frozen=True)
-class Member:
+class BundledFile:
     path: PurePosixPath  # inside the bundle
     size: int  # bytes, unpacked
     open: Callable[[], IO[bytes]]
@@ -28,7 +28,7 @@ class Member:
 
 
 @contextmanager
-def open_bundle(path: Path) -> Iterator[list[Member]]:
+def open_bundle(path: Path) -> Iterator[list[BundledFile]]:
     """List the files, without macOS's litter. A failure to read one becomes a BadInputError."""
     with _explaining_failures(path.name):
         if path.is_dir():
@@ -39,7 +39,7 @@ def open_bundle(path: Path) -> Iterator[list[Member]]:
 
 
 @contextmanager
-def open_upload(data: bytes, name: str, most_bytes: int) -> Iterator[list[Member]]:
+def open_upload(data: bytes, name: str, most_bytes: int) -> Iterator[list[BundledFile]]:
     """As `open_bundle`, for a stranger's zip file, which may unpack to at most `most_bytes`."""
     with _explaining_failures(name), _open_zip(io.BytesIO(data), name) as archive:
         if sum(entry.file_size for entry in archive.infolist()) > most_bytes:
@@ -88,26 +88,26 @@ def _open_entry(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> IO[bytes]:
         raise zipfile.BadZipFile from error
 
 
-def _list_zip(archive: zipfile.ZipFile) -> Iterator[Member]:
+def _list_zip(archive: zipfile.ZipFile) -> Iterator[BundledFile]:
     for entry in archive.infolist():
         if not entry.is_dir():
             path = PurePosixPath(entry.filename.replace("\\", "/"))  # as older Windows tools write
-            yield Member(path, entry.file_size, partial(_open_entry, archive, entry))
+            yield BundledFile(path, entry.file_size, partial(_open_entry, archive, entry))
 
 
-def _list_folder(folder: Path) -> Iterator[Member]:
+def _list_folder(folder: Path) -> Iterator[BundledFile]:
     # Unpacking adds at most one level, and a slip such as "/" must not walk the whole disk.
     for path in sorted([*folder.glob("*"), *folder.glob("*/*")]):
         if path.is_file():
             inside = PurePosixPath(path.relative_to(folder).as_posix())
-            yield Member(inside, path.stat().st_size, partial(_open_file, path))
+            yield BundledFile(inside, path.stat().st_size, partial(_open_file, path))
 
 
 def _open_file(path: Path) -> IO[bytes]:
     return path.open("rb")
 
 
-def _without_litter(members: Iterator[Member]) -> list[Member]:
+def _without_litter(members: Iterator[BundledFile]) -> list[BundledFile]:
     return [
         member
         for member in members

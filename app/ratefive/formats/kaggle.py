@@ -4,7 +4,6 @@ They share their column names, so one reader takes whichever columns a file has.
 """
 
 import ast
-import csv
 import gzip
 import io
 import json
@@ -52,21 +51,15 @@ def read_kaggle_file(path: Path, on_progress: Callable[[float], None]) -> Kaggle
     data = _unpacked(path)
     layout, id_column = _recognise(data, path.name)
     stream = io.BytesIO(data)
-    lines = layout.skip_header(stream)
-    reader = csv.reader(lines, delimiter=layout.separator, skipinitialspace=True, strict=True)
     file = KaggleFile([], [])
-    while True:
+    for line, cells in layout.records(stream):
         on_progress(stream.tell() / len(data))
-        line = layout.header_line + reader.line_num + 1
         try:
-            if row := make_row(layout, line, next(reader)):
+            if row := make_row(layout, line, cells):
                 file.films.append(_film(row, id_column))
-        except StopIteration:
-            return file
-        except csv.Error:
-            file.broken.append(str(layout.error(line, "a quotation mark is not closed")))
         except BadInputError as error:
             file.broken.append(str(error))
+    return file
 
 
 def _unpacked(path: Path) -> bytes:

@@ -9,7 +9,7 @@ from pathlib import Path
 import pandas as pd
 
 from ratefive.domain.errors import BadInputError
-from ratefive.formats.bundles import Member, open_bundle
+from ratefive.formats.bundles import BundledFile, open_bundle
 from ratefive.formats.cells import parse_imdb_id, parse_whole_number
 from ratefive.formats.demographics import parse_person
 from ratefive.formats.movielens_layouts import FLAGGED_GENRES, LAYOUTS, ReleaseLayout
@@ -66,7 +66,9 @@ def _scale(ratings: RatingsTable) -> tuple[float, float]:
     return (0.5 if has_half_stars else 1.0, 5.0)
 
 
-def _find_release(members: list[Member], path: Path) -> tuple[ReleaseLayout, dict[str, Member]]:
+def _find_release(
+    members: list[BundledFile], path: Path
+) -> tuple[ReleaseLayout, dict[str, BundledFile]]:
     """The files beside the outermost ratings file, by lower-case name."""
     names = {layout.ratings for layout in LAYOUTS}
     folders = sorted({each.path.parent for each in members if each.path.name.lower() in names})

@@ -4,7 +4,7 @@ import io
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ratefive.formats.bundles import Member
+from ratefive.formats.bundles import BundledFile
 from ratefive.formats.tables import Row, headerless_layout, make_row, read_rows
 
 # In the order of 100K's columns of flags.
@@ -17,12 +17,12 @@ _FREE_TEXT = ("title", "tag")
 
 
 @dataclass(frozen=True)
-class Table:
+class ReleaseTable:
     file_name: str
     columns: Sequence[str]  # those that the header must name; with no header, all of them
     separator: str | None = None  # of a file with no header
 
-    def rows(self, files: Mapping[str, Member]) -> Iterator[Row]:
+    def rows(self, files: Mapping[str, BundledFile]) -> Iterator[Row]:
         """No rows, if the release lacks this file."""
         if self.file_name not in files:
             return iter(())
@@ -35,15 +35,15 @@ class Table:
 @dataclass(frozen=True)
 class ReleaseLayout:
     ratings: str
-    films: Table
+    films: ReleaseTable
     ratings_separator: str | None = None
-    extras: Mapping[str, Table] = field(default_factory=dict)
+    extras: Mapping[str, ReleaseTable] = field(default_factory=dict)
     has_own_ids: bool = False  # 100K's 2 is GoldenEye; everywhere else it is Jumanji
 
-    def rows(self, extra: str, files: Mapping[str, Member]) -> Iterator[Row]:
+    def rows(self, extra: str, files: Mapping[str, BundledFile]) -> Iterator[Row]:
         return self.extras[extra].rows(files) if extra in self.extras else iter(())
 
-    def size(self, extra: str, files: Mapping[str, Member]) -> int:
+    def size(self, extra: str, files: Mapping[str, BundledFile]) -> int:
         member = files.get(self.extras[extra].file_name) if extra in self.extras else None
         return member.size if member else 0
 
@@ -51,32 +51,36 @@ class ReleaseLayout:
 LAYOUTS = (
     ReleaseLayout(  # 20M and later
         "ratings.csv",
-        Table("movies.csv", ("movieId", "title")),
+        ReleaseTable("movies.csv", ("movieId", "title")),
         extras={
-            "links": Table("links.csv", ("movieId",)),
-            "tags": Table("tags.csv", ("userId", "movieId", "tag")),
+            "links": ReleaseTable("links.csv", ("movieId",)),
+            "tags": ReleaseTable("tags.csv", ("userId", "movieId", "tag")),
         },
     ),
     ReleaseLayout(  # 1M and 10M
         "ratings.dat",
-        Table("movies.dat", ("movieId", "title", "genres"), "::"),
+        ReleaseTable("movies.dat", ("movieId", "title", "genres"), "::"),
         ratings_separator="::",
         extras={
-            "tags": Table("tags.dat", ("userId", "movieId", "tag", "timestamp"), "::"),
-            "people": Table("users.dat", ("userId", "gender", "age", "occupation", "zip"), "::"),
+            "tags": ReleaseTable("tags.dat", ("userId", "movieId", "tag", "timestamp"), "::"),
+            "people": ReleaseTable(
+                "users.dat", ("userId", "gender", "age", "occupation", "zip"), "::"
+            ),
         },
     ),
     ReleaseLayout(  # 100K
         "u.data",
-        Table("u.item", ("movieId", "title", "date", "video", "url", *FLAGGED_GENRES), "|"),
+        ReleaseTable("u.item", ("movieId", "title", "date", "video", "url", *FLAGGED_GENRES), "|"),
         ratings_separator="\t",
-        extras={"people": Table("u.user", ("userId", "age", "gender", "occupation", "zip"), "|")},
+        extras={
+            "people": ReleaseTable("u.user", ("userId", "age", "gender", "occupation", "zip"), "|")
+        },
         has_own_ids=True,
     ),
 )
 
 
-def _bare_rows(member: Member, separator: str, columns: Sequence[str]) -> Iterator[Row]:
+def _bare_rows(member: BundledFile, separator: str, columns: Sequence[str]) -> Iterator[Row]:
     """Nothing is quoted in these files, so a separator too many belongs to the title or tag."""
     data = member.read()
     layout = headerless_layout(data, member.path.name, separator, columns)

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 
 from ratefive.domain.errors import BadInputError
-from ratefive.formats.bundles import Member, open_bundle
+from ratefive.formats.bundles import BundledFile, open_bundle
 from ratefive.formats.cells import parse_id
 from ratefive.formats.ratings_table import HEAD_BYTES, RatingsForm, read_ratings
 from ratefive.formats.records import DataSetFile, ListedFilm, ListedPerson, TablePair
@@ -38,7 +38,7 @@ def read_tables(source: Path, pair: TablePair, on_progress: Callable[[float], No
     )
 
 
-def _form(pair: TablePair, items_file: Member) -> RatingsForm:
+def _form(pair: TablePair, items_file: BundledFile) -> RatingsForm:
     return RatingsForm(
         pair.person_column,
         pair.item_column,
@@ -52,7 +52,7 @@ def _form(pair: TablePair, items_file: Member) -> RatingsForm:
 
 
 @contextmanager
-def _open_tables(source: Path, items: Path) -> Iterator[tuple[Member, Member]]:
+def _open_tables(source: Path, items: Path) -> Iterator[tuple[BundledFile, BundledFile]]:
     if source.is_dir() or source.suffix.lower() == ".zip":
         with open_bundle(source) as members:
             yield _named(members, "ratings.csv", source), _named(members, items.name, source)
@@ -60,7 +60,7 @@ def _open_tables(source: Path, items: Path) -> Iterator[tuple[Member, Member]]:
         yield _lone_file(source), _lone_file(items)
 
 
-def _named(members: list[Member], name: str, source: Path) -> Member:
+def _named(members: list[BundledFile], name: str, source: Path) -> BundledFile:
     found = [each for each in members if each.path.name.lower() == name.lower()]
     if len(found) != 1:
         how_many = "more than one" if found else "no"
@@ -68,11 +68,11 @@ def _named(members: list[Member], name: str, source: Path) -> Member:
     return found[0]
 
 
-def _lone_file(path: Path) -> Member:
-    return Member(PurePosixPath(path.name), path.stat().st_size, lambda: path.open("rb"))
+def _lone_file(path: Path) -> BundledFile:
+    return BundledFile(PurePosixPath(path.name), path.stat().st_size, lambda: path.open("rb"))
 
 
-def _read_items(member: Member, pair: TablePair) -> dict[str, ListedFilm]:
+def _read_items(member: BundledFile, pair: TablePair) -> dict[str, ListedFilm]:
     described = (pair.year_column, pair.genres_column, pair.creator_column, pair.summary_column)
     columns = (pair.id_column, pair.title_column, *filter(None, described))
     items: dict[str, ListedFilm] = {}

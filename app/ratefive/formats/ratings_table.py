@@ -5,7 +5,6 @@ names its fault, so both ways give the same result.
 """
 
 import os
-import re
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -17,7 +16,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ratefive.domain.errors import BadInputError
-from ratefive.formats.bundles import Member
+from ratefive.formats.bundles import BundledFile
 from ratefive.formats.cells import parse_number, parse_whole_number
 from ratefive.formats.id_columns import Ids, NumberIds, TextIds, plain_numbers, whole_numbers
 from ratefive.formats.tables import Layout, Row, find_layout, headerless_layout, make_row
@@ -52,7 +51,10 @@ class RatingsTable:
 
 
 def read_ratings(
-    member: Member, form: RatingsForm, film_ids: Sequence[str], on_progress: Callable[[float], None]
+    member: BundledFile,
+    form: RatingsForm,
+    film_ids: Sequence[str],
+    on_progress: Callable[[float], None],
 ) -> RatingsTable:
     ids: Ids = TextIds() if form.has_text_ids else NumberIds()
     films = pd.Index([ids.parse(film_id) for film_id in film_ids], dtype=np.int64)
@@ -63,7 +65,7 @@ def read_ratings(
         layout = _layout(stream.read(HEAD_BYTES), member.path.name, form)
         stream.seek(0)
         body = layout.skip_header(stream)
-        for chunk in _read_chunks(body, layout, form):
+        for chunk in _read_chunks(body, member, layout, form):
             numbers = _to_numbers(chunk, layout, form, ids)
             person_rows += _number_people(numbers["person"], people).tobytes()
             film_rows += _find_films(numbers["film"], films, layout, form, ids).tobytes()
@@ -96,9 +98,12 @@ def _layout(head: bytes, file_name: str, form: RatingsForm) -> Layout:
     return headerless_layout(head, file_name, character, columns)
 
 
-def _read_chunks(body: IO[str], layout: Layout, form: RatingsForm) -> Iterator[pd.DataFrame]:
+def _read_chunks(
+    body: IO[str], member: BundledFile, layout: Layout, form: RatingsForm
+) -> Iterator[pd.DataFrame]:
     """Chunks indexed by line number, with a spare last column that shows overlong rows."""
     texts = (form.person, form.film) if form.has_text_ids else ()
+    lines_read = 0
     try:
         with warnings.catch_warnings(action="error", category=pd.errors.ParserWarning):
             for chunk in pd.read_csv(
@@ -115,17 +120,19 @@ def _read_chunks(body: IO[str], layout: Layout, form: RatingsForm) -> Iterator[p
                 chunksize=_CHUNK_ROWS,
             ):
                 yield chunk.set_axis(chunk.index + layout.header_line + 1)
-    except pd.errors.ParserWarning:  # how pandas reports an overlong first row
-        raise layout.too_many_cells(layout.header_line + 1) from None
-    except pd.errors.ParserError as error:
-        if found := re.search(r"fields in line (\d+)", str(error)):
-            raise layout.too_many_cells(layout.header_line + int(found[1])) from None
-        cause = "a quotation mark is never closed, or the file was cut off"
-        if found := re.search(r"starting at row (\d+)", str(error)):
-            raise layout.error(layout.header_line + int(found[1]) + 1, cause) from None
-        raise BadInputError(
-            f"{layout.file_name} can't be read as a table; save it as CSV."
-        ) from None
+                lines_read += len(chunk)
+    except (pd.errors.ParserError, pd.errors.ParserWarning):
+        _refuse_broken_line(member, layout, skip=lines_read)
+        raise BadInputError(f"{layout.file_name} is not a table; save it as CSV.") from None
+
+
+def _refuse_broken_line(member: BundledFile, layout: Layout, skip: int) -> None:
+    """pandas names the line only in prose, so read its chunk again."""
+    with member.open() as stream:
+        for line, cells in layout.records(stream, skip):
+            make_row(layout, line, cells)
+            if cells and len(cells) > len(layout.columns) + 1:
+                raise layout.too_many_cells(line)
 
 
 def _to_numbers(chunk: pd.DataFrame, layout: Layout, form: RatingsForm, ids: Ids) -> pd.DataFrame:

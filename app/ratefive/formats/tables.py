@@ -7,15 +7,18 @@ lines above the header, the header's case and spacing, the order of columns, and
 import csv
 import io
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import islice
-from typing import IO, TypeVar
+from typing import IO, TYPE_CHECKING, TypeVar
 
 import charset_normalizer
 
 from ratefive.domain.errors import BadInputError
+
+if TYPE_CHECKING:
+    from _csv import Reader
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # strictest first: nearly any bytes are valid cp1252
 _SEPARATORS = ";\t|,"  # the comma loses a tie, as it is the likeliest to stand in a name
@@ -57,6 +60,22 @@ class Layout:
             text.readline()
         return text
 
+    def reader(self, lines: Iterable[str]) -> "Reader":
+        return csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=True)
+
+    def records(self, stream: IO[bytes], skip: int = 0) -> Iterator[tuple[int, list[str] | None]]:
+        """Each record's line and cells, `skip` lines below the header on. None for bad quoting."""
+        lines = self.skip_header(stream)
+        reader = self.reader(islice(lines, skip, None))
+        while True:
+            line = self.header_line + skip + reader.line_num + 1
+            try:
+                yield line, next(reader)
+            except StopIteration:
+                return
+            except csv.Error:
+                yield line, None
+
     def error(self, line: int, cause: str) -> BadInputError:
         return BadInputError(f"{self.file_name}, line {line}: {cause}.")
 
@@ -96,21 +115,16 @@ class Row:
 def read_rows(data: bytes, file_name: str, required: Sequence[str]) -> Iterator[Row]:
     """The rows under the first line that names all the `required` columns."""
     layout = find_layout(data, file_name, required)
-    lines = layout.skip_header(io.BytesIO(data))
-    reader = csv.reader(lines, delimiter=layout.separator, skipinitialspace=True, strict=True)
-    line = layout.header_line + 1
-    try:
-        for cells in reader:
-            if row := make_row(layout, line, cells):
-                yield row
-            line = layout.header_line + reader.line_num + 1
-    except csv.Error:
-        cause = "a quotation mark is not closed where its cell ends, or the file was cut off"
-        raise layout.error(line, cause) from None
+    for line, cells in layout.records(io.BytesIO(data)):
+        if row := make_row(layout, line, cells):
+            yield row
 
 
-def make_row(layout: Layout, line: int, cells: Sequence[str]) -> Row | None:
+def make_row(layout: Layout, line: int, cells: Sequence[str] | None) -> Row | None:
     """None for an empty row, and for the header again, as in files that were joined."""
+    if cells is None:
+        cause = "a quotation mark is not closed where its cell ends, or the file was cut off"
+        raise layout.error(line, cause)
     cells = [cell.replace("\0", "").strip() for cell in cells]
     if not any(cells) or _is_header(cells, layout):
         return None

@@ -15,38 +15,38 @@ from ratefive.store.files import locked
 from ratefive.store.snapshots import SnapshotFolder
 
 
-class Kind(StrEnum):
+class BackupKind(StrEnum):
     DAILY = "daily"
     UPGRADE = "upgrade"
     FULL = "full"
 
 
-KEPT = {Kind.DAILY: 7, Kind.UPGRADE: 3}  # a full one is the admin's own, and stays
+KEPT = {BackupKind.DAILY: 7, BackupKind.UPGRADE: 3}  # a full one is the admin's own, and stays
 
 _TIME = "%Y-%m-%d-%H%M%S"
-_NAME = re.compile(rf"({'|'.join(Kind)})-(.+)\.zip")
+_NAME = re.compile(rf"({'|'.join(BackupKind)})-(.+)\.zip")
 
 
 @dataclass(frozen=True)
 class Backup:
     path: Path
-    kind: Kind
+    kind: BackupKind
     made_at: datetime
     size: int  # bytes
 
 
-def new_name(kind: Kind) -> str:
+def new_name(kind: BackupKind) -> str:
     return f"{kind}-{datetime.now(UTC):{_TIME}}.zip"
 
 
-def listed(home: Path, kind: Kind | None = None) -> list[Backup]:
+def listed(home: Path, kind: BackupKind | None = None) -> list[Backup]:
     """Newest first."""
     found = []
     for path in _folder(home).glob(f"{kind or '*'}-*.zip"):
         if named := _NAME.fullmatch(path.name):
             with suppress(ValueError, FileNotFoundError):  # not named by us, or pruned just now
                 made_at = datetime.strptime(named[2], _TIME).replace(tzinfo=UTC)
-                found.append(Backup(path, Kind(named[1]), made_at, path.stat().st_size))
+                found.append(Backup(path, BackupKind(named[1]), made_at, path.stat().st_size))
     return sorted(found, key=lambda backup: backup.made_at, reverse=True)
 
 
@@ -58,16 +58,16 @@ def turn_to_back_up(home: Path) -> Iterator[None]:
         yield
 
 
-def make(home: Path, database: Database, kind: Kind, path: Path | None = None) -> Path:
+def make(home: Path, database: Database, kind: BackupKind, path: Path | None = None) -> Path:
     """Only in one's `turn_to_back_up`."""
     path = path or _folder(home) / new_name(kind)
     with _workshop(home) as workshop:
         # The snapshot is chosen first, so that the database has every film that it names.
         snapshots = SnapshotFolder(home / "snapshots")
-        files = snapshots.files_in_service(workshop) if kind is Kind.FULL else {}
+        files = snapshots.files_in_service(workshop) if kind is BackupKind.FULL else {}
         files = {f"snapshots/{name}": file for name, file in files.items()}
         files["secret-key"] = home / "secret-key"
-        files[dumps.FILE_NAME] = dumps.dump(database, workshop, whole=kind is Kind.FULL)
+        files[dumps.FILE_NAME] = dumps.dump(database, workshop, whole=kind is BackupKind.FULL)
         archives.pack(path, files)
     if kind in KEPT:
         # A clock that was once ahead must not make the new one look like the oldest.
@@ -79,7 +79,7 @@ def make(home: Path, database: Database, kind: Kind, path: Path | None = None) -
 
 def make_before_migration(home: Path, database: Database) -> None:
     with turn_to_back_up(home):
-        make(home, database, Kind.UPGRADE)
+        make(home, database, BackupKind.UPGRADE)
 
 
 @contextmanager

@@ -2,26 +2,20 @@
 
 from collections.abc import Callable
 
-from alembic import command
-from alembic.config import Config
-from alembic.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from sqlalchemy import Table, exists, select
+from sqlalchemy import Table, column, exists, inspect, select, table
 
 from ratefive.domain.errors import NewerVersionError
 from ratefive.resources import MIGRATIONS
 from ratefive.store.database import Connection, Database
 
-
-def alembic_config() -> Config:
-    config = Config()
-    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-    return config
+_VERSION = table("alembic_version", column("version_num"))
 
 
 def revision_of(connection: Connection) -> str | None:
     """None for a database without tables."""
-    return MigrationContext.configure(connection).get_current_revision()
+    if not inspect(connection).has_table(_VERSION.name):
+        return None
+    return connection.scalar(select(_VERSION))
 
 
 def is_blank(database: Database) -> bool:
@@ -31,16 +25,20 @@ def is_blank(database: Database) -> bool:
         return revision_of(connection) is None
 
 
-def has_rows(database: Database, table: Table) -> bool:
+def has_rows(database: Database, first_table: Table) -> bool:
     """Can be asked before migrating, of a table that the first schema has."""
     if is_blank(database):
         return False
     with database.reading() as connection:
-        return bool(connection.scalar(select(exists().select_from(table))))
+        return bool(connection.scalar(select(exists().select_from(first_table))))
 
 
 def upgrade(connection: Connection, revision: str) -> None:
-    config = alembic_config()
+    from alembic import command  # slow to import, and seldom needed
+    from alembic.config import Config
+
+    config = Config()
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     config.attributes["connection"] = connection
     command.upgrade(config, revision)
 
@@ -63,8 +61,9 @@ def migrate_within(connection: Connection, back_up: Callable[[], object] | None 
 
 
 def _is_behind(connection: Connection) -> bool:
-    scripts = ScriptDirectory.from_config(alembic_config())
+    """Each migration's file is named after its revision, as in 0002_profiles.py."""
+    known = [path.stem.partition("_")[0] for path in (MIGRATIONS / "versions").glob("*.py")]
     revision = revision_of(connection)
-    if revision and revision not in {script.revision for script in scripts.walk_revisions()}:
+    if revision and revision not in known:
         raise NewerVersionError("The database")
-    return revision != scripts.get_current_head()
+    return revision != max(known)

@@ -16,12 +16,12 @@ from ratefive.domain.personal import (
     PersonalFile,
     most_bytes_for,
 )
-from ratefive.formats.bundles import Member, open_upload
+from ratefive.formats.bundles import BundledFile, open_upload
 from ratefive.formats.personal import own_export, trakt
 from ratefive.formats.personal.headers import find_header
 from ratefive.formats.personal.loose_rows import Table
 from ratefive.formats.personal.settling import settle
-from ratefive.formats.personal.sources import Reading
+from ratefive.formats.personal.sources import DraftList
 from ratefive.formats.personal.table_rows import TableReader
 from ratefive.formats.personal.workbooks import sheet_as_csv
 
@@ -44,28 +44,28 @@ def read_personal_file(
     """
     if len(data) > (most := most_bytes_for(data)):
         raise BadInputError(f"{file_name} is larger than {most // 1_000_000} MB; zip or split it.")
-    readings: list[Reading] = []
+    lists: list[DraftList] = []
     room = MOST_ROWS
     for content, name in _parts(data, file_name, hints):
         if not _is_json(content, name):
-            reading = _read_table(content, name, hints, noun)
+            draft_list = _read_table(content, name, hints, noun)
         elif own_export.recognises(document := _parse_json(content, name)):
             return _read_own_export(document, name)
         elif trakt.recognises(document):
-            reading = trakt.read(document, name)
+            draft_list = trakt.read(document, name)
         else:
             raise BadInputError(
                 f"{name} is JSON, but not from Trakt or Rate Five; give a CSV file."
             )
-        drafts = list(islice(reading.drafts, room + 1))
+        drafts = list(islice(draft_list.drafts, room + 1))
         room -= len(drafts)
         if room < 0:
             raise _too_many_rows(file_name)
-        readings.append(replace(reading, drafts=drafts))
-    if not any(reading.drafts for reading in readings):
+        lists.append(replace(draft_list, drafts=drafts))
+    if not any(draft_list.drafts for draft_list in lists):
         whose = f" for {hints['person']}" if "person" in hints else ""
         raise BadInputError(f"{file_name} lists no titles{whose}; give another file.")
-    return settle(readings, hints)
+    return settle(lists, hints)
 
 
 def _parts(data: bytes, file_name: str, hints: Hints) -> list[tuple[bytes, str]]:
@@ -77,7 +77,7 @@ def _parts(data: bytes, file_name: str, hints: Hints) -> list[tuple[bytes, str]]
         return [(each.read(), each.path.name) for each in _wanted(members, file_name)]
 
 
-def _wanted(members: list[Member], file_name: str) -> list[Member]:
+def _wanted(members: list[BundledFile], file_name: str) -> list[BundledFile]:
     """A known export's own files, or else every file that may hold ratings."""
     files = [each for each in members if each.size and each.path.suffix.lower() in _DATA_SUFFIXES]
     tables = [each for each in files if _EXPORTED_TABLE.fullmatch(each.path.name.lower())]
@@ -105,7 +105,7 @@ def _is_json(data: bytes, name: str) -> bool:
     return bool(_JSON_START.match(start)) or PurePosixPath(name).suffix.lower() == ".json"
 
 
-def _read_table(data: bytes, name: str, hints: Hints, noun: str) -> Reading:
+def _read_table(data: bytes, name: str, hints: Hints, noun: str) -> DraftList:
     if not data.lstrip(b"\xef\xbb\xbf\xfe\xff").strip():
         raise BadInputError(f"{name} is empty; export it again.")
     line_count = max(data.count(b"\n"), data.count(b"\r"))
@@ -115,7 +115,7 @@ def _read_table(data: bytes, name: str, hints: Hints, noun: str) -> Reading:
     table = Table(data, layout)
     if line_count >= MOST_ROWS and table.has_more_rows_than(MOST_ROWS):
         raise _too_many_rows(name)
-    return TableReader(table, titles, hints, noun).reading()
+    return TableReader(table, titles, hints, noun).read()
 
 
 def _parse_json(data: bytes, name: str) -> Any:

@@ -11,7 +11,7 @@ from ratefive.domain.personal import PersonalRow, UnreadableRow
 from ratefive.formats.cells import parse_imdb_id, parse_whole_number
 from ratefive.formats.personal.dates import Dates, parse_date
 from ratefive.formats.personal.drafts import BLANKS, Draft
-from ratefive.formats.personal.scales import Rating, Scale, parse_rating
+from ratefive.formats.personal.scales import Rating, WrittenScale, parse_rating
 from ratefive.formats.titles import Title, parse_title, unescape
 
 _LONGEST_TITLE = 500
@@ -48,7 +48,9 @@ def exact_row(draft: Draft) -> PersonalRow | UnreadableRow:
     if isinstance(parsed, UnreadableRow):
         return parsed
     try:
-        stars = Scale(5, zero_is_a_rating=False).stars(parsed.rating) if parsed.rating else None
+        stars = (
+            WrittenScale(5, zero_is_a_rating=False).stars(parsed.rating) if parsed.rating else None
+        )
     except ValueError as error:
         return UnreadableRow(draft.position, parsed.film.label, str(error))
     kind = Kind.RATED if stars else draft.kind or Kind.SEEN

@@ -7,7 +7,7 @@ from itertools import islice
 
 from ratefive.domain.errors import BadInputError
 from ratefive.domain.personal import Hints, Question
-from ratefive.formats.personal.rating_columns import names_ratings
+from ratefive.formats.personal.columns import names_ratings
 from ratefive.formats.personal.sources import source_of
 from ratefive.formats.tables import Layout, possible_layouts
 

@@ -3,12 +3,11 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from ratefive.domain.personal import MOST_BYTES, UnreadableRow
 from ratefive.formats.personal.drafts import BLANKS
@@ -19,9 +18,6 @@ from ratefive.formats.tables import (
     refuse_repeated_columns,
     refuse_too_many_columns,
 )
-
-if TYPE_CHECKING:
-    from _csv import Reader
 
 _MOST_CELLS = 200_000  # in a row: more than the longest quoted cell can hold separators
 _SHOWN_CHARACTERS = 80
@@ -109,7 +105,7 @@ class Table:
         while start < len(lines):
             line = self.layout.header_line + start + 1
             rest = self._within_reason(map(lines.__getitem__, range(start, len(lines))), line)
-            reader = _reader(rest, self.layout)
+            reader = self.layout.reader(rest)
             try:
                 yield line, lines[start], next(reader)
                 start += reader.line_num
@@ -132,10 +128,6 @@ class Table:
             yield text
 
 
-def _reader(lines: Iterable[str], layout: Layout) -> "Reader":
-    return csv.reader(lines, delimiter=layout.separator, skipinitialspace=True, strict=True)
-
-
 def _mend(line: str, layout: Layout) -> list[str] | None:
     """Split a line whose inner quotes are bare, as IMDb wrote them, or follow a backslash."""
     cells = line[1:-1].split(f'"{layout.separator}"')
@@ -144,7 +136,7 @@ def _mend(line: str, layout: Layout) -> list[str] | None:
     edge = re.escape(layout.separator)
     doubled = re.sub(rf'\\"|(?<=[^{edge}])(?<!{edge} )"(?=[^{edge}])', '""', line)
     with suppress(csv.Error):
-        return next(_reader([doubled], layout))
+        return next(layout.reader([doubled]))
     return None
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ratefive.domain.personal import Hints, Question
 from ratefive.formats.cells import parse_number
-from ratefive.formats.personal.sources import TOPS, Source
+from ratefive.formats.personal.sources import TOPS, SiteFormat
 
 _USUAL_TOPS = (5, 10, 100)
 # With fewer ratings than this beyond the next smaller scale, they may be slips: "45" for "4.5".
@@ -59,7 +59,7 @@ def is_rating(text: str) -> bool:
 
 
 @dataclass(frozen=True)
-class Scale:
+class WrittenScale:
     top: int
     zero_is_a_rating: bool
 
@@ -73,7 +73,7 @@ class Scale:
         return max(1, math.floor(rating.value * 10 / top + 0.5)) / 2
 
 
-def find_scale(source: Source, ratings: Sequence[Rating], hints: Hints) -> Scale:
+def find_scale(source: SiteFormat, ratings: Sequence[Rating], hints: Hints) -> WrittenScale:
     values = [each.value for each in ratings if not each.top and 0 <= each.value <= TOPS[-1]]
     zero_is_a_rating = source.zero_is_a_rating
     if zero_is_a_rating is None:
@@ -82,7 +82,7 @@ def find_scale(source: Source, ratings: Sequence[Rating], hints: Hints) -> Scale
         zero_is_a_rating = not is_asked or _ZERO_QUESTION.answer(hints) == "lowest"
     stated = {each.top for each in ratings if each.top}
     top = _top(source.tops, [value for value in values if value], stated, hints)
-    return Scale(top, zero_is_a_rating)
+    return WrittenScale(top, zero_is_a_rating)
 
 
 def _top(

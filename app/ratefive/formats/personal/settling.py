@@ -13,7 +13,7 @@ from ratefive.formats.personal.drafts import Draft
 from ratefive.formats.personal.fields import ParsedRow, parse_draft
 from ratefive.formats.personal.kinds import KIND_QUESTION
 from ratefive.formats.personal.scales import find_scale
-from ratefive.formats.personal.sources import Reading
+from ratefive.formats.personal.sources import DraftList
 
 _DATES_QUESTION = Question(
     "dates",
@@ -28,26 +28,26 @@ class _Said(NamedTuple):
     is_current: bool
 
 
-def settle(readings: Sequence[Reading], hints: Hints) -> PersonalFile:
-    outcomes = [each for reading in readings for each in _rows_of(reading, hints)]
+def settle(lists: Sequence[DraftList], hints: Hints) -> PersonalFile:
+    outcomes = [each for draft_list in lists for each in _rows_of(draft_list, hints)]
     said = [each for each in outcomes if isinstance(each, _Said)]
     unreadable = [each for each in outcomes if isinstance(each, UnreadableRow)]
     unreadable.sort(key=lambda row: row.position)
-    return PersonalFile(readings[0].source.name, _dated_and_once(said, hints), unreadable)
+    return PersonalFile(lists[0].source.name, _dated_and_once(said, hints), unreadable)
 
 
-def _rows_of(reading: Reading, hints: Hints) -> Iterable[_Said | UnreadableRow]:
+def _rows_of(draft_list: DraftList, hints: Hints) -> Iterable[_Said | UnreadableRow]:
     parsed: list[ParsedRow] = []
-    for draft in reading.drafts:
-        listed = reading.source.has_listed_titles
+    for draft in draft_list.drafts:
+        listed = draft_list.source.has_listed_titles
         outcome = parse_draft(draft, has_listed_title=listed) if isinstance(draft, Draft) else draft
         if isinstance(outcome, UnreadableRow):
             yield outcome
         else:
             parsed.append(outcome)
     ratings = [each.rating for each in parsed if each.rating]
-    scale = find_scale(reading.source, ratings, hints)
-    unrated = reading.unrated or (Kind.SEEN if ratings else None)
+    scale = find_scale(draft_list.source, ratings, hints)
+    unrated = draft_list.unrated or (Kind.SEEN if ratings else None)
     for each in parsed:
         try:
             stars = scale.stars(each.rating) if each.rating else None
@@ -58,7 +58,7 @@ def _rows_of(reading: Reading, hints: Hints) -> Iterable[_Said | UnreadableRow]:
                 Kind.RATED if stars else each.kind or unrated or Kind(KIND_QUESTION.answer(hints))
             )
             row = replace(each.film, kind=kind, stars=stars)
-            yield _Said(row, each.dates, reading.source.is_current)
+            yield _Said(row, each.dates, draft_list.source.is_current)
 
 
 def _dated_and_once(said: Sequence[_Said], hints: Hints) -> list[PersonalRow]:

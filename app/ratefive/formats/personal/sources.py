@@ -12,7 +12,7 @@ TOPS = (1, 4, 5, 6, 10, 20, 100)
 
 
 @dataclass(frozen=True)
-class Source:
+class SiteFormat:
     """What a site's table doesn't say for itself. "A|B" names two columns, the likelier first."""
 
     name: str
@@ -37,15 +37,15 @@ class Source:
 
 
 @dataclass(frozen=True)
-class Reading:
+class DraftList:
     """One table or list."""
 
-    source: Source
+    source: SiteFormat
     drafts: Iterable[Draft | UnreadableRow]
     unrated: Kind | None  # what a row without a rating means; None if the file doesn't say
 
 
-ANY_TABLE = Source(
+ANY_TABLE = SiteFormat(
     "a table",
     rating=None,
     tops=TOPS,
@@ -54,19 +54,19 @@ ANY_TABLE = Source(
     noun=None,
     has_listed_titles=True,
 )
-_IMDB = Source("IMDb", rating="Your Rating|You rated", tops=(10,), unrated=Kind.SEEN)
-_MOVIELENS = Source("MovieLens", movielens_id="movie_id", has_listed_titles=True)
+_IMDB = SiteFormat("IMDb", rating="Your Rating|You rated", tops=(10,), unrated=Kind.SEEN)
+_MOVIELENS = SiteFormat("MovieLens", movielens_id="movie_id", has_listed_titles=True)
 _KNOWN = (
-    Source("Letterboxd", "Name,Letterboxd URI,Watched Date", unrated=Kind.SEEN),
-    Source("Letterboxd", "Name,Letterboxd URI,Rating", unrated=Kind.SEEN, is_current=True),
-    Source("Letterboxd", "Name,Letterboxd URI", name_tells_kind=True),
-    Source("Letterboxd", "Position,Name,Year,URL,Description"),
+    SiteFormat("Letterboxd", "Name,Letterboxd URI,Watched Date", unrated=Kind.SEEN),
+    SiteFormat("Letterboxd", "Name,Letterboxd URI,Rating", unrated=Kind.SEEN, is_current=True),
+    SiteFormat("Letterboxd", "Name,Letterboxd URI", name_tells_kind=True),
+    SiteFormat("Letterboxd", "Position,Name,Year,URL,Description"),
     replace(_IMDB, header="Const,Position,Created", unrated=Kind.WATCHLIST, name_tells_kind=True),
     replace(_IMDB, header="Const,Your Rating|You rated"),
     replace(_IMDB, header="Title,Title Type,Your Rating|You rated"),
     replace(_MOVIELENS, header="movie_id,imdb_id,average_rating,rating", unrated=Kind.SEEN),
     replace(_MOVIELENS, header="movie_id,imdb_id,average_rating", unrated=Kind.WATCHLIST),
-    Source(
+    SiteFormat(
         "Criticker",
         "Score,Film Name,IMDB ID",
         rating="Score",
@@ -75,15 +75,17 @@ _KNOWN = (
         unrated=Kind.SEEN,
         not_films={"URL": "/tv/"},
     ),
-    Source("TMDB", "TMDb ID,Type,Name,Season Number", "Your Rating", (10,), name_tells_kind=True),
-    Source(
+    SiteFormat(
+        "TMDB", "TMDb ID,Type,Name,Season Number", "Your Rating", (10,), name_tells_kind=True
+    ),
+    SiteFormat(
         "Simkl",
         "SIMKL_ID,Watchlist",
         tops=(10,),
         status="Watchlist",
         has_tmdb_id={"Type": "movie"},  # an anime's may be the number of a series
     ),
-    Source(
+    SiteFormat(
         "Yamtrack",
         "media_id,source,media_type,title",
         rating="score",
@@ -93,26 +95,26 @@ _KNOWN = (
         has_tmdb_id={"source": "tmdb"},
         not_films={"media_type": "anime"},  # mostly series, and it gives no year to tell by
     ),
-    Source(
+    SiteFormat(
         "Netflix",
         "Title Name,Thumbs Value",
         rating="Star Value",
         thumbs={1: "1.5", 2: "4", 3: "5"},
         unrated=Kind.SEEN,
     ),
-    Source(
+    SiteFormat(
         "Netflix",
         "Title,Duration,Supplemental Video Type",
         unrated=Kind.SEEN,
         not_films={"Supplemental Video Type": "."},  # a trailer, a teaser or a recap
         left_out={"Duration": "^0?0:0[0-4]:"},  # it played for under five minutes
     ),
-    Source(
+    SiteFormat(
         "iCheckMovies",
         "imdburl,checked,watchlist",
         ticks={"checked": Kind.SEEN, "disliked": Kind.DISMISSED, "watchlist": Kind.WATCHLIST},
     ),
-    Source(
+    SiteFormat(
         "Goodreads",
         "Book Id,Title,My Rating",
         rating="My Rating",
@@ -123,7 +125,7 @@ _KNOWN = (
 )
 
 
-def source_of(layout: Layout) -> Source | None:
+def source_of(layout: Layout) -> SiteFormat | None:
     for source in _KNOWN:
         if all(any(map(layout.has, names.split("|"))) for names in source.header.split(",")):
             return source

@@ -10,14 +10,12 @@ from ratefive.domain.entries import Kind
 from ratefive.domain.errors import BadInputError
 from ratefive.domain.personal import Hints, Question, UnreadableRow
 from ratefive.formats.cells import parse_number
+from ratefive.formats.personal.columns import rating_column, tops_of, year_column, year_in
 from ratefive.formats.personal.drafts import Draft
 from ratefive.formats.personal.headers import IMDB_ID, MAY_HOLD_IMDB_ID
-from ratefive.formats.personal.kinds import is_episode, is_other_type, kind_named_by
+from ratefive.formats.personal.kinds import Statuses, is_episode, is_other_type, kind_named_by
 from ratefive.formats.personal.loose_rows import Table
-from ratefive.formats.personal.rating_columns import rating_column, tops_of
-from ratefive.formats.personal.sources import ANY_TABLE, Reading, source_of
-from ratefive.formats.personal.statuses import Statuses
-from ratefive.formats.personal.years import year_column, year_in
+from ratefive.formats.personal.sources import ANY_TABLE, DraftList, source_of
 from ratefive.formats.tables import Row
 
 _DATE = (
@@ -58,11 +56,11 @@ class TableReader:
         lists_books = self.title in ("Book", "Books") or table.columns("ISBN|ISBN13|ISBN/UID")
         self.is_foreign = {"book" if lists_books else source.noun, noun} == {"book", "film"}
 
-    def reading(self) -> Reading:
+    def read(self) -> DraftList:
         source, file_name = self.source, self.table.layout.file_name
         named = kind_named_by(file_name) if source.name_tells_kind else None
         is_likes = (source.name, file_name) == ("Letterboxd", "films.csv")
-        return Reading(
+        return DraftList(
             replace(source, tops=tops_of(self.rating)) if source is ANY_TABLE else source,
             (draft for row in self.table.rows() for draft in self._drafts(row)),
             Kind.SEEN if is_likes else named or source.unrated,

@@ -7,7 +7,7 @@ from typing import Any
 from ratefive.domain.entries import Kind
 from ratefive.formats.personal.drafts import Draft, text_at
 from ratefive.formats.personal.kinds import kind_named_by
-from ratefive.formats.personal.sources import Reading, Source
+from ratefive.formats.personal.sources import DraftList, SiteFormat
 
 _WANTED = re.compile(
     r"(?:(?:ratings|watched|watchlist)[-_](?:movies|shows|seasons|episodes|history)"
@@ -23,9 +23,9 @@ def recognises(document: Any) -> bool:
     return isinstance(document, list) and (not document or any(map(_subject, document)))
 
 
-def read(document: Any, file_name: str) -> Reading:
+def read(document: Any, file_name: str) -> DraftList:
     drafts = (_draft(position, entry) for position, entry in enumerate(document, start=1))
-    return Reading(Source("Trakt", tops=(10,)), drafts, kind_named_by(file_name))
+    return DraftList(SiteFormat("Trakt", tops=(10,)), drafts, kind_named_by(file_name))
 
 
 def _subject(entry: object) -> str | None:

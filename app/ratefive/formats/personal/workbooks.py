@@ -7,7 +7,7 @@ from itertools import islice
 
 from ratefive.domain.errors import BadInputError
 from ratefive.domain.personal import MOST_BYTES, Hints, Question
-from ratefive.formats.bundles import Member
+from ratefive.formats.bundles import BundledFile
 
 _MOST_TAGS = 1_000_000  # about 250,000 cells. openpyxl's time and memory go by these, not by bytes
 _EXCEL_S_ROWS = 1_048_576  # a damaged sheet can claim any number
@@ -16,7 +16,7 @@ _LONGEST_CELL = 1_000  # one long text can be shared by every cell
 
 
 def sheet_as_csv(
-    data: bytes, members: Sequence[Member], file_name: str, hints: Hints
+    data: bytes, members: Sequence[BundledFile], file_name: str, hints: Hints
 ) -> tuple[bytes, str]:
     """With what to call it: of several sheets, the name may say "Watchlist"."""
     import openpyxl  # slow to import, and seldom needed

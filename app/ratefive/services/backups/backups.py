@@ -9,7 +9,7 @@ from pathlib import Path
 from ratefive.domain.errors import BadInputError, NotFoundError, RateFiveError
 from ratefive.services.site import Site
 from ratefive.store import backups
-from ratefive.store.backups import Backup, Kind
+from ratefive.store.backups import Backup, BackupKind
 
 INTERVAL = timedelta(days=1)
 OVERDUE_AFTER = INTERVAL + timedelta(hours=1)
@@ -20,13 +20,13 @@ def back_up(site: Site, destination: Path | None) -> Path:
     """A full backup: in the file or folder given, or else among the site's own."""
     home = site.settings.home
     if destination and destination.is_dir():
-        destination /= backups.new_name(Kind.FULL)
+        destination /= backups.new_name(BackupKind.FULL)
     if destination and destination.exists():
         raise BadInputError(f"{destination} exists already; choose another name.")
     if destination and not destination.parent.is_dir():
         raise BadInputError(f"There is no folder {destination.parent}; make it first.")
     with backups.turn_to_back_up(home):
-        return backups.make(home, site.database, Kind.FULL, destination)
+        return backups.make(home, site.database, BackupKind.FULL, destination)
 
 
 def back_up_now(site: Site) -> None:
@@ -47,12 +47,12 @@ def back_up_if_due(site: Site) -> Path | None:
     """Of any number of processes that ask at once, one makes the daily backup."""
     home = site.settings.home
     with backups.turn_to_back_up(home):
-        return backups.make(home, site.database, Kind.DAILY) if _is_due(home) else None
+        return backups.make(home, site.database, BackupKind.DAILY) if _is_due(home) else None
 
 
 def server_should_back_up(site: Site) -> bool:
     home = site.settings.home
-    is_new = not backups.listed(home, Kind.DAILY) and time.monotonic() < _FIRST_BACKUP_AT
+    is_new = not backups.listed(home, BackupKind.DAILY) and time.monotonic() < _FIRST_BACKUP_AT
     return not is_new and _is_due(home)
 
 
@@ -69,10 +69,12 @@ def named(site: Site, name: str) -> Backup:
 
 
 def is_overdue(site: Site) -> bool:
-    daily = backups.listed(site.settings.home, Kind.DAILY)
+    daily = backups.listed(site.settings.home, BackupKind.DAILY)
     return bool(daily) and datetime.now(UTC) - daily[0].made_at > OVERDUE_AFTER
 
 
 def _is_due(home: Path) -> bool:
     now = datetime.now(UTC)
-    return all(abs(now - each.made_at) >= INTERVAL for each in backups.listed(home, Kind.DAILY))
+    return all(
+        abs(now - each.made_at) >= INTERVAL for each in backups.listed(home, BackupKind.DAILY)
+    )

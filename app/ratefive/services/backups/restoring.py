@@ -1,16 +1,20 @@
-"""Makes a site of a backup: unpacked and checked aside, then put in place, the database last."""
+"""Fills an empty database: from a backup, or by moving a site from SQLite to PostgreSQL.
+
+A backup is unpacked and checked aside, then put in place, the database last.
+"""
 
 import shutil
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 from ratefive.domain.errors import BadInputError, NewerVersionError, StorageError
-from ratefive.services.site import RESTORE_STAGING
+from ratefive.services.jobs.progress import Report
+from ratefive.services.site import RESTORE_STAGING, Site
 from ratefive.settings import Settings
-from ratefive.store import archives, data_sets, dumps
+from ratefive.store import archives, data_sets, dumps, moving
 from ratefive.store.database import Database
 from ratefive.store.files import locked, sync
-from ratefive.store.moving import copy_database
 from ratefive.store.schema import migrate
 
 PLACED_FIRST = ("secret-key", "snapshots")
@@ -37,6 +41,12 @@ def restore(settings: Settings, backup: Path) -> bool:
         shutil.rmtree(staging)
         sync(home)
     return has_data_set
+
+
+def move(site: Site, url: str, report: Report) -> int:
+    """Returns the number of rows moved. The data folder goes on holding snapshots and the key."""
+    with closing(Database(site.settings.home, url)) as target:
+        return moving.move(site.database, target, partial(report, "Moving to PostgreSQL"))
 
 
 def _check_empty(settings: Settings) -> None:
@@ -92,4 +102,4 @@ def _put_in_place(settings: Settings, staging: Path) -> None:
         closing(Database(staging, None)) as source,
         closing(Database(home, settings.database_url)) as target,
     ):
-        copy_database(source, target, on_progress=lambda _share: None)
+        moving.copy_database(source, target, on_progress=lambda _share: None)

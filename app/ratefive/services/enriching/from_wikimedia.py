@@ -4,10 +4,9 @@ from contextlib import closing
 
 from ratefive.services.datasets.replacing import load_and_train
 from ratefive.services.enriching.adding import add_notable_films, add_wanted_films
-from ratefive.services.enriching.coverage import require_films
 from ratefive.services.enriching.describing import describe_films
 from ratefive.services.enriching.retraining import train_if_outdated, train_if_untrained
-from ratefive.services.enriching.updates import RELEASE, needs_release
+from ratefive.services.enriching.updates import RELEASE, needs_release, require_films
 from ratefive.services.enriching.wikimedia import Wikimedia
 from ratefive.services.imports.rematching import match_again
 from ratefive.services.jobs.progress import Report, part

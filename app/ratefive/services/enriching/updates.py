@@ -1,9 +1,15 @@
-"""Starts the `update` job, and starts it again when it was cut off."""
+"""How much of the catalogue is described, and starting or resuming the `update` job."""
 
+from dataclasses import dataclass
+
+from ratefive.domain.errors import BadInputError
+from ratefive.domain.films import Source
+from ratefive.services.catalogue.films import active_data_set
 from ratefive.services.datasets.releases import RELEASES
 from ratefive.services.jobs import runner
 from ratefive.services.site import Site
-from ratefive.store import data_sets, site_values
+from ratefive.store import data_sets, films, site_values
+from ratefive.store.catalogue import catalogue_audiences
 
 RELEASE = RELEASES["ml-32m"]
 MOST_RESUMPTIONS = 5  # a job that keeps being killed, as for want of memory, needs the admin
@@ -35,3 +41,30 @@ def resume(site: Site) -> None:
 def _resumptions(site: Site) -> int:
     with site.database.reading() as connection:
         return site_values.get(connection, site_values.Name.UPDATE_RESUMPTIONS) or 0
+
+
+@dataclass(frozen=True)
+class Coverage:
+    films: int
+    with_summary: int
+    looked_up: int  # in Wikidata and Wikipedia, whatever the answer
+    added: int
+
+
+def coverage(site: Site) -> Coverage:
+    with site.database.reading() as connection:
+        data_set = data_sets.active(connection)
+        listed = set(catalogue_audiences(connection, data_set) if data_set else ())
+        return Coverage(
+            len(listed),
+            len(listed & films.with_summary(connection)),
+            len(listed & films.looked_up_in(connection, Source.WIKIPEDIA)),
+            len(listed & films.added(connection)),
+        )
+
+
+def require_films(site: Site) -> None:
+    with site.database.reading() as connection:
+        noun = active_data_set(connection).item_noun
+    if noun != "film":
+        raise BadInputError(f"This site recommends {noun}s, and this job is only for films.")

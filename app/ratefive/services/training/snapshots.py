@@ -14,7 +14,6 @@ from ratefive.services.datasets.releases import RELEASES
 from ratefive.services.datasets.staging import Staged
 from ratefive.services.site import Site, once_per_request
 from ratefive.services.training.model import Model
-from ratefive.services.training.options import SVDPP
 from ratefive.store import data_sets
 from ratefive.store.data_sets import DataSet
 from ratefive.store.snapshots import DamagedSnapshotError
@@ -36,11 +35,11 @@ class Record:
     data_set_name: str
     rating_count: int
     visitor_rating_count: int
+    engine: str
     settings: dict[str, Any]
     scores: dict[str, float]
     held_out: str  # scores compare only between snapshots that agree in this
     held_back: str | None = None  # why it waited for the admin's word
-    engine: str = SVDPP
 
     @property
     def data_set_key(self) -> Hashable:

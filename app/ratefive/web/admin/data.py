@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from ratefive import starter
 from ratefive.domain.errors import BadInputError, BusyError
 from ratefive.services.catalogue import films
-from ratefive.services.datasets import downloads, releases, table_drafts, table_options, uploads
+from ratefive.services.datasets import downloads, releases, table_form, uploads
 from ratefive.services.datasets.overview import overview
 from ratefive.services.jobs import runner
 from ratefive.services.jobs.options import as_arguments
@@ -41,8 +41,8 @@ def page() -> str:
         is_starter=data_set and data_set.name == starter.NAME,
         releases=releases.RELEASES.values(),
         terms=releases.TERMS,
-        options=table_options.OPTIONS,
-        draft=table_drafts.read(site()),
+        options=table_form.OPTIONS,
+        draft=table_form.read(site()),
         most_bytes=uploads.MOST_BYTES,
     )
 
@@ -72,17 +72,17 @@ def archive() -> ResponseReturnValue:
 
 @blueprint.post("/tables")
 def tables() -> ResponseReturnValue:
-    table_drafts.keep_texts(site(), request.form)
+    table_form.keep_texts(site(), request.form)
     if runner.is_running(site()):  # it may be reading the kept files
         raise BusyError("Another job is running; wait for it to end, or cancel it.")
-    for table in table_drafts.TABLES:
+    for table in table_form.TABLES:
         if file := request.files.get(table):
-            table_drafts.keep_file(site(), table, uploading.safe_name(file), file.stream)
-    files = table_drafts.read(site()).files
-    if missing := [table for table in table_drafts.TABLES if table not in files]:
+            table_form.keep_file(site(), table, uploading.safe_name(file), file.stream)
+    files = table_form.read(site()).files
+    if missing := [table for table in table_form.TABLES if table not in files]:
         raise BadInputError(f"Choose a file for the {missing[0]}.")
-    table_options.parse_pair(files["items"], request.form)  # refused now, with no job
-    described = as_arguments(table_options.OPTIONS, request.form)
+    table_form.parse_pair(files["items"], request.form)  # refused now, with no job
+    described = as_arguments(table_form.OPTIONS, request.form)
     return _load(str(files["ratings"]), f"--items={files['items']}", *described)
 
 

@@ -9,7 +9,6 @@ from ratefive.domain.errors import BadInputError, BusyError
 from ratefive.services.datasets import uploads
 from ratefive.services.datasets.releases import Release
 from ratefive.services.enriching import posters, updates
-from ratefive.services.enriching.coverage import coverage
 from ratefive.services.jobs import runner
 from ratefive.web.admin import uploading
 from ratefive.web.admin.jobs import start_job
@@ -33,7 +32,7 @@ def has_contact() -> bool:
 @blueprint.get("/descriptions")
 def page() -> str:
     return render_template(
-        "admin/descriptions.html", coverage=coverage(site()), most_bytes=uploads.MOST_BYTES
+        "admin/descriptions.html", coverage=updates.coverage(site()), most_bytes=uploads.MOST_BYTES
     )
 
 

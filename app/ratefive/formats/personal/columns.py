@@ -1,16 +1,17 @@
-"""Which column of a plain table has the person's own ratings."""
+"""Which columns of a plain table have the person's own ratings, and the years of release."""
 
 import re
 from collections.abc import Collection
+from datetime import UTC, datetime
 
 from ratefive.domain.errors import BadInputError
 from ratefive.domain.personal import Hints, Question
 from ratefive.formats.personal.loose_rows import Table
 from ratefive.formats.personal.scales import is_rating
 from ratefive.formats.personal.sources import TOPS
-from ratefive.formats.tables import Layout
+from ratefive.formats.tables import Layout, Row
 
-_QUESTION = "column"
+_RATING_QUESTION = "column"
 _NONE = "none"
 # All against the simplified name, so "Rating (1-10)" is "rating110" and "/10" is "10".
 _RATING = re.compile(
@@ -25,6 +26,15 @@ _OTHER_NUMBER = re.compile(
     r"|order|time|min(?!e)|length|duration|hours|count|votes|watch|views|plays|price|cost"
     r"|oscars|awards|season|episode|pages|year|date|priority"
 )
+_YEAR_NAMES = (
+    "Year|Release year|Year released|Year of release|Original publication year|Yr"
+    "|Jahr|Année|Año|Anno|Ano|Jaar"
+)
+_RELEASE_DATE = ("Release date", "Released")
+_NOT_OF_RELEASE = re.compile(r"watch|seen|view|rated|added|logged|bought|id$|votes")
+_YEAR = re.compile(r"\(?(?:18[89]|19\d|20\d)\d(?:[.,]0+)?\)?")
+_YEAR_WITHIN = re.compile(r"\b\d{4}\b")
+_SHORT_YEAR = re.compile(r"['’]?(\d\d|[1-9])")  # a spreadsheet drops the zero of "05"
 
 
 def names_ratings(layout: Layout) -> bool:
@@ -33,8 +43,8 @@ def names_ratings(layout: Layout) -> bool:
 
 def rating_column(table: Table, taken: Collection[str], hints: Hints) -> str:
     """Empty if there is none. `taken` are the columns that are known to hold something else."""
-    if _QUESTION in hints:
-        return _hinted(table.layout, hints[_QUESTION])
+    if _RATING_QUESTION in hints:
+        return _hinted(table.layout, hints[_RATING_QUESTION])
     numeric = [each for each in table.columns_of(is_rating) if each not in taken]
     named = _named(table, numeric)
     if own := [each[0] for each in named if each["own"]]:
@@ -82,4 +92,33 @@ def _hinted(layout: Layout, name: str) -> str:
 
 def _ask(layout: Layout, columns: list[str], hints: Hints) -> str:
     choices = {name: layout.describe(name) for name in columns} | {_NONE: "None of them"}
-    return Question(_QUESTION, "Which column has your own ratings?", choices).answer(hints)
+    return Question(_RATING_QUESTION, "Which column has your own ratings?", choices).answer(hints)
+
+
+def year_column(table: Table, taken: Collection[str], *, may_guess: bool) -> str:
+    """By its name, or else by its values. `taken` are known to hold something else."""
+    named = table.column(_YEAR_NAMES)
+    if named or not may_guess:
+        return named
+    found = [
+        column
+        for column in table.columns_of(_YEAR.fullmatch)
+        if column not in taken and not _NOT_OF_RELEASE.search(column)
+    ]
+    # Of two, the earlier: a film is made before it is watched.
+    return min(found, key=lambda column: _middle(table.sample(column)), default=named)
+
+
+def year_in(row: Row, column: str) -> str:
+    if short := _SHORT_YEAR.fullmatch(row.text(column)):
+        latest = datetime.now(UTC).year + 1
+        return str(latest - (latest - int(short[1])) % 100)
+    return row.text(column) or _year_within(" ".join(map(row.text, _RELEASE_DATE)))
+
+
+def _year_within(text: str) -> str:
+    return found[0] if (found := _YEAR_WITHIN.search(text)) else ""
+
+
+def _middle(values: list[str]) -> str:
+    return sorted(map(_year_within, values))[len(values) // 2]

@@ -1,13 +1,24 @@
-"""The options that describe someone's own tables, for the command line and the admin page alike."""
+"""The options that describe someone's own tables, for the command line and the admin page alike.
 
+The admin's form is kept, files and all, until a load succeeds: many mistakes, such as a wrong
+column name, show only when the job reads the files.
+"""
+
+import json
 import re
+import shutil
 from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
 from ratefive.domain.errors import BadInputError
 from ratefive.formats.cells import parse_number
 from ratefive.formats.records import TablePair
+from ratefive.services.datasets import uploads
 from ratefive.services.jobs.options import Option
+from ratefive.services.site import Site
+from ratefive.store.files import replace_text
 
 _SCALE = re.compile(r"(-?\d{1,6}(?:[.,]\d+)?) *(?:[-–]|to|\.\.) *(-?\d{1,6}(?:[.,]\d+)?)")
 _NOUN = re.compile(r"[^\W\d_](?:[^\W\d_]|[ -]){1,23}")
@@ -27,6 +38,7 @@ OPTIONS = (
     Option("creator_column", "Creator", "The items' column of authors or directors, if any."),
     Option("summary_column", "Summary", "The items' column of summaries, if any."),
 )
+TABLES = ("ratings", "items")
 
 
 def parse_pair(items: Path, texts: Mapping[str, str | None]) -> TablePair:
@@ -50,3 +62,36 @@ def _parse_scale(text: str) -> tuple[float, float]:
         if lowest < highest:
             return lowest, highest
     raise BadInputError("Give the scale as its lowest and highest rating, such as 1-5 or 0.5-10.")
+
+
+@dataclass(frozen=True)
+class KeptForm:
+    texts: dict[str, str]  # by option
+    files: dict[str, Path]  # by table
+
+
+def read(site: Site) -> KeptForm:
+    texts = _folder(site) / "texts.json"
+    files = {table: file for table in TABLES for file in _folder(site).glob(f"{table}/*")}
+    return KeptForm(json.loads(texts.read_bytes()) if texts.exists() else {}, files)
+
+
+def keep_texts(site: Site, texts: Mapping[str, str]) -> None:
+    _folder(site).mkdir(exist_ok=True)
+    typed = {each.name: texts[each.name] for each in OPTIONS if each.name in texts}
+    replace_text(_folder(site) / "texts.json", json.dumps(typed))
+
+
+def keep_file(site: Site, table: str, name: str, stream: IO[bytes]) -> None:
+    with uploads.saved(site, {name: stream}) as whole:
+        shutil.rmtree(_folder(site) / table, ignore_errors=True)
+        _folder(site).mkdir(exist_ok=True)
+        whole.rename(_folder(site) / table)
+
+
+def clear(site: Site) -> None:
+    shutil.rmtree(_folder(site), ignore_errors=True)
+
+
+def _folder(site: Site) -> Path:
+    return site.settings.home / "table-draft"
