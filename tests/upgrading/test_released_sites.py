@@ -79,7 +79,7 @@ def test_a_server_retrains_a_snapshot_of_an_older_format_unvisited(released, sit
         wait_for(lambda: snapshots.usable_model(site))
     new, old = snapshots.history(site)
     assert (new.in_service, old.can_serve, old.record.engine) == (True, False, "svdpp")
-    assert len(picks(site, entries.current(site, GUEST))) == 5
+    assert len(picks(site, entries.answers(site, GUEST))) == 5
 
 
 def test_the_migration_counts_what_the_rules_would(site):
