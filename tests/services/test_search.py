@@ -72,6 +72,16 @@ def test_moved_articles_and_numbers_in_titles_are_understood(empty_site, tmp_pat
     ]
 
 
+@pytest.mark.parametrize("typed", ["Amber", "Amber 1990", "1990"])
+def test_a_film_that_only_an_earlier_data_set_listed_is_not_found(empty_site, tmp_path, typed):
+    for title in ("Amber (1990)", "Quarry (2005)"):
+        folder = write_data_set(tmp_path / title, [(1, title, "Drama")], [(1, 1, 4)])
+        load(empty_site, folder, quietly)
+    assert len(catalogue(empty_site).films) == 2
+    found = search(empty_site, typed)
+    assert (found.films, found.close) == ([], False)
+
+
 @given(st.text(max_size=200))
 def test_any_text_finds_no_film_twice(starter_site, typed):
     ids = [film.id for film in search(starter_site, typed).films]

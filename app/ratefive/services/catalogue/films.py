@@ -12,7 +12,7 @@ from ratefive.services.catalogue.title_index import TitleIndex
 from ratefive.services.site import Site, once_per_request, stored_values
 from ratefive.store import data_sets
 from ratefive.store import films as stored_films
-from ratefive.store.catalogue import contents
+from ratefive.store.catalogue import Contents, contents
 from ratefive.store.data_sets import DataSet
 from ratefive.store.database import Connection
 from ratefive.store.site_values import Name
@@ -24,10 +24,8 @@ MOST_FILMS_WORTH_WAITING_FOR = 15_000
 
 
 @dataclass(frozen=True)
-class Catalogue:
+class Catalogue(Contents):
     data_set: DataSet
-    last_year: int | None
-    audiences: dict[int, int]  # by film id
     titles: TitleIndex
 
 
@@ -84,9 +82,9 @@ def is_active(site: Site, fingerprint: str) -> bool:
     return data_set is not None and data_set.fingerprint == fingerprint
 
 
-def catalogue(site: Site) -> Catalogue:
+def catalogue(site: Site, *, latest: bool = False) -> Catalogue:
     revision = stored_values(site).get(Name.CATALOGUE_REVISION)
-    get = site.memo.get_or_previous if _is_large(site) else site.memo.get
+    get = site.memo.get_or_previous if _is_large(site) and not latest else site.memo.get
     return get("catalogue", revision, lambda: _read_catalogue(site))
 
 
@@ -216,7 +214,5 @@ def _read_catalogue(site: Site) -> Catalogue:
     with site.database.reading() as connection:
         data_set = active_data_set(connection)
         known = contents(connection, data_set)
-    listed = [film for film in known.films.values() if film.id in known.audiences]
-    return Catalogue(
-        data_set, known.last_year, known.audiences, TitleIndex(listed, known.audiences)
-    )
+    titles = TitleIndex(known.films.values(), known.audiences)
+    return Catalogue(**vars(known), data_set=data_set, titles=titles)

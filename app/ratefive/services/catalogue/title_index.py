@@ -64,6 +64,8 @@ class TitleIndex:
         self.film_ids = np.array([film.id for *_, film in names], np.int32)
         self.years = np.array([film.year or 0 for *_, film in names], np.int32)
         self.is_other = np.array([spelling != film.title for _, _, spelling, _, film in names])
+        # Films that only an earlier data set listed: a file may name them, but search skips them.
+        self.unlisted_rows = np.flatnonzero([film.id not in audiences for *_, film in names])
         # From 0 to 1, by the logarithm of the film's audience.
         popularity = np.log1p([audiences.get(film.id, 0) for *_, film in names])
         self.popularity = popularity / popularity.max(initial=1)

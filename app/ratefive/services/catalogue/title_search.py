@@ -42,6 +42,7 @@ def find(index: TitleIndex, text: str, count: int) -> tuple[list[int], bool]:
     if dated := _TITLE_AND_YEAR.fullmatch(text):
         title, year = (dated[1] or "").strip(), int(dated[2])
         by_title = _scores(index, title) if title else ONLY_THE_YEAR * (index.years == year)
+        by_title[index.unlisted_rows] = 0
         rows = (by_title > 0).nonzero()[0]
         apart = np.minimum(np.abs(index.years[rows] - year), 2)
         scores[rows] = np.maximum(scores[rows], by_title[rows] + YEAR_BONUS[apart] * bool(title))
@@ -74,6 +75,7 @@ def _scores_as_written(index: TitleIndex, text: str) -> Floats:
         if is_sure and index.popularity[row] > index.popularity[whole].max(initial=-1):
             scores[row] = SHORT_NAME
     scores[whole] = WHOLE_TITLE
+    scores[index.unlisted_rows] = 0
     return scores
 
 

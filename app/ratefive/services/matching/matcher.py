@@ -2,21 +2,17 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import NamedTuple
 
 from ratefive.domain.films import Film, OutsideId, ids_conflict, outside_ids
 from ratefive.domain.imports import Outcome
 from ratefive.domain.personal import PersonalRow
 from ratefive.domain.title_keys import words
-from ratefive.services.catalogue.films import active_data_set
-from ratefive.services.catalogue.title_index import TitleIndex
+from ratefive.services.catalogue.films import Catalogue, catalogue
 from ratefive.services.matching.names import Fit, named, named_in, resembling
 from ratefive.services.site import Site
-from ratefive.store import catalogue, site_values
 from ratefive.store import films as stored_films
 from ratefive.store.catalogue import NamedFilm
-from ratefive.store.database import Connection
 
 MOST_CANDIDATES = 5
 # Sites date a film by its festival or by its release, so they often differ by one. Up to this
@@ -38,18 +34,6 @@ class Match:
     ruled_out: tuple[int, ...] = ()  # those of its films that the person refused on another site
 
 
-@dataclass(frozen=True)
-class _Known(catalogue.Contents):
-    person_count: int
-
-    @cached_property
-    def titles(self) -> TitleIndex:
-        return TitleIndex(self.films.values(), self.audiences)
-
-    def is_well_known(self, film: NamedFilm) -> bool:
-        return self.audiences.get(film.id, 0) >= WELL_KNOWN_SHARE * self.person_count
-
-
 class _Candidate(NamedTuple):
     film: NamedFilm
     fit: Fit
@@ -67,9 +51,8 @@ class _Candidate(NamedTuple):
 
 def match(site: Site, rows: Sequence[PersonalRow]) -> list[Match]:
     """One for each row of one file, in order."""
+    known = catalogue(site, latest=True)
     with site.database.reading() as connection:
-        revision = site_values.get(connection, site_values.Name.CATALOGUE_REVISION)
-        known = site.memo.get("matching", revision, lambda: _read_known(connection))
         having = stored_films.by_alias(connection, {i for row in rows for i in outside_ids(row)})
     matches = [
         _with_ruled_out(_by_id(row, having, known) or _by_name(row, known), row, known)
@@ -90,7 +73,7 @@ def portable_name(film: Film | NamedFilm) -> str:
     return film.imdb_id or f"{film.title} ({film.year})"
 
 
-def _with_ruled_out(found: Match, row: PersonalRow, known: _Known) -> Match:
+def _with_ruled_out(found: Match, row: PersonalRow, known: Catalogue) -> Match:
     if not row.ruled_out:
         return found
     offered = filter(None, (found.film_id, *found.candidates))
@@ -98,13 +81,9 @@ def _with_ruled_out(found: Match, row: PersonalRow, known: _Known) -> Match:
     return replace(found, ruled_out=tuple(refused))
 
 
-def _read_known(connection: Connection) -> _Known:
-    data_set = active_data_set(connection)
-    contents = catalogue.contents(connection, data_set)
-    return _Known(**vars(contents), person_count=data_set.person_count)
-
-
-def _by_id(row: PersonalRow, having: Mapping[OutsideId, list[int]], known: _Known) -> Match | None:
+def _by_id(
+    row: PersonalRow, having: Mapping[OutsideId, list[int]], known: Catalogue
+) -> Match | None:
     for outside_id in outside_ids(row):
         if outside_id.kind == "tmdb_id" and not row.is_film:
             continue  # TMDB gives a series and a film the same number
@@ -118,7 +97,7 @@ def _by_id(row: PersonalRow, having: Mapping[OutsideId, list[int]], known: _Know
     return None
 
 
-def _by_name(row: PersonalRow, known: _Known) -> Match:
+def _by_name(row: PersonalRow, known: Catalogue) -> Match:
     if not row.is_film:
         return Match(reason=Outcome.NOT_A_FILM)
     titles = [title for title in (row.title, row.other_title) if title]
@@ -139,7 +118,7 @@ def _by_name(row: PersonalRow, known: _Known) -> Match:
 
 
 def _candidates(
-    row: PersonalRow, fits: Iterable[tuple[NamedFilm, Fit]], known: _Known
+    row: PersonalRow, fits: Iterable[tuple[NamedFilm, Fit]], known: Catalogue
 ) -> list[_Candidate]:
     """Each film that the row's year and ids allow, with its best fit, the likeliest first."""
     best: dict[int, _Candidate] = {}
@@ -166,20 +145,21 @@ def _is_unrivalled(best: _Candidate, *others: _Candidate) -> bool:
     return all(each.fit is Fit.RESEMBLING for each in others)
 
 
-def _is_convincing(row: PersonalRow, candidate: _Candidate, known: _Known) -> bool:
+def _is_convincing(row: PersonalRow, candidate: _Candidate, known: Catalogue) -> bool:
     """Whether the row is unlikely to mean a namesake that the catalogue lacks."""
-    film = candidate.film
+    film, people = candidate.film, known.data_set.person_count
+    is_well_known = known.audiences.get(film.id, 0) >= WELL_KNOWN_SHARE * people
     if not film.year:
         return candidate.is_exact
     if not row.year:
         is_released = row.source != DATES_EVERY_RELEASE
-        return candidate.is_exact and is_released and known.is_well_known(film)
+        return candidate.is_exact and is_released and is_well_known
     if row.year == film.year:
         return candidate.fit < Fit.RESEMBLING
     if candidate.years_apart != 1 or candidate.fit > Fit.OTHER_TITLE:
         return False
     # Many films share a name of one word, as does the short that a feature grew from a year later.
-    return len(words(row.title)) > 1 or (row.year > film.year and known.is_well_known(film))
+    return len(words(row.title)) > 1 or (row.year > film.year and is_well_known)
 
 
 def _doubtful(film_ids: Sequence[int]) -> Match:

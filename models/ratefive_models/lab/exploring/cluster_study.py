@@ -19,7 +19,7 @@ from sklearn.neighbors import NearestNeighbors
 from ratefive_models.data import Floats, OnStage
 from ratefive_models.errors import UnfitDataError
 from ratefive_models.lab.exploring.results import Clustering, ClusterStudy, Curve
-from ratefive_models.lab.exploring.shelves import NUMBER_WEIGHT, Features, shelf_count
+from ratefive_models.lab.exploring.shelves import NUMBER_WEIGHT, ClusterFeatures, shelf_count
 from ratefive_models.lab.exploring.statistics import RatedFilms
 from ratefive_models.lab.facts import FactTable
 
@@ -39,8 +39,8 @@ def study_clusters(facts: FactTable, rated: RatedFilms, on_progress: OnStage) ->
     """Every method is scored on the points that the shelves are clustered from."""
     shuffled = np.random.default_rng(0).permutation(len(rated.descriptions))
     films = np.sort(shuffled[:SAMPLE]).astype(np.int32)
-    every = Features.of(facts, rated)
-    features = Features(every.genres[films], every.directions[films], every.numbers[films])
+    every = ClusterFeatures.of(facts, rated)
+    features = ClusterFeatures(every.genres[films], every.directions[films], every.numbers[films])
     points = features.points()
     if (count := shelf_count(points)) < 2:
         raise UnfitDataError(
@@ -107,7 +107,7 @@ def _dbscan(points: Floats, radii: Curve) -> Labels:
     return labels
 
 
-def _k_prototypes(features: Features, count: int) -> KPrototypes:
+def _k_prototypes(features: ClusterFeatures, count: int) -> KPrototypes:
     """Huang (1998): means for the numbers, and modes for the genres."""
     if not features.genres.shape[1]:
         raise UnfitDataError("It needs genres.")
@@ -123,7 +123,7 @@ def _k_prototypes(features: Features, count: int) -> KPrototypes:
     return model
 
 
-def _prototypes_curve(features: Features, counts: list[int], on_progress: OnStage) -> Curve:
+def _prototypes_curve(features: ClusterFeatures, counts: list[int], on_progress: OnStage) -> Curve:
     costs = {}
     for done, count in enumerate(counts):
         on_progress("Looking for the elbows", 0.3 + 0.7 * done / len(counts))

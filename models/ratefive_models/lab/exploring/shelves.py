@@ -22,7 +22,7 @@ FURTHEST = 2.5  # standard deviations, so that a ten-hour film gets no shelf to 
 
 
 @dataclass(frozen=True)
-class Features:
+class ClusterFeatures:
     genres: Floats  # (films, genres) ones and zeros
     directions: Floats  # (films, any) of unit length: from genres, or else from who likes the film
     numbers: Floats  # (films, 2) popularity and length, standardised
@@ -50,7 +50,7 @@ def shelf_count(points: Floats) -> int:
 
 
 def fit_shelves(facts: FactTable, rated: RatedFilms) -> Shelves:
-    features = Features.of(facts, rated)
+    features = ClusterFeatures.of(facts, rated)
     points = features.points()
     # Unweighted, most shelves would go to films that hardly anyone has seen.
     weights = np.sqrt(rated.audience())
