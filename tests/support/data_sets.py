@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 from ratefive.domain.films import OutsideId
-from ratefive.services.catalogue.films import ids_for
+from ratefive.services.catalogue.films import films_having
 from ratefive.services.datasets.loading import load
 from ratefive.services.training.trainer import train
 
@@ -57,8 +57,8 @@ def load_and_train(site, folder):
 
 
 def film_id(site, movielens_id):
-    (found,) = ids_for(site, [[OutsideId("movielens_id", str(movielens_id))]])
-    return found
+    named = OutsideId("movielens_id", str(movielens_id))
+    return films_having(site, [named])[named][0]
 
 
 def zipped_camps(tmp_path, name):

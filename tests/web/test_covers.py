@@ -39,10 +39,9 @@ def test_every_motif_draws_well_formed_svg_that_is_the_same_each_time(camps_app)
     assert set(by_motif) == {motif for look in EVERY_LOOK for motif in look.motifs.split()}
     assert set(by_motif) > looks.TITLE_ABOVE
     for film in by_motif.values():
-        with camps_app.app_context():
+        with camps_app.test_request_context():
             first = draw(film)
-            covers.drawing.cache_clear()
-            assert draw(replace(film, id=0)) == first
+            assert draw(replace(film, id=-1)) == first
         assert ElementTree.fromstring(first).tag == "svg"
 
 
@@ -57,3 +56,10 @@ def test_titles_stand_out_from_their_ground(genre):
     for palette in looks.LOOKS[genre].palettes:
         darker, lighter = sorted(map(luminance, (palette.ground, palette.ink)))
         assert (lighter + 0.05) / (darker + 0.05) >= 3  # WCAG's figure for large text
+
+
+def test_a_kept_fragment_follows_the_address_that_the_site_is_reached_by(client):
+    assert 'href="/films/' in client.get("/picks").text
+    below = client.get("/picks", base_url="http://localhost/cinema").text
+    assert 'href="/cinema/films/' in below
+    assert '="/films/' not in below

@@ -44,7 +44,16 @@ def labels_on(page):
 
 
 def test_an_address_gives_back_the_steering_that_made_it(starter_app):
-    steering = Steering(("War", "Film-Noir"), ("Comedy",), 0, 1989, 95, "Old English", -0.5, True)
+    steering = Steering(
+        genres=["War", "Film-Noir"],
+        without_genres=["Comedy"],
+        year_from=0,
+        year_to=1989,
+        max_runtime=95,
+        language="Old English",
+        gems=-0.5,
+        from_watchlist=True,
+    )
     for each in (steering, Steering(passed_over=(7, 3)), Steering()):
         with starter_app.test_request_context():
             address = url_for("picks.page", **query(each))
@@ -151,15 +160,15 @@ def test_wrong_steering_is_refused_by_name(client):
         "without_genres=<b>x</b>": "no genre called '<b>x</b>'",
         "language=Elvish": "no language called 'Elvish'",
         "year_from=soon": "first year must be a whole number",
-        "year_to=99999": "year must be from",
+        "year_to=99999": "last year must be a whole number from 0 to 2999",
         "year_from=2000&year_to=1990": "swap them",
         "max_runtime=2h": "longest runtime",
         "max_runtime=0": "runtime must be from 1",
         "gems=lots": "dial",
         "gems=nan": "dial",
-        "from_watchlist=maybe": "from_watchlist must be",
+        "from_watchlist=maybe": "1 or 0 (from_watchlist)",
         "passed_over=1-x": "film id",
-        "passed_over=" + "-".join(map(str, range(MOST_PASSED_OVER + 1))): "At most 400",
+        "passed_over=" + "-".join(map(str, range(MOST_PASSED_OVER + 1))): "at most 400",
     }.items():
         response = client.get(f"/picks?{wrong}")
         assert response.status_code == 422, wrong

@@ -32,6 +32,11 @@ _IS_RATED = exists().where(
 _FILMS = select(_IS_RATED, movies).where(movies.c.id.in_(_IDS))
 _FACTS = select(facts).where(facts.c.movie_id.in_(_IDS))
 _EXISTING = select(movies.c.id).where(movies.c.id.in_(_IDS))
+_ALIASES = (
+    select(aliases.c.value, aliases.c.movie_id)
+    .where(aliases.c.kind == bindparam("kind"), aliases.c.value.in_(bindparam("ids")))
+    .order_by(*aliases.primary_key)
+)
 
 
 def by_id(connection: Connection, film_ids: Iterable[int]) -> dict[int, Film]:
@@ -92,14 +97,9 @@ def all_aliases(connection: Connection) -> list[tuple[OutsideId, int]]:
 def by_alias(connection: Connection, wanted: Collection[OutsideId]) -> dict[OutsideId, list[int]]:
     """The ids of the films that have, or had, each outside id."""
     found: defaultdict[OutsideId, list[int]] = defaultdict(list)
-    query = (
-        select(aliases.c.value, aliases.c.movie_id)
-        .where(aliases.c.kind == bindparam("kind"), aliases.c.value.in_(bindparam("values")))
-        .order_by(*aliases.primary_key)
-    )
     for kind in {outside_id.kind for outside_id in wanted}:
         for batch in in_batches([each.value for each in wanted if each.kind == kind]):
-            for value, film_id in connection.execute(query, {"kind": kind, "values": batch}).all():
+            for value, film_id in connection.execute(_ALIASES, {"kind": kind, "ids": batch}):
                 found[OutsideId(kind, value)].append(film_id)
     return dict(found)
 

@@ -28,7 +28,7 @@ from ratefive.web import (
 from ratefive.web.middleware import errors, security
 from ratefive.web.middleware.request_log import LoggedApp
 from ratefive.web.middleware.turns import in_turn
-from ratefive.web.templating import filters, nouns
+from ratefive.web.templating import caching, filters, nouns
 
 BLUEPRINTS = (
     rate,
@@ -66,6 +66,7 @@ def create_app(settings: Settings | None = None) -> APIFlask:
         static_folder=str(resources.STATIC),
     )
     app.extensions["site"] = site
+    app.jinja_environment = caching.FlatEnvironment
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.config["SERVERS"] = [{"url": "/"}]
 
@@ -73,6 +74,7 @@ def create_app(settings: Settings | None = None) -> APIFlask:
         app.wsgi_app = in_turn(app.wsgi_app)  # type: ignore[method-assign,assignment]
     security.install(app, site)
     errors.install(app)
+    caching.install(app)
     filters.install(app)
     nouns.install(app)
     for module in BLUEPRINTS:

@@ -1,11 +1,10 @@
 """The picks page. Its address holds all the steering, so links and the back button work."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from flask import Blueprint, render_template, request, url_for
 
-from ratefive.domain.entries import Answers, Kind
+from ratefive.domain.entries import Answers
 from ratefive.services.ratings import entries, profiles
 from ratefive.services.recommending import picks, similar
 from ratefive.services.recommending.steering import (
@@ -14,6 +13,7 @@ from ratefive.services.recommending.steering import (
     choices,
     gaps_in_catalogue,
     held_back_by,
+    watchlist,
 )
 from ratefive.web import slots
 from ratefive.web.context import site, visitor
@@ -46,7 +46,7 @@ def page() -> str:
         answers=answers,
         from_profile=picks.start_from_profile(site(), answers, profile),
         rating_count=entries.count_for_picks(site(), visitor()),
-        watchlist_count=sum(answer.says(Kind.WATCHLIST) for answer in answers.values()),
+        watchlist_count=len(watchlist(answers)),
         steering=steering,
         choices=choices(site()),
         controls=list(in_use(steering)),
@@ -54,8 +54,8 @@ def page() -> str:
         here=_address_showing(steering, picked, answers),
         onward=None if few_left else _onward(steering, picked),
         back=_back(steering, wanted, answers),
-        afresh=_address(replace(steering, passed_over=())),
-        tonight=_address(replace(steering, passed_over=(), from_watchlist=True)),
+        afresh=_address(steering.changed(passed_over=[])),
+        tonight=_address(steering.changed(passed_over=[], from_watchlist=True)),
     )
 
 
@@ -69,13 +69,13 @@ def _address_showing(steering: Steering, shown: Sequence[int], answers: Answers)
 
 
 def _onward(steering: Steering, picked: list[int]) -> str | None:
-    passed_over = (*steering.passed_over, *picked)
+    passed_over = [*steering.passed_over, *picked]
     if len(passed_over) > MOST_PASSED_OVER:
         return None
-    return _address(replace(steering, passed_over=passed_over))
+    return _address(steering.changed(passed_over=passed_over))
 
 
 def _back(steering: Steering, wanted: int, answers: Answers) -> str | None:
     """To the films that were passed over last, each in the place that it had."""
     earlier, last = steering.passed_over[:-wanted], steering.passed_over[-wanted:]
-    return _address_showing(replace(steering, passed_over=earlier), last, answers) if last else None
+    return _address_showing(steering.changed(passed_over=earlier), last, answers) if last else None

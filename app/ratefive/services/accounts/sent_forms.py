@@ -10,7 +10,7 @@ import logging
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 
 from ratefive.domain.errors import StorageError
 from ratefive.services.site import Site
@@ -47,7 +47,7 @@ def held(site: Site, browser: str) -> Iterator[Sent]:
         yield sent
         try:
             file.seek(0)
-            file.write(json.dumps(asdict(sent)).encode())
+            file.write(json.dumps(vars(sent)).encode())
             file.truncate()
         except OSError as error:  # the form has been carried out, so its answer must stand
             log.error("A form's answer couldn't be kept: %s", error.strerror)

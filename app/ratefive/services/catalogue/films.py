@@ -1,12 +1,14 @@
 """Looking films up in the catalogue: by id, by outside id, or by what someone types."""
 
 import threading
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
+from typing import Protocol
 
 from ratefive.domain.entries import HALF_STARS
 from ratefive.domain.errors import BadInputError, NotFoundError, NotReadyError
-from ratefive.domain.films import Film, OutsideId, outside_ids
+from ratefive.domain.films import ID_KINDS, Film, HasOutsideIds, OutsideId, outside_ids
 from ratefive.services.catalogue import title_search
 from ratefive.services.catalogue.title_index import TitleIndex
 from ratefive.services.site import Site, once_per_request, stored_values
@@ -19,8 +21,13 @@ from ratefive.store.site_values import Name
 
 LONGEST_SEARCH = 200
 MOST_FILMS_AT_HAND = 5_000  # about 20 MB with their facts
+MOST_IDS_AT_HAND = 100_000  # about 15 MB
 # Indexing more takes over half a second. Search then answers from the last catalogue meanwhile.
 MOST_FILMS_WORTH_WAITING_FOR = 15_000
+
+
+class FilmIds(HasOutsideIds, Protocol):
+    film_id: int | None
 
 
 @dataclass(frozen=True)
@@ -156,26 +163,41 @@ def crowd(site: Site, film_id: int) -> Crowd:
     return Crowd(dict(zip(HALF_STARS, counts, strict=True)))
 
 
-def ids_for(site: Site, named: Sequence[Sequence[int | OutsideId]]) -> list[int]:
-    """The film that each group of film ids and outside ids names. They must be known, and agree."""
-    names = {name for group in named for name in group}
-    meant = films_having(site, {name for name in names if isinstance(name, OutsideId)})
+def ids_for(site: Site, named: Sequence[FilmIds]) -> list[int]:
+    """The film that each set of ids names. They must be known, and agree."""
+    # Kept, because a long history comes again with each request.
+    revision = stored_values(site).get(Name.CATALOGUE_REVISION)
+    known: dict[Hashable, int] = site.memo.get("film ids", revision, dict)
+    keys = list(map(attrgetter("film_id", *ID_KINDS), named))
+    film_ids = {key: known.get(key, 0) for key in keys}
+    new = {key: _ids_in(each) for key, each in zip(keys, named, strict=True) if not film_ids[key]}
+    meant = _films_meant(site, set().union(*new.values())) if new else {}
+    for key, names in new.items():
+        film_ids[key] = _agreed(names, meant)
+        # Which film gets a shared id can change within a revision.
+        if len(known) < MOST_IDS_AT_HAND and all(len(meant[name]) == 1 for name in names):
+            known[key] = film_ids[key]
+    return [film_ids[key] for key in keys]
+
+
+def _ids_in(named: FilmIds) -> list[int | OutsideId]:
+    return [*([] if named.film_id is None else [named.film_id]), *outside_ids(named)]
+
+
+def _films_meant(site: Site, names: set[int | OutsideId]) -> dict[int | OutsideId, list[int]]:
+    by_alias = films_having(site, [name for name in names if isinstance(name, OutsideId)])
     with site.database.reading() as connection:
         existing = stored_films.existing(connection, (n for n in names if isinstance(n, int)))
-    found: dict[int | OutsideId, list[int]] = {each: [each] for each in existing}
-    found.update(meant.items())
+    return dict([*by_alias.items(), *((each, [each]) for each in existing)])
 
-    def agreed(group: Sequence[int | OutsideId]) -> int:
-        if len(group) == 1 and group[0] in found:
-            return found[group[0]][0]
-        if unknown := [name for name in group if name not in found]:
-            raise BadInputError(f"There is no film with {_spelt(unknown[0])}.")
-        for film_id in found[group[0]]:
-            if all(film_id in found[name] for name in group):
-                return film_id
-        raise BadInputError(f"{' and '.join(map(_spelt, group))} are different films.")
 
-    return [agreed(group) for group in named]
+def _agreed(names: list[int | OutsideId], meant: dict[int | OutsideId, list[int]]) -> int:
+    if unknown := [name for name in names if name not in meant]:
+        raise BadInputError(f"There is no film with {_spelt(unknown[0])}.")
+    for film_id in meant[names[0]]:
+        if all(film_id in meant[name] for name in names[1:]):
+            return film_id
+    raise BadInputError(f"{' and '.join(map(_spelt, names))} are different films.")
 
 
 def _spelt(name: int | OutsideId) -> str:
@@ -188,12 +210,8 @@ def films_having(site: Site, wanted: Collection[OutsideId]) -> dict[OutsideId, l
     Ids drift and are shared, so among several films the one in the catalogue wins, then the one
     that has the id now, then the better known.
     """
-    # Kept, because a long history comes again with each request.
-    revision = stored_values(site).get(Name.CATALOGUE_REVISION)
-    known: dict[OutsideId, list[int]] = site.memo.get("aliases", revision, dict)
     with site.database.reading() as connection:
-        known.update(stored_films.by_alias(connection, [w for w in wanted if w not in known]))
-    candidates = {outside_id: known[outside_id] for outside_id in wanted if outside_id in known}
+        candidates = stored_films.by_alias(connection, wanted)
     shared = {outside_id: ids for outside_id, ids in candidates.items() if len(ids) > 1}
     if not shared:
         return candidates

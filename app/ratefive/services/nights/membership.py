@@ -4,7 +4,6 @@
 """
 
 import secrets
-from dataclasses import asdict, replace
 
 from ratefive.domain.errors import BadInputError, NotFoundError
 from ratefive.domain.wording import wording_for
@@ -69,10 +68,10 @@ def remove(site: Site, host: str, token: str, seat_id: int) -> str:
 
 def steer(site: Site, host: str, token: str, steering: Steering) -> None:
     """The filters are kept with the night, so that everyone sees the same films."""
-    steering = replace(steering, from_watchlist=False)  # the host's watchlist is private
+    steering = steering.changed(from_watchlist=False)  # the host's watchlist is private
     allowed_films(model_in_service(site), {}, steering)  # refuses an unknown genre or language
     with site.database.writing() as connection:
-        nights.set_steering(connection, _hosted(connection, host, token).id, asdict(steering))
+        nights.set_steering(connection, _hosted(connection, host, token).id, steering.model_dump())
 
 
 def close(site: Site, host: str, token: str) -> None:

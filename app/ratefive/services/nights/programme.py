@@ -92,7 +92,7 @@ def _invitation(night: Night) -> Invitation:
 
 
 def _steering(site: Site, night: Night) -> Steering:
-    steering = Steering.from_json(night.steering)
+    steering = Steering(**night.steering)
     try:
         allowed_films(model_in_service(site), {}, steering)
     except BadInputError:

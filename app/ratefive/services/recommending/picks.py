@@ -66,6 +66,7 @@ def picks(
 
 def fingerprint(answers: Answers, shown: Collection[int]) -> str:
     """Of the ratings behind a list. Rating one of its own films leaves it the same."""
+    shown = set(shown)
     rated = (
         film_id * 11 + int(each.stars * 2)
         for film_id, each in answers.items()

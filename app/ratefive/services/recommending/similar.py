@@ -41,7 +41,8 @@ def more_like_favourites(
 
     rows: list[list[int]] = []
     for row in model.known_rows(favourites(answers))[:FAVOURITES_TRIED].tolist():
-        alike = model.most_alike(row)[allowed[model.most_alike(row)]][:count]
+        alike = model.most_alike(row)
+        alike = alike[allowed[alike]][:count]
         if len(alike) < count:  # they have seen nearly all of those
             alike = model.recommender.content.similar.to(row, count, allowed)
         allowed[alike] = False
@@ -55,6 +56,7 @@ def more_like_favourites(
 
 def favourites(answers: Answers) -> list[int]:
     """The most loved first and, of equals, the latest."""
-    loved = {film_id: own.stars for film_id, own in answers.items() if own.stars}
-    ranked = sorted(loved, key=loved.__getitem__)[::-1]
-    return [film_id for film_id in ranked if loved[film_id] >= LOVED_STARS]
+    loved = {
+        film: own.stars for film, own in answers.items() if own.stars and own.stars >= LOVED_STARS
+    }
+    return sorted(loved, key=loved.__getitem__)[::-1]

@@ -1,22 +1,36 @@
-"""The controls with which a person narrows or tilts their picks."""
+"""The controls with which a person narrows or tilts their picks.
 
-from collections.abc import Iterable, Mapping
+A field of `Steering` is a field of the API, of the picks page's address and of a movie night.
+A new filter needs that field, and its mask in `_filters`.
+"""
+
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, Self
+from functools import reduce
+from typing import Annotated, Any, Self
 
 import numpy as np
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    ValidationInfo,
+    WrapValidator,
+    model_validator,
+)
 
 from ratefive.domain.entries import Answer, Answers, Kind
 from ratefive.domain.errors import BadInputError
 from ratefive.services.site import Site
 from ratefive.services.training.model import Model
 from ratefive.services.training.snapshots import model_in_service
-from ratefive_models.content.facets import Labels
+from ratefive_models.content.facets import Facets, Labels
 from ratefive_models.data import Mask
 
-YEARS = range(3000)
-RUNTIMES = range(1, 10_000)
+LAST_YEAR = 2999
 MOST_PASSED_OVER = 400  # their ids must fit in an address
 FEWEST_FILMS_IN_A_MENU = 5  # keeps a language with a film or two out of the way
 MOST_NAMES_IN_AN_ERROR = 25  # all of MovieLens's genres, and the commonest languages
@@ -32,35 +46,71 @@ class Filter(StrEnum):
     PASSED_OVER = "passed_over"
 
 
-@dataclass(frozen=True)
-class Steering:
-    genres: tuple[str, ...] = ()  # any of these
-    without_genres: tuple[str, ...] = ()
-    year_from: int | None = None
-    year_to: int | None = None
-    max_runtime: int | None = None  # minutes
-    language: str | None = None
-    gems: float = 0.0  # from -1 for crowd-pleasers to 1 for hidden gems
-    from_watchlist: bool = False
-    passed_over: tuple[int, ...] = ()  # ids of the films shown before "five more"
+def _not_boolean(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise ValueError("true and false are not numbers")
+    return value
 
-    def __post_init__(self) -> None:
-        if any(year is not None and year not in YEARS for year in (self.year_from, self.year_to)):
-            raise BadInputError(f"A year must be from {YEARS[0]} to {YEARS[-1]}.")
+
+NotBoolean = BeforeValidator(_not_boolean)
+
+
+def _must_be(what: str, rule: str) -> WrapValidator:
+    """Refuses a wrong value in words that suit a page as well as the API."""
+
+    def check(value: Any, validate: Callable[[Any], Any], field: ValidationInfo) -> Any:
+        try:
+            return validate(value)
+        except ValidationError:
+            raise BadInputError(f"The {what} must be {rule} ({field.field_name}).") from None
+
+    return WrapValidator(check)
+
+
+Id = Annotated[int, Field(ge=0, le=2**53), NotBoolean]
+Names = Annotated[list[str], Field(max_length=100), _must_be("names", "a list of at most 100")]
+Year = Annotated[int, Field(ge=0, le=LAST_YEAR), NotBoolean]
+YEAR_RULE = f"a whole number from 0 to {LAST_YEAR}"
+Minutes = Annotated[int, Field(ge=1, le=9999), NotBoolean]
+Dial = Annotated[float, Field(ge=-1, le=1), _must_be("dial", "a number from -1 to 1"), NotBoolean]
+
+
+class GroupSteering(BaseModel):
+    """A film passes a filter only if it is known to."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    genres: Names = Field([], description="Any of these.")
+    without_genres: Names = Field([], description="None of these.")
+    year_from: Annotated[Year | None, _must_be("first year", YEAR_RULE)] = None
+    year_to: Annotated[Year | None, _must_be("last year", YEAR_RULE)] = None
+    max_runtime: Annotated[
+        Minutes | None, _must_be("longest runtime", "from 1 to 9999 minutes")
+    ] = Field(None, description="In minutes.")
+    language: str | None = Field(None, description="Its name in English.")
+    gems: Dial = Field(0, description="From crowd-pleasers to hidden gems.")
+
+    @model_validator(mode="after")
+    def years_are_in_order(self) -> Self:
         if self.year_to is not None and (self.year_from or 0) > self.year_to:
             raise BadInputError("The first year comes after the last; swap them.")
-        if self.max_runtime is not None and self.max_runtime not in RUNTIMES:
-            raise BadInputError(f"The runtime must be from 1 to {RUNTIMES[-1]} minutes.")
-        if not -1 <= self.gems <= 1:
-            raise BadInputError("The dial (gems) runs from -1 to 1.")
-        if len(self.passed_over) > MOST_PASSED_OVER:
-            raise BadInputError(f"At most {MOST_PASSED_OVER} films can be passed over.")
+        return self
 
-    @classmethod
-    def from_json(cls, given: Mapping[str, Any]) -> Self:
-        """JSON has lists where the fields are tuples."""
-        tuples = {name: tuple(each) for name, each in given.items() if isinstance(each, list)}
-        return cls(**{**given, **tuples})
+
+class Steering(GroupSteering):
+    """With the controls that only one person can use."""
+
+    from_watchlist: Annotated[bool, _must_be("watchlist switch", "true or false, or 1 or 0")] = (
+        Field(False, description="Pick only from the watchlist.")
+    )
+    passed_over: Annotated[
+        list[Id],
+        Field(max_length=MOST_PASSED_OVER, fail_fast=True),
+        _must_be("films passed over", f"a list of at most {MOST_PASSED_OVER} ids"),
+    ] = Field([], description="For five more: the ids of earlier picks.")
+
+    def changed(self, **values: Any) -> Self:
+        return self.model_copy(update=values)
 
 
 UNSTEERED = Steering()
@@ -70,8 +120,8 @@ UNSTEERED = Steering()
 class Choices:
     """What the menus offer. A filter that the data can't feed has none."""
 
-    genres: list[str]
-    languages: list[str]  # the commonest first
+    genres: tuple[str, ...]
+    languages: tuple[str, ...]  # the commonest first
     years: tuple[int, int] | None
     has_runtimes: bool
 
@@ -88,14 +138,17 @@ class Gaps:
 
 def choices(site: Site) -> Choices:
     facets = model_in_service(site).facets
+    # The version holds the facets, so that no others can get their id.
+    return site.memo.get("choices", (id(facets), facets), lambda: _choices(facets))
+
+
+def _choices(facets: Facets) -> Choices:
     spoken = facets.languages.counts()
+    common = (name for name, count in spoken.items() if count >= FEWEST_FILMS_IN_A_MENU)
     years = facets.years[~np.isnan(facets.years)]
     return Choices(
-        genres=list(facets.genres.names),
-        languages=sorted(
-            (name for name, count in spoken.items() if count >= FEWEST_FILMS_IN_A_MENU),
-            key=lambda name: -spoken[name],
-        ),
+        genres=tuple(facets.genres.names),
+        languages=tuple(sorted(common, key=lambda name: -spoken[name])),
         years=(int(years.min()), int(years.max())) if len(years) else None,
         has_runtimes=not np.isnan(facets.runtimes).all(),
     )
@@ -109,8 +162,12 @@ def open_to_picks(answers: Answers, steering: Steering) -> Answers:
     """A film that was put on the watchlist to see again can be tonight's film."""
     if not steering.from_watchlist:
         return answers
-    wanted = Answer(Kind.WATCHLIST)
-    return {film: wanted if own.says(Kind.WATCHLIST) else own for film, own in answers.items()}
+    return {**answers, **dict.fromkeys(watchlist(answers), Answer(Kind.WATCHLIST))}
+
+
+def watchlist(answers: Answers) -> list[int]:
+    kind = Kind.WATCHLIST
+    return [film for film, own in answers.items() if own.kind is kind or kind in own.also]
 
 
 def gaps_in_catalogue(site: Site, answers: Answers, steering: Steering) -> Gaps:
@@ -127,13 +184,11 @@ def gaps_in_catalogue(site: Site, answers: Answers, steering: Steering) -> Gaps:
     may_fit = _all_of(new, (own | unknown.get(name, False) for name, own in filters.items()))
     counts = {name: int((may_fit & unknown[name]).sum()) for name in unknown if name in filters}
     last_year = int(facets.years[model.listed & ~unknown[Filter.YEARS]].max(initial=0))
-    watchlist = [film for film, own in answers.items() if own.says(Kind.WATCHLIST)]
+    wanted = watchlist(answers) if steering.from_watchlist else []
     return Gaps(
         {name: count for name, count in counts.items() if count},
         last_year if 0 < last_year <= (steering.year_from or 0) else None,
-        len(watchlist) - int(model.listed[model.known_rows(watchlist)].sum())
-        if steering.from_watchlist
-        else 0,
+        len(wanted) - int(model.listed[model.known_rows(wanted)].sum()),
     )
 
 
@@ -159,16 +214,14 @@ def _filters(model: Model, answers: Answers, steering: Steering) -> dict[Filter,
     if steering.without_genres:
         passing[Filter.WITHOUT_GENRES] = ~_labelled(facets.genres, steering.without_genres, "genre")
     if (steering.year_from, steering.year_to) != (None, None):
-        last = YEARS[-1] if steering.year_to is None else steering.year_to
+        last = LAST_YEAR if steering.year_to is None else steering.year_to
         passing[Filter.YEARS] = (facets.years >= (steering.year_from or 0)) & (facets.years <= last)
     if steering.max_runtime:
         passing[Filter.RUNTIME] = facets.runtimes <= steering.max_runtime
     if steering.language:
         passing[Filter.LANGUAGE] = _labelled(facets.languages, [steering.language], "language")
     if steering.from_watchlist:
-        passing[Filter.WATCHLIST] = model.among(
-            film for film, own in answers.items() if own.says(Kind.WATCHLIST)
-        )
+        passing[Filter.WATCHLIST] = model.among(watchlist(answers))
     if steering.passed_over:
         passing[Filter.PASSED_OVER] = ~model.among(steering.passed_over)
     return passing
@@ -185,5 +238,4 @@ def _labelled(labels: Labels, wanted: Iterable[str], what: str) -> Mask:
 
 
 def _all_of(start: Mask, masks: Iterable[Mask]) -> Mask:
-    passing: Mask = np.logical_and.reduce([start, *masks])
-    return passing
+    return reduce(np.logical_and, masks, start.copy())

@@ -5,7 +5,7 @@ from flask import request
 from flask.blueprints import BlueprintSetupState
 from werkzeug.exceptions import RequestEntityTooLarge
 
-from ratefive.domain.entries import Answer, Kind
+from ratefive.domain.entries import Answer, Kind, answer
 from ratefive.domain.errors import BadInputError
 from ratefive.domain.profiles import Profile
 from ratefive.services.catalogue import films
@@ -62,24 +62,21 @@ def post_picks(body: PicksIn) -> PicksOut:
 
     The same picks as the page gives. Where a film is rated twice, the last rating counts.
     """
-    answers, wishes = _answers(body), body.steering()
+    answers = _answers(body)
     profile = Profile(**body.profile.model_dump())
     profiles.check(site(), profile)
-    found = picks.picks(site(), answers, body.count, steering=wishes, profile=profile)
-    held_back = steering.held_back_by(site(), answers, wishes) if len(found) < body.count else None
+    found = picks.picks(site(), answers, body.count, steering=body, profile=profile)
+    held_back = steering.held_back_by(site(), answers, body) if len(found) < body.count else None
     return PicksOut(picks=[PickOut.of(pick) for pick in found], held_back_by=held_back)
 
 
 def _answers(body: PicksIn) -> dict[int, Answer]:
-    rated = {stars: Answer(Kind.RATED, stars) for stars in {each.stars for each in body.ratings}}
-    said = [
-        *((film, Answer(Kind.WATCHLIST, None)) for film in body.watchlist),
-        *((film, Answer(Kind.SEEN, None)) for film in body.seen),
-        *((film, Answer(Kind.DISMISSED, None)) for film in body.dismissed),
-        *((rating, rated[rating.stars]) for rating in body.ratings),
-    ]
-    film_ids = films.ids_for(site(), [named.film() for named, _ in said])
-    return {film_id: answer for film_id, (_, answer) in zip(film_ids, said, strict=True)}
+    marked = {Kind.WATCHLIST: body.watchlist, Kind.SEEN: body.seen, Kind.DISMISSED: body.dismissed}
+    answers: dict[int, Answer] = {}
+    for kind, named in marked.items():
+        answers |= dict.fromkeys(films.ids_for(site(), named), answer(kind))
+    rated = (answer(Kind.RATED, each.stars) for each in body.ratings)
+    return answers | dict(zip(films.ids_for(site(), body.ratings), rated, strict=True))
 
 
 @blueprint.get("/films")

@@ -5,10 +5,11 @@ from typing import Self
 from apiflask import APIBlueprint
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from ratefive.domain.entries import Answer, Answers, Kind
+from ratefive.domain.entries import Answers, Kind, answer
 from ratefive.services.catalogue import films
 from ratefive.services.recommending.group_picks import MOST_PEOPLE, GroupPick, group_picks
-from ratefive.web.api.schemas import MOST_RATINGS, Count, FilmOut, RatingIn, SteeringIn
+from ratefive.services.recommending.steering import GroupSteering, Steering
+from ratefive.web.api.schemas import MOST_RATINGS, Count, FilmOut, RatingIn
 from ratefive.web.context import site
 
 
@@ -18,12 +19,12 @@ class PersonIn(BaseModel):
     ratings: list[RatingIn] = Field(max_length=MOST_RATINGS)
 
     def answers(self) -> Answers:
-        film_ids = films.ids_for(site(), [rating.film() for rating in self.ratings])
-        given = (Answer(Kind.RATED, rating.stars) for rating in self.ratings)
+        film_ids = films.ids_for(site(), self.ratings)
+        given = (answer(Kind.RATED, rating.stars) for rating in self.ratings)
         return dict(zip(film_ids, given, strict=True))
 
 
-class GroupPicksIn(SteeringIn):
+class GroupPicksIn(GroupSteering):
     people: list[PersonIn] = Field(min_length=1, max_length=MOST_PEOPLE)
     count: Count = 5
 
@@ -59,5 +60,6 @@ def add_to(blueprint: APIBlueprint) -> None:
         The same picks as a movie night gives: none that one of them has rated, or would hate.
         """
         people = [person.answers() for person in body.people]
-        found = group_picks(site(), people, body.count, body.steering())
+        steering = Steering(**body.model_dump(exclude={"people", "count"}))
+        found = group_picks(site(), people, body.count, steering)
         return GroupPicksOut(picks=[GroupPickOut.of(pick) for pick in found])

@@ -1,43 +1,32 @@
 """The API's bodies. The OpenAPI document is made from these."""
 
-from dataclasses import fields
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
 from pydantic import (
     AfterValidator,
     BaseModel,
-    BeforeValidator,
     ConfigDict,
     Field,
     model_validator,
 )
 
-from ratefive.domain.films import Film, OutsideId, imdb_id_of, outside_ids
+from ratefive.domain.films import Film, imdb_id_of
 from ratefive.services.catalogue.films import LONGEST_SEARCH
 from ratefive.services.recommending.picks import MOST_PICKS, Pick
-from ratefive.services.recommending.steering import Filter, Steering
+from ratefive.services.recommending.steering import Filter, Id, NotBoolean, Steering
 
 MOST_RATINGS = 20_000
-
-
-def _not_boolean(value: Any) -> Any:
-    if isinstance(value, bool):
-        raise ValueError("true and false are not numbers")
-    return value
 
 
 def _with_prefix(imdb_id: str) -> str:
     return imdb_id_of(int(imdb_id.removeprefix("tt")))
 
 
-NotBoolean = BeforeValidator(_not_boolean)
-Id = Annotated[int, Field(ge=0, le=2**53), NotBoolean]
 ImdbId = Annotated[
     str,
     Field(pattern=r"^(tt)?[0-9]{1,12}$", coerce_numbers_to_str=True),
     AfterValidator(_with_prefix),
 ]
-Dial = Annotated[float, Field(ge=-1, le=1), NotBoolean]
 Count = Annotated[int, Field(ge=1, le=MOST_PICKS), NotBoolean]
 
 
@@ -51,36 +40,15 @@ class FilmIn(BaseModel):
 
     @model_validator(mode="after")
     def names_a_film(self) -> Self:
-        if {self.film_id, self.movielens_id, self.imdb_id, self.tmdb_id} == {None}:
+        if self.film_id is self.movielens_id is self.imdb_id is self.tmdb_id is None:
             raise ValueError("name the film by film_id, movielens_id, imdb_id or tmdb_id")
         return self
-
-    def film(self) -> list[int | OutsideId]:
-        """Every id that was given."""
-        return [*outside_ids(self)] if self.film_id is None else [self.film_id, *outside_ids(self)]
 
 
 class RatingIn(FilmIn):
     """Stars for a film, which is named by one of its ids."""
 
     stars: Annotated[float, Field(ge=0.5, le=5, multiple_of=0.5), NotBoolean]
-
-
-class SteeringIn(BaseModel):
-    """A film passes a filter only if it is known to."""
-
-    model_config = ConfigDict(extra="forbid")
-
-    genres: list[str] = Field([], max_length=100, description="Any of these.")
-    without_genres: list[str] = Field([], max_length=100, description="None of these.")
-    year_from: Id | None = None
-    year_to: Id | None = None
-    max_runtime: Id | None = Field(None, description="In minutes.")
-    language: str | None = Field(None, description="Its name in English.")
-    gems: Dial = Field(0, description="From crowd-pleasers to hidden gems.")
-
-    def steering(self) -> Steering:
-        return Steering.from_json(self.model_dump(include={each.name for each in fields(Steering)}))
 
 
 class ProfileIn(BaseModel):
@@ -93,21 +61,17 @@ class ProfileIn(BaseModel):
     occupation: str | None = None
 
 
-class PicksIn(SteeringIn):
+class PicksIn(Steering):
     ratings: list[RatingIn] = Field(max_length=MOST_RATINGS)
     count: Count = 5
     profile: ProfileIn = ProfileIn()
     seen: list[FilmIn] = Field([], description="Watched but not rated, so never picked.")
     dismissed: list[FilmIn] = Field([], description="Never picked, and less of what is like them.")
     watchlist: list[FilmIn] = Field([], description="For `from_watchlist`.")
-    from_watchlist: bool = Field(False, description="Pick only from the watchlist.")
-    passed_over: list[Id] = Field(
-        [], fail_fast=True, description="For five more: the ids of earlier picks."
-    )
 
     @model_validator(mode="after")
     def is_within_the_limit(self) -> Self:
-        if len([*self.ratings, *self.seen, *self.dismissed, *self.watchlist]) > MOST_RATINGS:
+        if sum(map(len, (self.ratings, self.seen, self.dismissed, self.watchlist))) > MOST_RATINGS:
             raise ValueError(f"at most {MOST_RATINGS} films can be named in one request")
         return self
 

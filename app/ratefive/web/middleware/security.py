@@ -40,8 +40,8 @@ HEADERS = {
 class _Cookies(SecureCookieSessionInterface):
     def open_session(self, app: Flask, request: Request) -> SecureCookieSession | None:
         """Without its own cookie, a site takes the newest that it signed under an earlier name."""
-        serializer = self.get_signing_serializer(app)
-        if serializer is None or self.get_cookie_name(app) in request.cookies:
+        has_own = self.get_cookie_name(app) in request.cookies
+        if has_own or not (serializer := self.get_signing_serializer(app)):
             return super().open_session(app, request)
         max_age = int(app.permanent_session_lifetime.total_seconds())
         by_time = {}

@@ -5,7 +5,6 @@ among the choices, so that a film looks the same on every page and in every work
 """
 
 from dataclasses import dataclass
-from functools import lru_cache
 from random import Random
 
 from flask import get_template_attribute
@@ -34,7 +33,6 @@ class Cover:
     dice: Random  # for the motif's own details, such as where its stars lie
 
 
-@lru_cache(maxsize=2000)  # the same well-known films come up again and again; about 10 MB
 def drawing(title: str, year: int | None, genres: tuple[str, ...]) -> Markup:
     draw = get_template_attribute("covers/drawing.html", "drawing")
     return Markup(draw(design(title, year, genres), year))
