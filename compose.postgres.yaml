@@ -1,4 +1,4 @@
-# The site on PostgreSQL. Put POSTGRES_PASSWORD in .env first; see docs/postgresql.md.
+# The site on PostgreSQL. Put POSTGRES_PASSWORD in .env first; see docs/running/postgresql.md.
 services:
   ratefive:
     extends:

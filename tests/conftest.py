@@ -63,7 +63,7 @@ def _templates_compiled_once(tmp_path_factory):
 def test_data():
     """The folder of real data sets and exports, which may not be passed on."""
     if not (folder := os.environ.get("RATEFIVE_TEST_DATA")):
-        pytest.skip("Set RATEFIVE_TEST_DATA to a folder of real data; see docs/benchmarks.md.")
+        pytest.skip("Set RATEFIVE_TEST_DATA to real data; see docs/how-it-works/benchmarks.md.")
     return Path(folder)
 
 
