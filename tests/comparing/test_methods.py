@@ -11,8 +11,8 @@ from ratefive_models.errors import UnfitDataError
 from ratefive_models.lab.comparing.splits import splits
 from ratefive_models.lab.comparing.tuning import SPACES
 from ratefive_models.lab.methods import neighbours
+from ratefive_models.lab.methods.baselines import trainset_of
 from ratefive_models.lab.methods.table import METHODS
-from ratefive_models.lab.methods.trainsets import trainset_of
 from tests.models.planted import rows, training_data, two_camps, untitled
 from tests.support.town import HORROR, SILENT_MAN, WESTERNS
 

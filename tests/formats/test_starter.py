@@ -10,7 +10,7 @@ import pytest
 
 from ratefive import starter
 from ratefive.formats.movielens import read_data_set
-from ratefive.starter.rebuild import Source, download
+from ratefive.starter.rebuild import Distribution, download
 
 
 @pytest.fixture(scope="module")
@@ -65,7 +65,7 @@ def index_url(tmp_path):
 
 
 def test_the_rebuild_takes_a_package_only_with_the_right_checksum(index_url):
-    source = Source("films", "films-1.tar.gz", hashlib.sha256(b"films").hexdigest())
+    source = Distribution("films", "films-1.tar.gz", hashlib.sha256(b"films").hexdigest())
     assert download(source, index_url) == b"films"
     with pytest.raises(click.ClickException, match="wrong checksum"):
         download(replace(source, sha256="0" * 64), index_url)

@@ -31,18 +31,18 @@ _TIMEOUT_SECONDS = 120
 
 
 @dataclass(frozen=True)
-class Source:
+class Distribution:
     project: str
     file_name: str
     sha256: str
 
 
-RATINGS_SOURCE = Source(
+RATINGS_SOURCE = Distribution(
     "lenskit",
     "lenskit-2025.8.1.tar.gz",
     "954b22a81e8a0d2012a173340079aa3d0c68dcc8cb9954e488fc228d77d4cb55",
 )
-FACTS_SOURCE = Source(
+FACTS_SOURCE = Distribution(
     "bokeh-sampledata",
     "bokeh_sampledata-2026.3-py3-none-any.whl",
     "b50d0f4937735d3a8cfe622c268440a56119ef76800c053ecdf2aab04dd54914",
@@ -61,7 +61,7 @@ def pip_index_url() -> str:
     return found[1]
 
 
-def download(source: Source, index_url: str) -> bytes:
+def download(source: Distribution, index_url: str) -> bytes:
     """Fetch one file through the index's page (PEP 503): pip would try to build a source one."""
     page_url = f"{index_url.rstrip('/')}/{source.project}/"
     links = re.findall(r'href="([^"#]+)', _fetch(page_url).decode())

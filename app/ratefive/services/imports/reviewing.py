@@ -33,7 +33,7 @@ class RowPage:
 
 
 @dataclass(frozen=True)
-class Choices:
+class MatchChoices:
     row: ImportedRow
     film: Film | None  # its present match
     others: list[Film]  # the likeliest first
@@ -52,7 +52,7 @@ def page(site: Site, record: Import, outcomes: Collection[Outcome], number: int)
     return RowPage(rows, films_by_id(site, filter(None, named)), paging.number, paging.page_count)
 
 
-def choices(site: Site, visitor: str, row_id: int, text: str) -> Choices:
+def choices(site: Site, visitor: str, row_id: int, text: str) -> MatchChoices:
     """The films that answer to a search, or without one, the best guesses for the row."""
     with site.database.reading() as connection:
         row = _own_row(connection, visitor, row_id)
@@ -62,7 +62,7 @@ def choices(site: Site, visitor: str, row_id: int, text: str) -> Choices:
     films = {film.id: film for film in (*films_in_order(site, offered), *found.films)}
     matched = films_by_id(site, filter(None, [row.finding.film_id]))
     others = [film for film in films.values() if film.id not in matched]
-    return Choices(row, next(iter(matched.values()), None), others[:MOST_CHOICES])
+    return MatchChoices(row, next(iter(matched.values()), None), others[:MOST_CHOICES])
 
 
 def settle(site: Site, visitor: str, row_id: int, film_id: int | None) -> ImportedRow:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from sklearn import metrics
@@ -81,20 +82,15 @@ def _top_tens(fitted: Fitted, split: Split, listed: int, on_progress: OnProgress
         allowed = rated.copy()
         allowed[known.history(person).films] = False
         if allowed.any():
-            chosen = (fitted.choose or _most_stars(fitted))(person, TOP, allowed)
+            chosen = (fitted.choose or partial(_most_stars, fitted))(person, TOP, allowed)
             lists[person, : len(chosen)] = chosen
         on_progress(person / listed)
     return lists
 
 
-def _most_stars(fitted: Fitted) -> Callable[[int, int, Mask], Rows]:
-    def choose(person: int, count: int, allowed: Mask) -> Rows:
-        films = films_left(allowed)
-        return films[
-            best(fitted.stars(person, films), np.arange(len(films), dtype=np.int32), count)
-        ]
-
-    return choose
+def _most_stars(fitted: Fitted, person: int, count: int, allowed: Mask) -> Rows:
+    films = films_left(allowed)
+    return films[best(fitted.stars(person, films), np.arange(len(films), dtype=np.int32), count)]
 
 
 def _hit_rates(top_tens: Rows, split: Split) -> tuple[float | None, float | None]:

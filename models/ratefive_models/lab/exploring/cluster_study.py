@@ -43,9 +43,7 @@ def study_clusters(facts: FactTable, rated: RatedFilms, on_progress: OnStage) ->
     features = ClusterFeatures(every.genres[films], every.directions[films], every.numbers[films])
     points = features.points()
     if (count := shelf_count(points)) < 2:
-        raise UnfitDataError(
-            "Too few titles differ in genres, runtime or audience to cluster them."
-        )
+        raise UnfitDataError("Too few titles differ in genres, runtime or audience to cluster.")
     most = min(len(np.unique(points, axis=0)), len(films) // 2)
     counts = [each for each in COUNTS if each <= most]
     radii = _radii(points)

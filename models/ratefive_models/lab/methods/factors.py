@@ -12,8 +12,8 @@ from sklearn.utils.extmath import randomized_svd
 from ratefive_models import surprise_compat
 from ratefive_models.biases import Biases, fit_biases
 from ratefive_models.data import TrainingData
+from ratefive_models.lab.methods.baselines import trainset_of
 from ratefive_models.lab.methods.interface import Fitted
-from ratefive_models.lab.methods.trainsets import trainset_of
 
 
 def mean_filled_svd(data: TrainingData, *, factors: int = 12) -> Fitted:

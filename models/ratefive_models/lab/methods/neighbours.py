@@ -14,9 +14,8 @@ import surprise
 from ratefive_models.biases import item_means
 from ratefive_models.data import Floats, Ratings, Rows, TrainingData
 from ratefive_models.errors import UnfitDataError
-from ratefive_models.lab.methods.baselines import biases_by_surprise
+from ratefive_models.lab.methods.baselines import biases_by_surprise, trainset_of
 from ratefive_models.lab.methods.interface import Fitted, Guess
-from ratefive_models.lab.methods.trainsets import trainset_of
 from ratefive_models.topk import best
 
 NEIGHBOURS = 40
