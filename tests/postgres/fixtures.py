@@ -27,6 +27,7 @@ ON_BOTH = (
     "tests/web/test_admin_visitors.py",
     "tests/web/test_export_pages.py",
     "tests/web/test_profile.py::test_a_profile_is_kept",
+    "tests/web/test_transactions_per_request.py",
     "tests/web/test_wrong_input_to_pages.py::test_wrong_ids",
 )
 

@@ -27,7 +27,6 @@ from ratefive.web import (
 )
 from ratefive.web.middleware import errors, security
 from ratefive.web.middleware.request_log import LoggedApp
-from ratefive.web.middleware.turns import in_turn
 from ratefive.web.templating import caching, filters, nouns
 
 BLUEPRINTS = (
@@ -70,8 +69,6 @@ def create_app(settings: Settings | None = None) -> APIFlask:
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.config["SERVERS"] = [{"url": "/"}]
 
-    if site.database.is_local:
-        app.wsgi_app = in_turn(app.wsgi_app)  # type: ignore[method-assign,assignment]
     security.install(app, site)
     errors.install(app)
     caching.install(app)

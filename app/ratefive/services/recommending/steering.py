@@ -80,15 +80,15 @@ class GroupSteering(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    genres: Names = Field([], description="Any of these.")
-    without_genres: Names = Field([], description="None of these.")
+    genres: Names = Field(default=[], description="Any of these.")
+    without_genres: Names = Field(default=[], description="None of these.")
     year_from: Annotated[Year | None, _must_be("first year", YEAR_RULE)] = None
     year_to: Annotated[Year | None, _must_be("last year", YEAR_RULE)] = None
     max_runtime: Annotated[
         Minutes | None, _must_be("longest runtime", "from 1 to 9999 minutes")
-    ] = Field(None, description="In minutes.")
-    language: str | None = Field(None, description="Its name in English.")
-    gems: Dial = Field(0, description="From crowd-pleasers to hidden gems.")
+    ] = Field(default=None, description="In minutes.")
+    language: str | None = Field(default=None, description="Its name in English.")
+    gems: Dial = Field(default=0, description="From crowd-pleasers to hidden gems.")
 
     @model_validator(mode="after")
     def years_are_in_order(self) -> Self:
@@ -107,7 +107,7 @@ class Steering(GroupSteering):
         list[Id],
         Field(max_length=MOST_PASSED_OVER, fail_fast=True),
         _must_be("films passed over", f"a list of at most {MOST_PASSED_OVER} ids"),
-    ] = Field([], description="For five more: the ids of earlier picks.")
+    ] = Field(default=[], description="For five more: the ids of earlier picks.")
 
     def changed(self, **values: Any) -> Self:
         return self.model_copy(update=values)

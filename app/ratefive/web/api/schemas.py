@@ -40,7 +40,7 @@ class FilmIn(BaseModel):
 
     @model_validator(mode="after")
     def names_a_film(self) -> Self:
-        if self.film_id is self.movielens_id is self.imdb_id is self.tmdb_id is None:
+        if {self.film_id, self.movielens_id, self.imdb_id, self.tmdb_id} == {None}:
             raise ValueError("name the film by film_id, movielens_id, imdb_id or tmdb_id")
         return self
 
@@ -71,7 +71,7 @@ class PicksIn(Steering):
 
     @model_validator(mode="after")
     def is_within_the_limit(self) -> Self:
-        if sum(map(len, (self.ratings, self.seen, self.dismissed, self.watchlist))) > MOST_RATINGS:
+        if len([*self.ratings, *self.seen, *self.dismissed, *self.watchlist]) > MOST_RATINGS:
             raise ValueError(f"at most {MOST_RATINGS} films can be named in one request")
         return self
 
