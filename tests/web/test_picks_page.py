@@ -85,4 +85,4 @@ def test_when_films_run_out_the_pages_say_so(client):
 
 def test_a_pick_has_a_reason_even_when_nothing_was_liked(client):
     rate(client, {11: 1, 12: 1})
-    assert words_of(client.get("/picks")).count("From how other people rate it") == 5
+    assert words_of(client.get("/picks")).count("Picked mostly for how other people rate it") == 5

@@ -137,7 +137,7 @@ def test_the_page_says_when_an_unknown_runtime_or_language_leaves_films_out(fan)
 
 def test_when_two_choices_each_rule_out_everything_it_says_so(client):
     words = words_of(client.get("/picks?without_genres=Drama&year_to=1900"))
-    assert "No film fits Clearing any one choice brings no more" in words
+    assert "No film fits Clearing just one choice wouldn’t add any" in words
 
 
 def test_after_the_last_films_that_fit_one_can_start_again(client):

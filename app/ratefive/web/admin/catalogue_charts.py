@@ -49,7 +49,7 @@ def _inflations(study: FactStudy) -> Chart:
     pairs = sorted(zip(study.names, study.inflations, strict=True), key=lambda pair: -pair[1])
     name, highest = pairs[0]
     verdict = (
-        "the others nearly explain it"
+        "it nearly follows from the other facts"
         if highest >= HIGH_INFLATION
         else "no fact repeats the others"
     )

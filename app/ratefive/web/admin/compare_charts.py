@@ -104,10 +104,10 @@ def _roc_curves(methods: Sequence[MethodResult], chosen: MethodResult) -> Chart 
     best = ranking[0].name
     return Chart(
         "ROC curves for “liked”",
-        f"Given a like and a dislike, {best} puts them in order {areas[best]:.0%} of the time.",
+        f"{best} ranks a liked title above a disliked one {areas[best]:.0%} of the time.",
         curves,
         {
-            "xaxis": axis("Dislikes taken for likes", tickformat=".0%"),
+            "xaxis": axis("Dislikes mistaken for likes", tickformat=".0%"),
             "yaxis": axis("Likes found", tickformat=".0%"),
         },
     )
@@ -130,7 +130,7 @@ def _confusion(method: MethodResult) -> Chart:
     return Chart(
         f"Confusion matrix of {method.name}",
         f"It finds {hits:,} of {hits + misses:,} likes, "
-        f"and takes {false_alarms:,} dislikes for likes.",
+        f"and mistakes {false_alarms:,} dislikes for likes.",
         [trace],
         {"xaxis": axis("Its guess"), "yaxis": {"autorange": "reversed"}},
     )

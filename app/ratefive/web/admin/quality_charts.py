@@ -33,8 +33,8 @@ def _chart(snapshots: Sequence[Snapshot], score: str, title: str, stars: str) ->
     ours, chart = shown.record.scores[score], shown.record.scores[f"chart_{score}"]
     return Chart(
         title,
-        f"Held-out people gave {stars} to {ours:.2f} of snapshot {shown.number}’s five picks, "
-        f"and to {chart:.2f} of the five most-liked.",
+        f"On average, {ours:.2f} of snapshot {shown.number}’s five picks got {stars} from held-out "
+        f"people. Of the five most-liked titles, {chart:.2f} did.",
         [line("Our picks", score, "solid"), line("Most-liked", f"chart_{score}", "dot")],
         {"xaxis": axis("Snapshot", type="category"), "yaxis": axis("Of five", rangemode="tozero")},
     )

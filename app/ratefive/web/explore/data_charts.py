@@ -147,8 +147,8 @@ def _best(explored: Exploration, films: Sequence[Film]) -> Chart:
     damped = {"name": "Fair average", "marker": {"size": 12, "color": ACCENT}}
     return Chart(
         f"The best {nouns()}",
-        f"{films[0].title} leads. The fair average mixes in {stats.prior:,} ordinary ratings, "
-        "so that a few fans can’t lift a title to the top.",
+        f"{films[0].title} leads. The fair average adds {stats.prior:,} average ratings "
+        "to each title, so that a few fans can’t lift it to the top.",
         [
             dots(names, rounded(stats.means[rows], 2), **plain, **details),
             dots(names, rounded(stats.damped_means[rows], 2), **damped, **details),

@@ -81,6 +81,6 @@ def _takeaway(view: MapView, genre: str) -> str:
     name = genre or max(usual, key=lambda each: view.purity[each] - usual[each])
     return (
         f"“{name}” {nouns()} {'' if genre else 'stick closest together: they '}are "
-        f"{usual[name]:.0%} of the map, "
-        f"and {view.purity[name]:.0%} of each other’s neighbours."
+        f"{usual[name]:.0%} of the map. "
+        f"Around any one of them, {view.purity[name]:.0%} are “{name}” too."
     )
