@@ -16,13 +16,13 @@ import numpy as np
 from benchmarks import data, ours, peers, people
 from ratefive_models.data import Ratings
 from ratefive_models.evaluation import five_ratings, holdout
-from ratefive_models.evaluation.five_ratings import Outcome, Picker
+from ratefive_models.evaluation.five_ratings import Judgement, Picker
 
 OURS, CHART = "Rate Five", "Most-liked"
 ERRORS_IN_95 = 1.96
 COLUMNS = "Ratings", "Lists", "Method", "Loved", "× chart", "Behind ours", "Duds", "Variety"
 
-BySeed = dict[int, list[Outcome]]
+BySeed = dict[int, list[Judgement]]
 Results = dict[int, dict[str, BySeed]]  # by ratings revealed, then by method
 
 

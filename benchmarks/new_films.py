@@ -8,9 +8,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from benchmarks import ours
 from benchmarks.data import DataSet, latest_small
-from ratefive_models.content.cold_start import find_cold_start
-from ratefive_models.content.tfidf import fit_similar
 from ratefive_models.features.svdpp.training import SvdppSettings, fit_stars
 
 SEEDS = range(5)
@@ -21,11 +20,10 @@ def errors(data: DataSet, seed: int) -> dict[str, float]:
     ratings = data.ratings
     is_new = np.random.default_rng(seed).permutation(ratings.film_count) < ratings.film_count // 10
     known, hidden = ratings.only(~is_new[ratings.films]), ratings.only(is_new[ratings.films])
-    audience = np.bincount(known.films, minlength=known.film_count).astype(np.int32)
     # Tags come from viewers, and a new film has none.
     films = [replace(f, tags=()) if new else f for f, new in zip(data.films, is_new, strict=True)]
     by_traits = fit_stars(known, films, SvdppSettings(seed=seed), lambda _: None)
-    served = find_cold_start(fit_similar(films, known), audience).in_stars(by_traits, known)
+    served = ours.trained(replace(data, films=films), known).features.stars.model
 
     mean = known.stars.mean()
     misses = defaultdict(list)

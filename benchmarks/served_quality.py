@@ -22,7 +22,7 @@ from benchmarks.sites import Browser, table
 from benchmarks.versions import Version, Workspace, making, pause_jobs
 from ratefive_models.data import History, Rows
 from ratefive_models.evaluation import five_ratings, holdout
-from ratefive_models.evaluation.five_ratings import Outcome, Trial
+from ratefive_models.evaluation.five_ratings import Judgement, Trial
 
 # Folds, and lists for each person. Enough to tell a change of 0.01 in the ratio to the chart.
 EFFORT = {"small": (5, 5), "1m": (1, 5), "recent": (1, 1)}
@@ -134,7 +134,7 @@ def kept_answers(work: Workspace, fold: Fold) -> dict[str, list]:
     return json.loads(file.read_text())
 
 
-def outcomes_of(folds: list[Fold], answered: list[dict[str, list]]) -> list[Outcome]:
+def outcomes_of(folds: list[Fold], answered: list[dict[str, list]]) -> list[Judgement]:
     return [
         five_ratings.judge(lambda _, films=films: np.array(films, np.int32), trial)
         for fold, own in zip(folds, answered, strict=True)

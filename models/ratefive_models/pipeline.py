@@ -1,6 +1,6 @@
 """From one person's history to their picks, in stages.
 
-rows    = candidates(query, allowed)      the films worth scoring
+rows    = candidates(query, allowed)      a few hundred films, from cheap sources
 columns = features.score(query, rows)     what each model says about them
 scores  = ranker.score(columns)
 chosen  = rerank(scores, rows)            series and variety
@@ -9,25 +9,27 @@ reasons = explain(query, chosen)
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
+from ratefive_models.candidates import candidates
 from ratefive_models.content import Content
 from ratefive_models.data import Floats, History, Mask, Rows, no_rows
 from ratefive_models.elicitation.cards import choose_cards
-from ratefive_models.elicitation.questions import Questions
+from ratefive_models.elicitation.questions import Questions, fit_questions
 from ratefive_models.features import Features
 from ratefive_models.features.interface import Columns, Query
 from ratefive_models.ranking.explain import explain
-from ratefive_models.ranking.leanings import find_leanings
+from ratefive_models.ranking.leanings import Leanings, find_leanings
 from ratefive_models.ranking.ranker import Ranker
 from ratefive_models.ranking.rerank import rerank, sequel_drops
-from ratefive_models.ranking.steering import away_from, towards_gems
-from ratefive_models.topk import films_left
+from ratefive_models.ranking.steering import away_from, is_hidden, towards_gems
+from ratefive_models.topk import films_left, union
 
 # Names the layout of a Recommender's parts. Raise it when a field changes, or one is added
 # that is not optional.
-FORMAT = 9
+FORMAT = 10
 
 # A group is offered no film that one of them is predicted fewer stars for, or whose kind one of
 # them dislikes this plainly. Stricter leaves a group with a hard-to-please friend fewer films.
@@ -66,18 +68,22 @@ class Recommender:
         Those of `keeping` that are still good picks come first, in their order. `gems` runs from
         -1, for crowd-pleasers, to 1, for hidden gems.
         """
-        query, kinds, series = self.query(history), self.content.kinds, self.content.series
-        leanings = find_leanings(kinds, history)
-        rows = np.arange(len(allowed), dtype=np.int32)
+        query = self.query(history)
+        films, columns = self.choose(query, count, allowed, keeping, gems)
+        reasons = explain(query, films, columns, self.features, self.ranker, self.content.kinds)
+        return list(map(Pick, films.tolist(), columns["stars"].tolist(), reasons))
+
+    def choose(
+        self, query: Query, count: int, allowed: Mask, keeping: Rows = _NONE, gems: float = 0.0
+    ) -> tuple[Rows, Columns]:
+        """The picks' films and their features, without reasons."""
+        history, series = query.history, self.content.series
+        leanings = find_leanings(self.content.kinds, history)
+        rows = self._candidates(query, _new_to([history], allowed), count, leanings, gems)
         columns = self.features.score(query, rows)
         scores = self._scores(query, rows, columns, gems) - sequel_drops(history, rows, series)
-        left = films_left(allowed, history.films, history.seen, history.dismissed)
-        chosen = left[
-            rerank(scores[left], left, count, keeping=keeping, leanings=leanings, series=series)
-        ]
-        columns = {name: column[chosen] for name, column in columns.items()}
-        reasons = explain(query, rows[chosen], columns, self.features, self.ranker, kinds)
-        return list(map(Pick, rows[chosen].tolist(), columns["stars"].tolist(), reasons))
+        chosen = rerank(scores, rows, count, keeping=keeping, leanings=leanings, series=series)
+        return rows[chosen], {name: column[chosen] for name, column in columns.items()}
 
     def group_picks(
         self, histories: Sequence[History], count: int, allowed: Mask, gems: float = 0.0
@@ -86,18 +92,11 @@ class Recommender:
         if not histories:
             return []
         series, leanings = self.content.series, find_leanings(self.content.kinds, *histories)
-        rows = np.arange(len(allowed), dtype=np.int32)
-        scores, stars = np.empty((2, len(histories), len(rows)), np.float32)
-        for person, query in enumerate(map(self.query, histories)):
-            columns = self.features.score(query, rows)
-            scores[person] = self._scores(query, rows, columns, gems)
-            scores[person] -= sequel_drops(query.history, rows, series)
-            stars[person] = columns["stars"]
-        answered = (each for own in histories for each in (own.films, own.seen, own.dismissed))
-        bearable = (stars.min(axis=0) >= BEARABLE_STARS) & (leanings.shunned(rows) < PLAIN_DISLIKE)
-        rows = films_left(allowed & bearable, *answered)
-        # A mean of log odds: a film that one person is cool about loses more than it gains.
-        scores, stars = scores[:, rows].mean(axis=0), stars[:, rows]
+        queries, left = list(map(self.query, histories)), _new_to(histories, allowed)
+        shortlists = [self._candidates(query, left, count, leanings, gems) for query in queries]
+        rows, scores, stars = self._bearable(queries, union(shortlists, len(left)), leanings, gems)
+        if len(rows) < count:  # their tastes are far apart, so look further
+            rows, scores, stars = self._bearable(queries, films_left(left), leanings, gems)
         chosen = rerank(scores, rows, count, keeping=_NONE, leanings=leanings, series=series)
         return [GroupPick(int(rows[each]), tuple(stars[:, each].tolist())) for each in chosen]
 
@@ -122,13 +121,52 @@ class Recommender:
 
     def query(self, history: History) -> Query:
         order = np.argsort(history.films)  # sums of floats depend on their order; picks must not
-        history = replace(history, films=history.films[order], stars=history.stars[order])
-        return Query(history, self.content.cold_start.in_history(history))
+        return Query(replace(history, films=history.films[order], stars=history.stars[order]))
+
+    def with_content(self, content: Content, rows: Rows) -> Self:
+        """For new facts about the films, or more films. `rows` has each one's row until now."""
+        features = self.features.for_films(rows, content)
+        return type(self)(content, features, self.ranker, fit_questions(features.kindred))
+
+    def _candidates(
+        self, query: Query, left: Mask, count: int, leanings: Leanings, gems: float
+    ) -> Rows:
+        popularity = self.features.popularity
+
+        def niches(rows: Rows) -> Mask:
+            tastes = leanings.members(rows)
+            if gems <= 0:
+                return tastes
+            hidden = is_hidden(gems, popularity.log_audience[rows], popularity.largest)
+            return np.vstack((tastes, hidden, tastes & hidden))
+
+        return candidates(query, self.features, left, count, niches)
 
     def _scores(self, query: Query, rows: Rows, columns: Columns, gems: float) -> Floats:
-        history = query.history
-        scores = self.content.cold_start.in_scores(self.ranker.score(columns, len(history.films)))
-        scores += towards_gems(
-            gems, columns["audience"], columns["stars"], self.features.popularity.log_audience.max()
+        history, largest = query.history, self.features.popularity.largest
+        scores = (
+            self.ranker.score(columns, len(history.films)) - self.content.cold_start.drops[rows]
         )
+        scores += towards_gems(gems, columns["audience"], columns["stars"], largest)
         return scores + away_from(history.dismissed, rows, self.content)
+
+    def _bearable(
+        self, queries: Sequence[Query], rows: Rows, leanings: Leanings, gems: float
+    ) -> tuple[Rows, Floats, Floats]:
+        """The rows that nobody would hate, with the group's scores and each person's stars."""
+        scores, stars = np.empty((2, len(queries), len(rows)), np.float32)
+        for person, query in enumerate(queries):
+            columns = self.features.score(query, rows)
+            scores[person] = self._scores(query, rows, columns, gems)
+            scores[person] -= sequel_drops(query.history, rows, self.content.series)
+            stars[person] = columns["stars"]
+        kept = (stars.min(axis=0) >= BEARABLE_STARS) & (leanings.shunned(rows) < PLAIN_DISLIKE)
+        # A mean of log odds: a film that one person is cool about loses more than it gains.
+        return rows[kept], scores[:, kept].mean(axis=0), stars[:, kept]
+
+
+def _new_to(histories: Sequence[History], allowed: Mask) -> Mask:
+    left = allowed.copy()
+    for own in histories:
+        left[own.films] = left[own.seen] = left[own.dismissed] = False
+    return left

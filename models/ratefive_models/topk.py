@@ -1,9 +1,11 @@
-"""Choosing rows by score."""
+"""Choosing rows."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from ratefive_models.data import Mask, Rows
 
@@ -15,6 +17,32 @@ def films_left(allowed: Mask, *excluded: Rows) -> Rows:
     for films in excluded:
         left[films] = False
     return np.flatnonzero(left).astype(np.int32)
+
+
+def entries(matrix: csr_array, rows: Rows) -> tuple[NDArray[np.intp], NDArray[Any], NDArray[Any]]:
+    """The place in `rows`, the column and the value of each entry of these rows.
+
+    SciPy's own indexing spends several times as long on its checks.
+    """
+    starts, lengths = matrix.indptr[rows], matrix.indptr[rows + 1] - matrix.indptr[rows]
+    at = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
+    at += np.arange(len(at))
+    return np.repeat(np.arange(len(rows)), lengths), matrix.indices.take(at), matrix.data.take(at)
+
+
+def union(parts: Iterable[Rows], size: int) -> Rows:
+    """Of rows below `size`, in ascending order."""
+    chosen = np.zeros(size, np.bool_)
+    for part in parts:
+        chosen[part] = True
+    return np.flatnonzero(chosen).astype(np.int32)
+
+
+def top(scores: NDArray[Any], count: int) -> NDArray[np.intp]:
+    """The places of the `count` highest scores, in no order."""
+    return (
+        np.argpartition(scores, -count)[-count:] if count < len(scores) else np.arange(len(scores))
+    )
 
 
 def best(scores: NDArray[Any], films: Rows, count: int) -> Rows:

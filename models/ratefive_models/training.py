@@ -11,7 +11,7 @@ from ratefive_models.content import Content
 from ratefive_models.content.cold_start import find_cold_start
 from ratefive_models.content.kinds import find_kinds
 from ratefive_models.content.series import find_series
-from ratefive_models.content.tfidf import fit_similar
+from ratefive_models.content.tfidf import Crowd, fit_similar
 from ratefive_models.data import Description, OnProgress, OnStage, Ratings, Rows, TrainingData
 from ratefive_models.elicitation.questions import fit_questions
 from ratefive_models.evaluation import holdout
@@ -76,7 +76,7 @@ def train(data: TrainingData, settings: TrainingSettings, on_progress: OnStage) 
     )
 
     stages.begin("Finding similar titles and series", FINDING)
-    run = _Run(data, settings, fit_content(data.films, data.ratings))
+    run = _Run(data, settings, fit_content(data.films, Crowd.of(data.ratings)))
 
     folds: list[_Fold] = []
     examples: list[Example] = []
@@ -95,8 +95,19 @@ def train(data: TrainingData, settings: TrainingSettings, on_progress: OnStage) 
     return Trained(replace(recommender, ranker=fit_ranker(examples)), scores, held_out)
 
 
-def fit_content(films: Sequence[Description], ratings: Ratings) -> Content:
-    audience, similar = ratings.audience(), fit_similar(films, ratings)
+def with_facts(recommender: Recommender, films: Sequence[Description], rows: Rows) -> Recommender:
+    """Takes in new facts and new films, in seconds. `rows` has each film's row so far, or -1."""
+    old, is_known = recommender.content, rows >= 0
+    # A new film starts as a copy of the rated film that we know least about.
+    obscure = np.where(old.audience > 0, old.audience, np.inf).argmin()
+    rows = np.where(is_known, rows, obscure).astype(np.int32)
+    viewers = old.similar.viewers[rows] * is_known[:, None]
+    crowd = Crowd(old.audience[rows] * is_known, viewers, old.similar.item_means[rows])
+    return recommender.with_content(fit_content(films, crowd), rows)
+
+
+def fit_content(films: Sequence[Description], crowd: Crowd) -> Content:
+    audience, similar = crowd.audience, fit_similar(films, crowd)
     kinds, series = find_kinds(films, audience), find_series(films, audience)
     return Content(audience, kinds, series, similar, find_cold_start(similar, audience))
 
@@ -126,8 +137,7 @@ class _Run:
             stars = engine(everyone, data.ratings.person_count, data.films, on_progress)
         else:
             stars = fit_stars(everyone, data.films, self.settings.stars, on_progress)
-        stars = self.content.cold_start.in_stars(stars, everyone)
-        features = Features.fit(Panel.of(data, self.content, stars))
+        features = Features.fit(Panel.of(data, self.content, stars, everyone.audience()))
         return Recommender(self.content, features, untrained(), fit_questions(features.kindred))
 
     def hold_out(self, people: Rows, on_progress: OnProgress) -> _Fold:

@@ -24,7 +24,7 @@ def test_only_hidden_ratings_count_as_loved_or_duds():
 
 def test_repeating_each_persons_list_does_not_narrow_the_error():
     outcomes = [
-        five_ratings.Outcome(person, rows(0), loved, 0) for person, loved in enumerate([1, 3])
+        five_ratings.Judgement(person, rows(0), loved, 0) for person, loved in enumerate([1, 3])
     ]
     assert five_ratings.summarise(outcomes).loved_error == 1
     assert five_ratings.summarise(outcomes * 9).loved_error == 1

@@ -8,10 +8,14 @@ import pytest
 from ratefive_models.data import Description
 from ratefive_models.features import FEATURES, STARTING_WEIGHTS
 from ratefive_models.persist import put_together, take_apart
+from ratefive_models.training import with_facts
 from tests.models.planted import rated, rows, trained, two_camps
 
 UNRATED, UNDESCRIBED = 20, 21
 EVERY_FILM = np.arange(22, dtype=np.int32)
+GENRES = ("Western",), ("Musical",)
+FILMS = [Description(f"Film{n}x", 1950 + 2 * n, GENRES[n // 10 % 2]) for n in range(21)]
+FILMS.append(Description(""))
 HISTORIES = {
     "empty": rated({}),
     "ordinary": rated({0: 5, 1: 4.5, 10: 1}),
@@ -21,9 +25,7 @@ HISTORIES = {
 
 @pytest.fixture(scope="module")
 def recommender():
-    genres = ("Western",), ("Musical",)
-    films = [Description(f"Film{n}x", 1950 + 2 * n, genres[n // 10 % 2]) for n in range(21)]
-    return trained(two_camps(), [*films, Description("")]).recommender
+    return trained(two_camps(), FILMS).recommender
 
 
 @pytest.fixture(params=FEATURES)
@@ -53,6 +55,16 @@ def test_a_films_figures_do_not_depend_on_the_other_rows(feature, query, some):
     everything = feature.score(query(), EVERY_FILM)
     for name, column in feature.score(query(), some).items():
         assert column == pytest.approx(everything[name][some], abs=1e-4)
+
+
+def test_it_follows_its_films_to_other_rows(feature, recommender):
+    backwards, history = EVERY_FILM[::-1], {0: 5, 10: 1}
+    moved = with_facts(recommender, FILMS[::-1], backwards)
+    same = rated({backwards[film]: stars for film, stars in history.items()})
+    before = feature.score(recommender.query(rated(history)), EVERY_FILM[:20])
+    after = feature.for_films(backwards, moved.content).score(moved.query(same), backwards[:20])
+    for name, column in before.items():
+        assert after[name] == pytest.approx(column, abs=1e-3)
 
 
 def test_it_credits_each_rating(feature, query):

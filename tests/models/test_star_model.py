@@ -91,14 +91,14 @@ def test_stars_stay_on_the_scale_for_a_very_long_history():
 def test_contributions_add_up_to_the_prediction(model):
     rated, films = history({0: 4, 1: 3.5, 10: 2}), np.array([5, 15, UNRATED_WESTERN], np.int32)
     taste = model.fold_in(rated)
-    total = model.baselines[films] + model.contributions(rated, taste, films).sum(axis=1)
+    total = model.baselines[films] + model.contributions(taste, films).sum(axis=1)
     np.testing.assert_allclose(total, model.predict(taste, films), atol=1e-4)
 
 
 def test_a_contribution_belongs_to_the_rating_that_made_it(model):
     def contributions(stars):
         rated = history({0: stars, 1: 3, 10: 2})
-        return model.contributions(rated, model.fold_in(rated), np.array([5], np.int32))[0]
+        return model.contributions(model.fold_in(rated), np.array([5], np.int32))[0]
 
     moved = stars_for(model, {0: 5, 1: 3, 10: 2})[5] - stars_for(model, {0: 3, 1: 3, 10: 2})[5]
     assert moved > 0.2
@@ -138,7 +138,7 @@ def test_training_that_runs_away_gives_no_model(settings):
 
 def test_serving_imports_no_training_library():
     script = (
-        "import sys, ratefive_models.svdpp.model, ratefive_models.similar.model;"
+        "import sys, ratefive_models.pipeline;"
         "print({'numba', 'sklearn', 'pandas', 'surprise'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script]).strip() == b"set()"

@@ -3,6 +3,8 @@
 import numpy as np
 import pytest
 
+from ratefive_models import candidates
+from ratefive_models.data import History
 from tests.models.planted import everything, picked, rated
 
 
@@ -153,6 +155,26 @@ def test_romantic_comedies_bring_romantic_comedies(starter, recommender, best_kn
     loved = best_known(lambda film: film.title in titles)
     films = [starter.films[film] for film in picked(recommender, rated(dict.fromkeys(loved, 5)))]
     assert sum({"Comedy", "Romance"} <= set(film.genres) for film in films) >= 4  # as they gave
+
+
+@pytest.mark.parametrize("gems", [0, 1])
+def test_the_shortlist_holds_nearly_all_that_scoring_every_film_would_pick(
+    starter, recommender, monkeypatch, gems
+):
+    own = (starter.ratings.history(person) for person in range(0, 600, 10))
+    people = [History(each.films[-5:], each.stars[-5:]) for each in own]
+
+    def lists():
+        every = everything(recommender)
+        return {
+            (n, p.film)
+            for n, each in enumerate(people)
+            for p in recommender.picks(each, 5, every, gems=gems)
+        }
+
+    shortlisted = lists()
+    monkeypatch.setattr(candidates, "FROM_A_SOURCE", 10**6)
+    assert len(shortlisted & lists()) >= 0.9 * len(shortlisted)
 
 
 def test_a_film_is_kept_only_while_it_is_still_a_good_pick(recommender, best_known):

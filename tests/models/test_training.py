@@ -72,7 +72,7 @@ def test_visitors_teach_the_stars_and_nothing_else():
     loved, hated = joined.predict(rated({}), rows(20, 21))
     assert loved > hated + 0.5  # only the first few are heard
     for key, array in take_apart(joined)[0].items():
-        if key.startswith("features.stars.model."):
+        if key.startswith("features.stars."):
             assert not {15, 20 + 15} & set(array.shape), f"{key} has a row for each visitor"
         else:
             assert np.array_equal(array, take_apart(alone)[0][key]), key

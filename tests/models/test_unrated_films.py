@@ -1,18 +1,20 @@
+import numpy as np
 import pytest
 
 from ratefive_models.data import Description
+from ratefive_models.training import with_facts
 from tests.models.planted import picked, rated, rows, trained, two_camps
 
 NEW_OF_FIRST_CAMP, NEW_OF_SECOND_CAMP, BLANK = 20, 21, 22
+PLOTS = ["A lighthouse keeper and a storm.", "A bank robbery and its getaway."]
+FILMS = [Description("", 2000, summary=PLOTS[film // 10]) for film in range(20)]
+FILMS += [Description("", 2024, summary=plot) for plot in (*PLOTS, "")]
 
 
 @pytest.fixture(scope="module")
 def recommender():
     """The camps' films differ only in their summaries. The last three films have no ratings."""
-    plots = ["A lighthouse keeper and a storm.", "A bank robbery and its getaway."]
-    films = [Description("", 2000, summary=plots[film // 10]) for film in range(20)]
-    films += [Description("", 2024, summary=plot) for plot in (*plots, "")]
-    return trained(two_camps(), films).recommender
+    return trained(two_camps(), FILMS).recommender
 
 
 def test_it_borrows_its_stars_from_the_films_most_like_it(recommender):
@@ -21,6 +23,16 @@ def test_it_borrows_its_stars_from_the_films_most_like_it(recommender):
         fan, rows(NEW_OF_FIRST_CAMP, NEW_OF_SECOND_CAMP, BLANK)
     )
     assert like > 3.5 > blank > 2.5 > unlike
+
+
+def test_a_new_film_is_taken_in_without_retraining_and_the_rest_is_unchanged(recommender):
+    new = Description("", 2025, summary=PLOTS[1])
+    grown = with_facts(recommender, [new, *FILMS], np.arange(-1, len(FILMS), dtype=np.int32))
+    fan, old = {10: 5, 11: 5, 0: 1}, np.arange(20, dtype=np.int32)
+    same_fan = rated({film + 1: stars for film, stars in fan.items()})
+    assert grown.predict(same_fan, old + 1) == pytest.approx(recommender.predict(rated(fan), old))
+    assert grown.predict(same_fan, rows(0))[0] > 4
+    assert set(picked(grown, rated({0: 5}))) <= set(range(11, 21))
 
 
 def test_it_tells_of_a_persons_taste(recommender):

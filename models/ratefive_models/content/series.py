@@ -18,6 +18,7 @@ from scipy.sparse.csgraph import connected_components
 
 from ratefive_models.content.facets import Labels
 from ratefive_models.data import Description, Mask, Rows
+from ratefive_models.topk import entries
 
 # An earlier film with less than this share of a film's audience is a forgotten version, such as
 # the animated Lord of the Rings, rather than a part that has to be seen first.
@@ -26,7 +27,7 @@ FIRST_PART_AUDIENCE = 0.25
 SHARED_PEOPLE = 3
 # Further apart, it takes the same title to link two films: shared names are then old footage.
 LONGEST_GAP = 25
-# A company's regular is in this many of its films, and in few others. Less takes in a star's work.
+# A team's regular is in this many of its films, and in few others. Less takes in a star's work.
 REGULAR_FILMS, REGULAR_SHARE = 4, 0.6
 # How many earlier namesakes a film is compared with. More finds little, at a quadratic cost.
 COMPARED_FILMS = 30
@@ -56,9 +57,8 @@ class Series:
         return _waiting(self.previous_parts, watched, rows)
 
     def among(self, films: Rows) -> "Kin":
-        credited = self.people[films].tocoo()
-        people = np.unique(credited.col, return_inverse=True)[1]
-        return Kin(self.labels[films], credited.row, people)
+        places, people, _ = entries(self.people, films)
+        return Kin(self.labels[films], places, np.unique(people, return_inverse=True)[1])
 
 
 @dataclass(frozen=True)
@@ -70,11 +70,11 @@ class Kin:
     people: NDArray[np.integer]  # (credits,)
 
     def to(self, film: int) -> Mask:
-        """The films of its series, and those by its company, shape (few,)."""
-        shared = np.isin(self.people, self.people[self.films == film])
+        """The films of its series, and those made by the same team, shape (few,)."""
+        shared = (np.bincount(self.people, self.films == film) > 0)[self.people]
         akin: Mask = np.bincount(self.films[shared], minlength=len(self.labels)) >= SHARED_PEOPLE
         akin |= self.labels == self.labels[film]
-        # A company changes over the years, as Bond's did, and its regulars carry it through.
+        # A team changes over the years, as Bond's did, so follow its regulars too.
         inside, in_all = np.bincount(self.people, akin[self.films]), np.bincount(self.people)
         regulars = (inside >= REGULAR_FILMS) & (inside >= REGULAR_SHARE * in_all)
         akin[self.films[regulars[self.people]]] = True

@@ -1,17 +1,19 @@
-"""Turns what is known about a film into terms, field by field."""
+"""Builds the index of similar titles from each field's terms. Nothing is ever films × films."""
 
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfVectorizer
 
 from ratefive_models.biases import item_means
-from ratefive_models.content.similar import SimilarTitles, SparseRows
-from ratefive_models.data import Description, Ratings, telling
+from ratefive_models.content.similar import SimilarTitles
+from ratefive_models.data import Description, Floats, Ratings, telling
 from ratefive_models.embeddings import release_years, viewer_vectors
 
 # These mark a sequel without saying of what.
@@ -22,7 +24,7 @@ IGNORED_WORDS = ENGLISH_STOP_WORDS | SEQUEL_WORDS
 @dataclass(frozen=True)
 class Field:
     terms: Callable[[Description], Sequence[str]]
-    weight: float  # what a perfect match in this field adds to the likeness
+    weight: float  # what a perfect match in this field adds to the similarity
     # As if each film had this many more terms that match nothing. It stops a film of which little
     # is known from being a perfect match for others.
     padding: float
@@ -60,14 +62,28 @@ VIEWER_WIDTH = 48
 PERSON_DAMPING = 0.3
 
 
-def fit_similar(films: Sequence[Description], ratings: Ratings) -> SimilarTitles:
-    terms, audience = term_matrix(films), ratings.audience().astype(np.float32)
+@dataclass(frozen=True)
+class Crowd:
+    """All that content needs to know of the ratings. Each array has a row for each film."""
+
+    audience: NDArray[np.int32]
+    viewers: Floats
+    item_means: Floats
+
+    @classmethod
+    def of(cls, ratings: Ratings) -> Self:
+        viewers = viewer_vectors(ratings, VIEWER_WIDTH, PERSON_DAMPING)
+        return cls(ratings.audience(), viewers, item_means(ratings))
+
+
+def fit_similar(films: Sequence[Description], crowd: Crowd) -> SimilarTitles:
+    terms, audience = term_matrix(films), crowd.audience.astype(np.float32)
     return SimilarTitles(
-        terms_by_film=_sparse_rows(terms),
-        films_by_term=_sparse_rows(terms.T.tocsr()),
-        viewers=viewer_vectors(ratings, VIEWER_WIDTH, PERSON_DAMPING),
+        terms_by_film=terms,
+        films_by_term=terms.T.tocsr(),
+        viewers=crowd.viewers,
         years=release_years(films),
-        acclaim=item_means(ratings),
+        item_means=crowd.item_means,
         prominence=((1 + audience) / (1 + audience.max())) ** PROMINENCE_POWER,
     )
 
@@ -79,17 +95,12 @@ def term_matrix(films: Sequence[Description]) -> csr_array[np.float32]:
 
 def _weighted_terms(films: Sequence[Description], field: Field) -> csr_array[np.float32]:
     """One field's TF-IDF, shape (films, terms), without the terms that only one film has."""
-    if not any(map(field.terms, films)):
+    listed = [field.terms(film) for film in films]
+    if not any(listed):
         return csr_array(np.empty((len(films), 0), np.float32))
-    vectorizer = TfidfVectorizer(
-        analyzer=field.terms, norm=None, sublinear_tf=True, dtype=np.float32
-    )
-    terms = csr_array(vectorizer.fit_transform(films))
+    vectorizer = TfidfVectorizer(analyzer=list, norm=None, sublinear_tf=True, dtype=np.float32)
+    terms = csr_array(vectorizer.fit_transform(listed))
     squares = terms.power(2)
     lengths = squares.sum(axis=1) + field.padding * squares.data.mean()
     terms.data *= np.sqrt(field.weight / np.repeat(lengths, np.diff(terms.indptr)))
     return terms[:, np.flatnonzero(np.bincount(terms.indices) > 1)]
-
-
-def _sparse_rows(matrix: csr_array[np.float32]) -> SparseRows:
-    return SparseRows(matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32), matrix.data)

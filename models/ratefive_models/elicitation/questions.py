@@ -25,8 +25,8 @@ MOST_ANSWERS = 100
 # The mix of a viewer's chance to have seen a film. More of the first trusts exact overlaps, which
 # are noisy. They add up to less than one, so that no answer rules a viewer out.
 RATED_IT, FITS_THEM, POPULAR = 0.25, 0.65, 0.08
-# How much it counts that a viewer gave like stars, and the likeness that opposite stars keep.
-AGREEMENT, LEAST_LIKENESS = 0.7, 0.3
+# How much it counts that a viewer gave like stars, and the similarity that opposite stars keep.
+AGREEMENT, LEAST_SIMILARITY = 0.7, 0.3
 # Sharper follows each answer more closely, and is more easily misled by one.
 SHARPNESS = 0.8
 # Beyond five, each answer counts for less, or all the weight would fall on one viewer.
@@ -65,8 +65,8 @@ class Questions:
         theirs, chances = _look_up(films[sample], self.viewers, kindred, self.shares)
         evidence = np.log(np.where(is_seen[:, None], chances, 1 - chances)).sum(axis=0)
         theirs, own = theirs[is_rated], history.stars[sample[is_rated], None]
-        likeness = np.log(LEAST_LIKENESS + np.exp(-np.square(theirs - own) / 2))
-        evidence += AGREEMENT * np.sum(likeness * (theirs > 0), axis=0)
+        similarity = np.log(LEAST_SIMILARITY + np.exp(-np.square(theirs - own) / 2))
+        evidence += AGREEMENT * np.sum(similarity * (theirs > 0), axis=0)
         faded: Floats = evidence * (FULL_ANSWERS / max(len(sample), FULL_ANSWERS)) ** FADING
         return faded
 
@@ -82,8 +82,8 @@ def fit_questions(kindred: Kindred) -> Questions:
 
 def _look_up(films: Rows, viewers: Rows, kindred: Kindred, shares: Floats) -> tuple[Floats, Floats]:
     """The viewers' stars, and their chances to have seen the films: both (films, viewers)."""
-    stars = kindred.stars[films][:, viewers].toarray()
-    fits = kindred.film_fits[films] @ kindred.viewer_fits[:, viewers] * kindred.lengths[viewers]
+    stars = kindred.stars[kindred.stand_ins[films]][:, viewers].toarray()
+    fits = kindred.watched_fits[films] @ kindred.viewer_fits[:, viewers] * kindred.lengths[viewers]
     chances = FITS_THEM * fits.clip(0, 1) + POPULAR * shares[films, None]
     chances += np.float32(RATED_IT) * (stars > 0)
     return stars, chances

@@ -30,7 +30,7 @@ class Trial:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Judgement:
     """What became of one list."""
 
     person: int
@@ -60,15 +60,15 @@ def draw_trials(
     return trials
 
 
-def judge(picker: Picker, trial: Trial) -> Outcome:
+def judge(picker: Picker, trial: Trial) -> Judgement:
     films = picker(trial.revealed)
     stars = trial.hidden.stars[np.isin(trial.hidden.films, films)]
-    return Outcome(
+    return Judgement(
         trial.person, films, int(np.sum(stars >= LOVED_STARS)), int(np.sum(stars <= DUD_STARS))
     )
 
 
-def summarise(outcomes: Sequence[Outcome]) -> Summary:
+def summarise(outcomes: Sequence[Judgement]) -> Summary:
     return Summary(
         loved=float(np.mean([outcome.loved for outcome in outcomes])),
         duds=float(np.mean([outcome.duds for outcome in outcomes])),
@@ -77,7 +77,7 @@ def summarise(outcomes: Sequence[Outcome]) -> Summary:
     )
 
 
-def standard_error(outcomes: Sequence[Outcome], figures: Sequence[float]) -> float:
+def standard_error(outcomes: Sequence[Judgement], figures: Sequence[float]) -> float:
     """Of the mean of a figure for each outcome. One person's lists are not independent."""
     _, people = np.unique([outcome.person for outcome in outcomes], return_inverse=True)
     deviations = np.bincount(people, np.array(figures) - np.mean(figures))
@@ -87,9 +87,7 @@ def standard_error(outcomes: Sequence[Outcome], figures: Sequence[float]) -> flo
 
 def as_served(recommender: Recommender) -> Picker:
     everything = np.ones(len(recommender.content.audience), np.bool_)
-    return lambda history: np.array(
-        [pick.film for pick in recommender.picks(history, PICKS, everything)], np.int32
-    )
+    return lambda history: recommender.choose(recommender.query(history), PICKS, everything)[0]
 
 
 def by_score(score: Callable[[History], Floats | NDArray[np.int64]]) -> Picker:

@@ -7,6 +7,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self, get_type_hints
 
+import numpy as np
+
+from ratefive_models.content import Content
 from ratefive_models.data import Rows
 from ratefive_models.features.ease import Ease
 from ratefive_models.features.interface import Columns, Feature, Query
@@ -30,7 +33,13 @@ class Features:
     @classmethod
     def fit(cls, panel: "Panel") -> Self:
         fitted: list[Any] = [kind.fit(panel) for kind in FEATURES.values()]
-        return cls(*fitted)
+        return cls(*fitted).for_films(
+            np.arange(len(panel.content.audience), dtype=np.int32), panel.content
+        )
+
+    def for_films(self, rows: Rows, content: Content) -> Self:
+        adapted: list[Any] = [each.for_films(rows, content) for each in self]
+        return type(self)(*adapted)
 
     def __iter__(self) -> Iterator[Feature]:
         return (getattr(self, name) for name in FEATURES)

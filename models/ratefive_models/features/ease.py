@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING, ClassVar, Self
 
 import numpy as np
 
-from ratefive_models.data import Floats, Rows
+from ratefive_models.content import Content
+from ratefive_models.data import Floats, Rows, no_rows
 from ratefive_models.features.interface import Columns, Query
+from ratefive_models.topk import top
 
 if TYPE_CHECKING:
     from ratefive_models.features.panel import Panel
@@ -26,6 +28,14 @@ STARS, INTEREST = (1.0, 3.0, 5.0), (0.3, 1.0, 2.2)
 LEADING_FILMS = 100
 # The broad column is linear near zero and logarithmic above one part in this many.
 COMPRESSION = 8
+# Every request scores this many of the most loved films. More finds rarer ones, and is slower.
+HEAD = 6000
+
+
+@dataclass(frozen=True)
+class FoldIn:
+    taste: Floats  # (2, rank) broad and fine
+    head_scores: Floats  # (2, head)
 
 
 @dataclass(frozen=True)
@@ -35,6 +45,9 @@ class Ease:
     causes: Floats  # (films, rank) what watching a film says
     effects: Floats  # (films, rank) what leads to loving it
     shrinkage: Floats  # (2, rank) broad and fine
+    log_lovers: Floats  # (films,)
+    head: Rows  # (head,) ascending
+    head_effects: Floats  # (rank, head) twice as quick this way round
 
     @classmethod
     def fit(cls, panel: "Panel") -> Self:
@@ -45,23 +58,34 @@ class Ease:
             causes=films * panel.film_scale[:, None],
             effects=panel.loved.T.tocsr() @ (viewers * viewer_scale[:, None]),
             shrinkage=strengths / (strengths**2 + penalties),
+            log_lovers=np.log1p(panel.loved.sum(axis=0)),
+            head=no_rows(),
+            head_effects=np.empty((len(strengths), 0), np.float32),
         )
 
-    def taste(self, query: Query) -> Floats:
-        """Broad and fine, shape (2, rank)."""
-        taste = self._pulls(query).sum(axis=0) * self.shrinkage
-        leading = np.sort(taste @ self.effects.T)[:, -LEADING_FILMS:]
+    def for_films(self, rows: Rows, content: Content) -> Self:
+        cold_start = content.cold_start
+        causes, effects, log_lovers = (
+            cold_start.fill(each[rows]) for each in (self.causes, self.effects, self.log_lovers)
+        )
+        head = np.sort(top(log_lovers - cold_start.drops, HEAD)).astype(np.int32)
+        return type(self)(causes, effects, self.shrinkage, log_lovers, head, effects[head].T.copy())
+
+    def fold_in(self, query: Query) -> FoldIn:
+        taste = query.once(self._pulls).sum(axis=0) * self.shrinkage
+        scores = np.stack([own @ self.head_effects for own in taste])
+        leading = np.sort(scores)[:, -LEADING_FILMS:]
         scales = np.sqrt(np.square(leading).mean(axis=1, keepdims=True))
-        scaled: Floats = taste / np.where(scales > 0, scales, 1)
-        return scaled
+        scales[scales == 0] = 1
+        return FoldIn(taste / scales, scores / scales)
 
     def score(self, query: Query, rows: Rows) -> Columns:
-        broad, fine = query.once(self.taste) @ self.effects[rows].T
+        broad, fine = query.once(self.fold_in).taste @ self.effects[rows].T
         return {"ease_broad": np.arcsinh(COMPRESSION * broad), "ease_fine": fine}
 
     def credit(self, query: Query, rows: Rows, slopes: Columns) -> Floats:
         """Each column is shared out among the ratings by their terms in it."""
-        pulls = self._pulls(query)
+        pulls = query.once(self._pulls)
         credit = np.zeros((len(rows), len(pulls)), np.float32)
         for (name, column), own in zip(
             self.score(query, rows).items(), self.shrinkage, strict=True
@@ -72,6 +96,6 @@ class Ease:
         return credit
 
     def _pulls(self, query: Query) -> Floats:
-        interest = np.interp(query.watched.stars, STARS, INTEREST).astype(np.float32)
-        pulls: Floats = self.causes[query.watched.films] * interest[:, None]
+        interest = np.interp(query.history.stars, STARS, INTEREST).astype(np.float32)
+        pulls: Floats = self.causes[query.history.films] * interest[:, None]
         return pulls

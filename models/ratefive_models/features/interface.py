@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self, TypeVar
 
+from ratefive_models.content import Content
 from ratefive_models.data import Floats, History, Rows
 
 if TYPE_CHECKING:  # it needs scikit-learn, which serving does without
@@ -19,7 +20,6 @@ class Query:
     """One person's history, with what the stages have worked out from it so far."""
 
     history: History
-    watched: History  # the same, with a rated film in the place of each that nobody has rated
     _done: dict[object, Any] = field(default_factory=dict)
 
     def once(self, fold_in: Callable[["Query"], T]) -> T:
@@ -36,6 +36,12 @@ class Feature(Protocol):
 
     @classmethod
     def fit(cls, panel: "Panel") -> Self: ...
+
+    def for_films(self, rows: Rows, content: Content) -> Self:
+        """The same feature for the films of `content`, whose rows here are `rows`.
+
+        A film that nobody has rated gets its figures from `content.cold_start`.
+        """
 
     def score(self, query: Query, rows: Rows) -> Columns:
         """A film's figures never depend on which other rows are asked for."""

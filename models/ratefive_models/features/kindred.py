@@ -6,20 +6,22 @@
     weight(viewer)          ∝ Π chance(answer | viewer) ^ sharpness
 
 A film's column is the log of the weighted share of the panel who loved it, or who watched it.
+Only the closest viewers' ratings are read for that. An SVD of the panel stands in for the others.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
-from scipy.special import softmax
+from scipy.sparse import csr_array, diags_array
 
-from ratefive_models.data import Floats, History, Rows
+from ratefive_models.content import Content
+from ratefive_models.data import LOVED_STARS, Floats, History, Rows
 from ratefive_models.features.demographics import GroupEffects, group_kinship
 from ratefive_models.features.interface import Columns, Query
 from ratefive_models.sampling import scramble
+from ratefive_models.topk import entries, top
 
 if TYPE_CHECKING:
     from ratefive_models.features.panel import Panel
@@ -28,24 +30,27 @@ if TYPE_CHECKING:
 RANK = 40
 # The mix of the three chances. More of the first trusts exact overlaps, which are few and noisy.
 RATED_IT, FITS_THEM, POPULAR = 0.7, 0.5, 0.1
-# A wide circle of viewers gives steady figures, and a close one personal ones.
+# The sharpness of each column's weights. A wide circle of viewers gives steady figures, and a close
+# one personal ones.
 WIDE_CIRCLE, CLOSE_CIRCLE = 0.35, 0.7
+SHARPNESS = np.array([[WIDE_CIRCLE], [CLOSE_CIRCLE], [CLOSE_CIRCLE]], np.float32)
 # Beyond five, each answer counts for less, or all the weight would fall on one viewer.
 FULL_ANSWERS, FADING = 5, 0.6
-# A longer history is sampled, which bounds the cost; the other features read all of it.
-MOST_ANSWERS = 64
+# These bound a request's cost. A longer history is sampled; the other features read all of it.
+MOST_ANSWERS, MOST_PAIRS, CLOSEST_VIEWERS = 64, 200_000, 100
 # Imaginary viewers of every film. More keeps a film that few have seen from leading on one vote.
 PRIOR_VIEWERS = 0.3
 
 
 @dataclass(frozen=True)
-class Evidence:
-    """What one person's answers say about the panel."""
+class Poll:
+    """What one person's answers say about the panel, for each of the three columns."""
 
     sample: NDArray[np.intp]  # (sampled answers,) their places in the history
     logs: Floats  # (sampled answers, viewers) the log chance of the answer from the viewer
-    wide: Floats  # (viewers,) their weights in the wide circle
-    close: Floats  # (viewers,)
+    weights: Floats  # (columns, viewers) each row adds up to one
+    votes: Floats  # (columns, films) the closest viewers' part in each film's share
+    others: Floats  # (columns, rank) gives the other viewers' part
 
 
 @dataclass(frozen=True)
@@ -57,12 +62,13 @@ class Kindred:
     }
 
     stars: csr_array  # (films, viewers)
-    watched: csr_array  # (films, viewers) ones
-    loved: csr_array  # (films, viewers) ones
+    stars_by_viewer: csr_array  # (viewers, films)
+    stand_ins: Rows  # (films,) whose raters count as each film's: its own, if it has any
     lengths: Floats  # (viewers,) how many films each has rated
-    film_fits: Floats  # (films, rank)
-    viewer_fits: Floats  # (rank, viewers)
-    popularity: Floats  # (films,) adds up to one
+    watched_fits: Floats  # (films, rank)
+    loved_fits: Floats  # (films, rank)
+    viewer_fits: Floats  # (rank, viewers) times a film's fit, its share of the viewer's history
+    popularity: Floats  # (films,) of all the panel's ratings
     kinship: GroupEffects | None = None
 
     @classmethod
@@ -72,65 +78,95 @@ class Kindred:
         viewers, strengths, films = panel.svd(panel.watched, viewer_scale, RANK)
         return cls(
             stars=panel.stars.T.tocsr(),
-            watched=panel.watched.T.tocsr(),
-            loved=panel.loved.T.tocsr(),
+            stars_by_viewer=panel.stars,
+            stand_ins=np.arange(len(audience), dtype=np.int32),
             lengths=lengths,
-            film_fits=films / panel.film_scale[:, None],
-            # Scaled once more, so that the product is a share of the viewer's history.
+            watched_fits=films / panel.film_scale[:, None],
+            loved_fits=panel.loved.T @ (viewers * viewer_scale[:, None] / strengths),
             viewer_fits=np.ascontiguousarray((viewers * strengths).T * viewer_scale),
             popularity=audience / audience.sum(),
             kinship=group_kinship(panel.groups),
+        )
+
+    def for_films(self, rows: Rows, content: Content) -> Self:
+        cold_start = content.cold_start
+        stars = diags_array((content.audience > 0).astype(np.float32)).tocsr() @ self.stars[rows]
+        return replace(
+            self,
+            stars=stars,
+            stars_by_viewer=stars.T.tocsr(),
+            stand_ins=cold_start.closest,
+            watched_fits=cold_start.fill(self.watched_fits[rows]),
+            loved_fits=cold_start.fill(self.loved_fits[rows]),
+            popularity=cold_start.fill(self.popularity[rows]),
         )
 
     def head_starts(self, history: History) -> Floats | None:
         """For viewers who share the person's groups, shape (viewers,), while those count."""
         return self.kinship.of(history) if self.kinship else None
 
-    def evidence(self, query: Query) -> Evidence:
-        history, head_starts = query.watched, self.head_starts(query.history)
+    def poll(self, query: Query) -> Poll:
+        history, head_starts = query.history, self.head_starts(query.history)
+        most_answers = min(MOST_ANSWERS, MOST_PAIRS // len(self.lengths))
         # By a hash of the film, so that one more rating changes one answer at most.
-        sample = np.argsort(scramble(history.films))[:MOST_ANSWERS]
-        films, stars = history.films[sample], history.stars[sample]
-        chance = (FITS_THEM * self.film_fits[films]) @ self.viewer_fits
-        chance.clip(0, out=chance)
-        chance += POPULAR * self.popularity[films, None]
-        theirs = self.stars[films]
-        answers, viewers = np.repeat(np.arange(len(films)), np.diff(theirs.indptr)), theirs.indices
-        agreement = np.exp(-np.square(theirs.data - stars[answers]) / 2)
-        cells = answers * len(self.lengths) + viewers  # several times as quick as two indexes
-        np.add.at(chance.reshape(-1), cells, RATED_IT * agreement / self.lengths.take(viewers))
-        logs = np.log(chance, out=chance)
-        logs *= (FULL_ANSWERS / max(len(films), FULL_ANSWERS)) ** FADING
+        sample = np.argsort(scramble(history.films))[:most_answers]
+        logs = self._log_chances(history.films[sample], history.stars[sample])
         total = logs.sum(axis=0) if head_starts is None else logs.sum(axis=0) + head_starts
-        return Evidence(sample, logs, softmax(WIDE_CIRCLE * total), softmax(CLOSE_CIRCLE * total))
+        weights = np.exp(SHARPNESS * (total - total.max()))
+        weights /= weights.sum(axis=1, keepdims=True)
+
+        closest = top(total, CLOSEST_VIEWERS).astype(np.int32)
+        viewers, films, stars = entries(self.stars_by_viewer, closest)
+        wide, close, _ = weights[:, closest]
+        loved = np.flatnonzero(stars >= LOVED_STARS)
+        lovers, loved_films = viewers.take(loved), films.take(loved)
+        votes = np.zeros((3, len(self.stand_ins)), np.float32)
+        np.add.at(votes[0], loved_films, wide.take(lovers))
+        np.add.at(votes[1], loved_films, close.take(lovers))
+        np.add.at(votes[2], films, close.take(viewers))
+        others = weights * self.lengths
+        others[:, closest] = 0
+        return Poll(sample, logs, weights, votes, others @ self.viewer_fits.T)
 
     def score(self, query: Query, rows: Rows) -> Columns:
-        polls = zip(self.WEIGHTS, self._polls(query.once(self.evidence)), strict=True)
-        return {
-            name: np.log(self._shares(votes[rows], circle)) for name, (votes, circle, _) in polls
-        }
+        return dict(
+            zip(self.WEIGHTS, np.log(self._shares(query.once(self.poll), rows)), strict=True)
+        )
 
     def credit(self, query: Query, rows: Rows, slopes: Columns) -> Floats:
         """By how much likelier each answer is among a film's voters than in their whole circle."""
-        evidence = query.once(self.evidence)
-        sway = np.zeros((len(rows), len(self.lengths)), np.float32)
-        for name, (votes, circle, sharpness) in zip(
-            self.WEIGHTS, self._polls(evidence), strict=True
-        ):
-            own = votes[rows]
-            voters = own.toarray() - (own @ circle)[:, None]
-            sway += np.outer(slopes[name] * sharpness / self._shares(own, circle), circle) * voters
+        poll = query.once(self.poll)
+        films, viewers, stars = entries(self.stars, self.stand_ins[rows])
+        loved = stars >= LOVED_STARS
+        voters = np.zeros((3, len(rows), len(self.lengths)), np.float32)
+        voters[:2, films[loved], viewers[loved]] = voters[2, films, viewers] = 1
+        shares = voters @ poll.weights[:, :, None]
+        rates = np.array([slopes[name] for name in self.WEIGHTS]) * SHARPNESS
+        voters -= shares
+        voters *= poll.weights[:, None]
+        sway = np.einsum("cr,crv->rv", rates / (shares[:, :, 0] + self._prior), voters)
         credit = np.zeros((len(rows), len(query.history.films)), np.float32)
-        credit[:, evidence.sample] = sway @ evidence.logs.T
+        credit[:, poll.sample] = sway @ poll.logs.T
         return credit
 
-    def _polls(self, evidence: Evidence) -> list[tuple[csr_array, Floats, float]]:
-        return [
-            (self.loved, evidence.wide, WIDE_CIRCLE),
-            (self.loved, evidence.close, CLOSE_CIRCLE),
-            (self.watched, evidence.close, CLOSE_CIRCLE),
-        ]
+    @property
+    def _prior(self) -> float:
+        return PRIOR_VIEWERS / len(self.lengths)
 
-    def _shares(self, votes: csr_array, weights: Floats) -> Floats:
-        shares: Floats = votes @ weights + PRIOR_VIEWERS / len(self.lengths)
+    def _log_chances(self, films: Rows, stars: Floats) -> Floats:
+        chance = (FITS_THEM * self.watched_fits[films]) @ self.viewer_fits
+        chance.clip(0, out=chance)
+        chance += POPULAR * self.popularity[films, None]
+        answers, viewers, theirs = entries(self.stars, self.stand_ins[films])
+        agreement = np.exp(-np.square(theirs - stars.take(answers)) / 2)
+        cells = answers * len(self.lengths) + viewers  # several times as quick as two indexes
+        np.add.at(chance.reshape(-1), cells, RATED_IT * agreement / self.lengths.take(viewers))
+        logs: Floats = np.log(chance, out=chance)
+        logs *= (FULL_ANSWERS / max(len(films), FULL_ANSWERS)) ** FADING
+        return logs
+
+    def _shares(self, poll: Poll, rows: Rows) -> Floats:
+        loved, watched = self.loved_fits[rows], self.watched_fits[rows]
+        others = np.concatenate((poll.others[:2] @ loved.T, poll.others[2:] @ watched.T))
+        shares: Floats = poll.votes[:, rows] + others.clip(0) + self._prior
         return shares

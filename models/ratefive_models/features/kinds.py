@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, ClassVar, Self
 
 import numpy as np
 
+from ratefive_models.content import Content
 from ratefive_models.data import Floats, Rows
 from ratefive_models.features.interface import Columns, Query
 
@@ -24,8 +25,15 @@ class KindMatch:
 
     @classmethod
     def fit(cls, panel: "Panel") -> Self:
-        audience = panel.content.audience
-        profiles = panel.content.kinds.profiles(np.arange(len(audience), dtype=np.int32))
+        return cls._of(panel.content)
+
+    def for_films(self, rows: Rows, content: Content) -> Self:
+        return self._of(content)
+
+    @classmethod
+    def _of(cls, content: Content) -> Self:
+        audience = content.audience
+        profiles = content.kinds.profiles(np.arange(len(audience), dtype=np.int32))
         return cls(profiles, (audience @ profiles / (audience.sum() + 2)).astype(np.float32))
 
     def score(self, query: Query, rows: Rows) -> Columns:

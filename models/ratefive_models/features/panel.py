@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array, diags_array
 from sklearn.utils.extmath import randomized_svd
 
@@ -33,13 +34,16 @@ class Panel:
     groups: Sequence[tuple[str, ...]]  # for each viewer
     content: Content
     star_model: StarModel
+    heard: NDArray[np.int32]  # (films,) the ratings that the star model learned from
 
     @classmethod
-    def of(cls, data: TrainingData, content: Content, star_model: StarModel) -> Self:
+    def of(
+        cls, data: TrainingData, content: Content, star_model: StarModel, heard: NDArray[np.int32]
+    ) -> Self:
         people = sampling.queue(data.ratings, data.person_keys)[:PANEL_VIEWERS]
         people = sampling.as_many_as_fit(data.ratings, people, most_ratings=PANEL_RATINGS)
         chosen = data.of_people(np.sort(people))
-        return cls(chosen.ratings, chosen.groups, content, star_model)
+        return cls(chosen.ratings, chosen.groups, content, star_model, heard)
 
     @cached_property
     def stars(self) -> csr_array:

@@ -32,10 +32,14 @@ class Leanings:
 
     def members(self, rows: Rows) -> Mask:
         """Shape (tastes, rows)."""
-        return _suit(self.sought, self.kinds.members[rows])
+        if not len(self.sought):
+            return np.empty((0, len(rows)), np.bool_)
+        used = self.sought.any(axis=0)
+        return _suit(self.sought[:, used], self.kinds.members.take(rows, axis=0)[:, used])
 
     def shunned(self, rows: Rows) -> Floats:
-        disliked = self.dislikes > 0
+        if not (disliked := self.dislikes > 0).any():
+            return np.zeros(len(rows), np.float32)
         return strongest(self.dislikes[disliked], self.kinds.members[rows][:, disliked].T)
 
 
@@ -92,7 +96,8 @@ def _alone(films: Mask, usual: Floats) -> Floats:
 
 def _in_pairs(films: Mask, usual_shares: Floats) -> Floats:
     """How plainly each kind is one of two tastes, though it may not stand out alone."""
-    own, usual = films.T.astype(np.float32), usual_shares[:, None]
+    enough, by_kind = films.sum(axis=0) >= FEWEST_PAIR_FILMS, np.zeros_like(usual_shares)
+    own, usual = films.T[enough].astype(np.float32), usual_shares[enough, None]
     counts = own @ (1 - own).T  # of the row's kind, and not of the column's
     shares = counts / max(len(films), 1)
     rest, usual_rest = (1 - shares - shares.T).clip(0), (1 - usual) * (1 - usual.T)
@@ -101,5 +106,5 @@ def _in_pairs(films: Mask, usual_shares: Floats) -> Floats:
     is_half = (counts >= FEWEST_PAIR_FILMS) & (shares > usual)
     is_pair = is_half & is_half.T & (counts + counts.T >= PAIR_SHARE * len(films))
     evidence = min(len(films), MOST_WITNESSES) * np.max(divergence * is_pair, axis=1, initial=0)
-    strengths = np.interp(evidence, (PAIR_CHANCE, PAIR_CERTAINTY), (0, PAIR_STRENGTH))
-    return np.asarray(strengths, np.float32)
+    by_kind[enough] = np.interp(evidence, (PAIR_CHANCE, PAIR_CERTAINTY), (0, PAIR_STRENGTH))
+    return by_kind

@@ -1,6 +1,7 @@
 """Turns features into scores: about the log odds that the person loves each film."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -21,9 +22,16 @@ class Ranker:
 
     def score(self, columns: Columns, rating_count: int) -> Floats:
         """The columns may have any shape, which the scores then have too."""
-        place = np.interp(np.log(max(rating_count, 1)), np.log(LENGTHS), range(len(LENGTHS)))
-        nearness = (1 - np.abs(np.arange(len(LENGTHS)) - place)).clip(0).astype(np.float32)
-        table = np.stack([columns[name] for name in self.names], axis=-1)
+        table = np.array([columns[name] for name in self.names])
         dislike = (LUKEWARM_STARS - columns["stars"]).clip(0)
-        scores: Floats = table @ (nearness @ self.weights) - DISLIKE_DROP * dislike
+        scores: Floats = (
+            table.T @ (_nearness(rating_count) @ self.weights)
+        ).T - DISLIKE_DROP * dislike
         return scores
+
+
+@lru_cache
+def _nearness(rating_count: int) -> Floats:
+    """How much each of `LENGTHS` counts for a history of this length."""
+    place = np.interp(np.log(max(rating_count, 1)), np.log(LENGTHS), range(len(LENGTHS)))
+    return np.asarray((1 - np.abs(np.arange(len(LENGTHS)) - place)).clip(0), np.float32)

@@ -8,7 +8,7 @@ import numpy as np
 from ratefive_models.content.series import Series
 from ratefive_models.data import Floats, History, Rows
 from ratefive_models.ranking.leanings import Leanings, strongest
-from ratefive_models.topk import best
+from ratefive_models.topk import best, union
 
 # How far a film is lifted while the list is short of a kind that the person plainly prefers.
 TASTE_LIFT = 2.5
@@ -20,8 +20,8 @@ SERIES_DROP = 2.0
 SEQUEL_DROP = 1000.0
 # How far a film drops while the part just before it is unseen, so that the next part comes first.
 OUT_OF_TURN_DROP = 2.0
-# The films that are weighed against each other, beyond those asked for. More is only slower.
-CONTENDERS = 400
+# The best films, and the best for each taste, that contend beyond those asked for. More is slower.
+CONTENDERS = 40
 # A film on screen stays while it ranks within this many places of the list. More keeps the page
 # steadier, and lets it show films that are no longer good picks.
 KEPT_WITHIN = 25
@@ -33,12 +33,13 @@ def rerank(
     """The places in `rows` of `count` films: first those of `keeping` that are still good."""
     places, members = np.arange(len(rows), dtype=np.int32), leanings.members(rows)
     scores = scores - SHUNNED_DROP * leanings.shunned(rows)
-    lifted = scores + TASTE_LIFT * strongest(leanings.strengths, members)
-    leaders = [best(own, places, count + CONTENDERS) for own in (scores, lifted)]
-    places = np.union1d(*leaders)
-    near_the_top = rows[np.concatenate([own[: count + KEPT_WITHIN] for own in leaders])]
-    kept = list(dict.fromkeys(keeping[np.isin(keeping, near_the_top)].tolist()))
+    leaders = [
+        best(scores, own, count + CONTENDERS) for own in (places, *(places[m] for m in members))
+    ]
+    near_the_top = {film for own in leaders for film in rows[own[: count + KEPT_WITHIN]].tolist()}
+    kept = [film for film in dict.fromkeys(keeping.tolist()) if film in near_the_top]
 
+    places = union(leaders, len(rows))
     films, scores, members = rows[places], scores[places], members[:, places]
     kin = series.among(films)
     chosen: list[int] = []
@@ -50,7 +51,8 @@ def rerank(
             lifts = TASTE_LIFT * strongest(leanings.strengths * shortfall.clip(0, 1), members)
             choice = int(np.argmax(scores + lifts))
         chosen.append(choice)
-        scores[kin.to(choice)] -= SERIES_DROP
+        if len(chosen) < count:
+            scores[kin.to(choice)] -= SERIES_DROP
         scores[choice] = -np.inf
     return places[chosen]
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ratefive_models.content import Content
-from ratefive_models.data import Floats, Rows
+from ratefive_models.data import Floats, Mask, Rows
 
 # What the dial's ends add, or take off, for each factor of e in a film's audience. Gems need
 # more, as they have to overcome the lead that fame gives in every signal.
@@ -25,6 +25,12 @@ def towards_gems(gems: float, log_audience: Floats, stars: Floats, largest: floa
     fame = np.interp(log_audience, (largest - gems * span, largest), (0, span))
     # The best-known films lose most of their lead at the dial's first notch already.
     return np.asarray(gems * GEM_STARS * stars - gems**0.25 * GEM_SWING * fame, np.float32)
+
+
+def is_hidden(gems: float, log_audience: Floats, largest: float) -> Mask:
+    """The films that gain the most that the dial gives."""
+    hidden: Mask = log_audience <= largest + gems * np.log(HIDDEN_AUDIENCE)
+    return hidden
 
 
 def away_from(dismissed: Rows, rows: Rows, content: Content) -> Floats:

@@ -6,15 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import softmax
 
+from ratefive_models.candidates import candidates
 from ratefive_models.data import DUD_STARS, LOVED_STARS, Floats, Mask, Rows
 from ratefive_models.evaluation.five_ratings import PICKS, Picker, Trial, judge
 from ratefive_models.features import STARTING_WEIGHTS
 from ratefive_models.pipeline import Recommender
 from ratefive_models.ranking.ranker import LENGTHS, Ranker
 from ratefive_models.ranking.rerank import sequel_drops
-from ratefive_models.topk import best, films_left
+from ratefive_models.topk import union
 
-# An example keeps the likeliest films, where picks are decided, and a thinning sample of the rest,
+# An example keeps the likeliest films, where picks are decided, and a sample of the rest,
 # so that the ranker also holds for the obscure films that a filter may leave.
 LIKELIEST, SAMPLED, DEEPEST = 120, 40, 2400
 # With fewer people than this, learning would follow their quirks.
@@ -49,18 +50,25 @@ def untrained() -> Ranker:
 
 
 def make_example(trial: Trial, recommender: Recommender, chart: Picker) -> Example:
-    query = recommender.query(trial.revealed)
-    history, rows = query.history, np.arange(len(recommender.content.audience), dtype=np.int32)
-    columns = recommender.features.score(query, rows)
+    query, features, content = (
+        recommender.query(trial.revealed),
+        recommender.features,
+        recommender.content,
+    )
+    history, left = query.history, content.audience > 0
+    left[history.films] = False
+    by_fame = features.popularity.order[left[features.popularity.order]][:DEEPEST]
+    rows = candidates(query, features, left, SAMPLED, lambda own: np.empty((0, len(own)), np.bool_))
+    rows = union((rows, by_fame[:: DEEPEST // SAMPLED]), len(left))
+    columns = features.score(query, rows)
     scores = recommender.ranker.score(columns, len(history.films))
-    scores -= sequel_drops(history, rows, recommender.content.series)
-    films = best(scores, films_left(np.ones(len(rows), np.bool_), history.films), DEEPEST)
-    if len(films) > LIKELIEST + SAMPLED:
-        sampled = np.geomspace(LIKELIEST, len(films) - 1, SAMPLED).astype(np.intp)
-        films = np.concatenate((films[:LIKELIEST], films[sampled]))
-    stars = np.full(len(rows), np.nan, np.float32)
+    order = np.argsort(sequel_drops(history, rows, content.series) - scores, kind="stable")
+    if len(order) > LIKELIEST + SAMPLED:
+        sampled = np.linspace(LIKELIEST, len(order) - 1, SAMPLED).astype(np.intp)
+        order = np.concatenate((order[:LIKELIEST], order[sampled]))
+    films, stars = rows[order], np.full(len(left), np.nan, np.float32)
     stars[trial.hidden.films] = trial.hidden.stars
-    table = np.stack([columns[name][films] for name in STARTING_WEIGHTS])
+    table = np.array([columns[name] for name in STARTING_WEIGHTS])[:, order]
     duds = judge(chart, trial).duds
     return Example(trial.person, len(history.films), films, table, stars[films], duds)
 

@@ -28,6 +28,8 @@ def train_if_outdated(site: Site, report: Report) -> str:
         outdated = site_values.get(connection, site_values.Name.LAST_OUTDATED_SNAPSHOT)
     if _has_snapshot(site, after=outdated or 0):
         return ""
+    if _has_snapshot(site, after=0) and (serving := snapshots.in_service(site)):
+        return trainer.publish_facts(site, serving, report).outcome
     return trainer.train(site, {}, report).outcome
 
 

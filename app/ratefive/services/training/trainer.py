@@ -6,7 +6,10 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
+import numpy as np
+
 from ratefive.domain.errors import RateFiveError
+from ratefive.services.catalogue.films import active_data_set
 from ratefive.services.datasets.staging import Staged
 from ratefive.services.jobs.progress import Report, part, without_library_threads
 from ratefive.services.site import Site
@@ -15,7 +18,8 @@ from ratefive.services.training.engines import open_engine
 from ratefive.services.training.gate import reason_to_hold_back
 from ratefive.services.training.model import Model
 from ratefive.services.training.snapshots import Record, Snapshot
-from ratefive.services.training.training_data import gather
+from ratefive.services.training.training_data import descriptions, gather
+from ratefive.store.catalogue import catalogue_audiences
 from ratefive_models import training
 from ratefive_models.content.facets import Facets
 from ratefive_models.errors import ClusterError, DivergedError
@@ -43,7 +47,7 @@ def train(
     report("Publishing", 0.98)
     record = Record(
         format=FORMAT,
-        trained_at=datetime.now(UTC).isoformat(timespec="seconds"),
+        trained_at=_now(),
         seconds=time.monotonic() - started,
         data_set_id=gathered.data_set.id,
         data_set_name=gathered.data_set.name,
@@ -60,3 +64,29 @@ def train(
     )
     number = snapshots.publish(site, model, record, staged)
     return Snapshot(number, record, in_service=not record.held_back, can_serve=True)
+
+
+def publish_facts(site: Site, serving: Snapshot, report: Report) -> Snapshot:
+    """The snapshot in service, with the catalogue's films and facts as they are now.
+
+    No rating is read, so this takes seconds on any data set.
+    """
+    started, old = time.monotonic(), snapshots.model_in_service(site)
+    report("Taking in the new facts", 0)
+    with site.database.reading() as connection:
+        data_set = active_data_set(connection)
+        listed = list(catalogue_audiences(connection, data_set))
+        film_ids = np.union1d(old.film_ids, listed).astype(np.int32)
+        films = descriptions(connection, data_set, film_ids.tolist())
+    with without_library_threads():
+        recommender = training.with_facts(old.recommender, films, old.rows_of(film_ids.tolist()))
+    report("Publishing", 0.9)
+    model = Model(film_ids, recommender, np.isin(film_ids, listed), Facets.of(films))
+    record = replace(
+        serving.record, trained_at=_now(), seconds=time.monotonic() - started, held_back=None
+    )
+    return Snapshot(snapshots.publish(site, model, record), record, in_service=True, can_serve=True)
+
+
+def _now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")

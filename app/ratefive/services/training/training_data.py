@@ -39,27 +39,30 @@ def gather(
     report("Reading ratings", 0)
     with site.database.reading() as connection:
         data_set = staged.data_set if staged else active_data_set(connection)
-        tags = {
-            each.movie_id: each.tags for each in data_sets.all_listings(connection, data_set.id)
-        }
         listed = set(catalogue_audiences(connection, data_set))
         given = entries.all_ratings(connection, data_set.item_noun) if with_visitors else []
         # A film that the data set lacks still tells of the taste of the visitor who rated it.
         ids = sorted(listed | {film_id for _, film_id, _ in given})
-        described = films.by_id(connection, ids)
-        if staged:
-            described = {film_id: staged.revised(film) for film_id, film in described.items()}
         film_ids = np.array(ids, np.int32)
         people = data_sets.person_source_ids(connection, data_set.id)
         data = TrainingData(
             ratings=_data_set_ratings(connection, data_set, film_ids, report),
             visitor_ratings=_visitor_ratings(given, film_ids),
-            films=[describe(described[each], tags.get(each, {})) for each in ids],
+            films=descriptions(connection, data_set, ids, staged),
             person_keys=np.array([zlib.crc32(each.encode()) for each in people], np.int64),
             film_keys=film_ids.astype(np.int64),
             groups=[each.groups for each in data_sets.person_profiles(connection, data_set.id)],
         )
     return Gathered(data_set, data, film_ids, np.array([each in listed for each in ids]), people)
+
+
+def descriptions(
+    connection: Connection, data_set: DataSet, film_ids: list[int], staged: Staged | None = None
+) -> list[Description]:
+    tags = {each.movie_id: each.tags for each in data_sets.all_listings(connection, data_set.id)}
+    known = films.by_id(connection, film_ids)
+    revised = (staged.revised(known[each]) if staged else known[each] for each in film_ids)
+    return [describe(film, tags.get(film.id, {})) for film in revised]
 
 
 def _data_set_ratings(

@@ -6,10 +6,11 @@
 With the film side fixed, p is one small ridge regression on the person's own ratings.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
+from scipy.linalg import cho_factor, cho_solve
 
 from ratefive_models.data import HIGHEST_STARS, LOWEST_STARS, Floats, History, Rows
 
@@ -19,7 +20,8 @@ class Taste:
     """One person, as folded in from their ratings."""
 
     vector: Floats  # (width,)
-    precision: NDArray[np.float64]  # (width, width) how firmly the ratings fix the vector
+    pulls: Floats  # (ratings, width) each rating's term on the right of the normal equations
+    solve: Callable[[Floats], Floats]  # those equations, for right sides of shape (width, any)
 
 
 @dataclass(frozen=True)
@@ -34,12 +36,10 @@ class StarModel:
 
     def fold_in(self, history: History, start: Floats | None = None) -> Taste:
         """`start` is the taste to assume where the ratings say nothing, in place of zero."""
-        rated = self.vectors[history.films]
-        precision = (rated.T @ rated).astype(np.float64) + np.diag(self._penalties(history))
-        pull = self._pulls(history).sum(axis=0, dtype=np.float64)
-        if start is not None:
-            pull += self._penalties(history) * start
-        return Taste(np.linalg.solve(precision, pull).astype(np.float32), precision)
+        penalties, pulls = self._penalties(history), self._pulls(history)
+        pull = pulls.sum(axis=0) if start is None else pulls.sum(axis=0) + penalties * start
+        solve = _ridge_solver(self.vectors[history.films], penalties)
+        return Taste(solve(pull[:, None])[:, 0], pulls, solve)
 
     def predict(self, taste: Taste, films: Rows | None = None) -> Floats:
         """Stars for the given films, or for every film."""
@@ -47,22 +47,32 @@ class StarModel:
         stars: Floats = self.baselines[chosen] + self.vectors[chosen] @ taste.vector
         return stars.clip(LOWEST_STARS, HIGHEST_STARS)
 
-    def contributions(self, history: History, taste: Taste, films: Rows) -> Floats:
+    def contributions(self, taste: Taste, films: Rows) -> Floats:
         """The stars that each rating adds to each prediction, shape (films, ratings).
 
         A row adds up to the film's prediction, before clipping, less its baseline and any `start`.
         """
-        responses = np.linalg.solve(taste.precision, self.vectors[films].T).astype(np.float32)
-        return responses.T @ self._pulls(history).T
+        return taste.solve(self.vectors[films].T).T @ taste.pulls.T
 
     def _penalties(self, history: History) -> Floats:
         return self.penalties + self.penalties_per_rating * len(history.films)
 
     def _pulls(self, history: History) -> Floats:
-        """Each rating's term on the right of the normal equations, shape (ratings, width)."""
         residuals = history.stars - self.baselines[history.films]
         pulls: Floats = self.vectors[history.films] * residuals[:, None]
         factors = slice(self.implicit.shape[1])
         implicit_weights = self._penalties(history)[factors] / max(len(history.films), 1) ** 0.5
         pulls[:, factors] += self.implicit[history.films] * implicit_weights
         return pulls
+
+
+def _ridge_solver(rated: Floats, penalties: Floats) -> Callable[[Floats], Floats]:
+    """Solves (ratedᵀ rated + penalties) x = b, through whichever side of `rated` is smaller."""
+    if len(rated) >= len(penalties):
+        factor = cho_factor(rated.T @ rated + np.diag(penalties), check_finite=False)
+        return lambda right: np.asarray(cho_solve(factor, right, check_finite=False), np.float32)
+    scaled = rated / penalties  # Woodbury's identity
+    inner = scaled @ rated.T + np.eye(len(rated), dtype=np.float32)
+    return lambda right: (
+        right / penalties[:, None] - scaled.T @ np.linalg.solve(inner, scaled @ right)
+    )

@@ -1,0 +1,11 @@
+"""The films that EASE scores highest, among those that enough people love."""
+
+from ratefive_models.data import Floats, Mask, Rows
+from ratefive_models.features import Features
+from ratefive_models.features.interface import Query
+
+
+def scores(query: Query, features: Features, left: Mask) -> tuple[Rows, Floats]:
+    ease = features.ease
+    is_left = left[ease.head]
+    return ease.head[is_left], query.once(ease.fold_in).head_scores.sum(axis=0)[is_left]
