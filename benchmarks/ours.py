@@ -6,7 +6,8 @@ from benchmarks.data import DataSet
 from ratefive_models.data import Floats, Ratings, TrainingData
 from ratefive_models.features.svdpp.model import StarModel
 from ratefive_models.pipeline import Recommender
-from ratefive_models.training import TrainingSettings, train
+from ratefive_models.star_fits import TrainingSettings
+from ratefive_models.training import train
 
 
 def trained(data_set: DataSet, ratings: Ratings) -> Recommender:

@@ -1,7 +1,7 @@
 """One training run: hold people out, train the ranker and test on them, then fit on everyone."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 import numpy as np
@@ -28,12 +28,10 @@ from ratefive_models.evaluation.five_ratings import (
 )
 from ratefive_models.features import Features
 from ratefive_models.features.panel import Panel
-from ratefive_models.features.svdpp.model import StarModel
-from ratefive_models.features.svdpp.training import SvdppSettings, fit_stars
 from ratefive_models.pipeline import Recommender
 from ratefive_models.ranking.ranker import LENGTHS
 from ratefive_models.ranking.training import Example, fit_ranker, make_example, untrained
-from ratefive_models.visitors import heard
+from ratefive_models.star_fits import StarFit, TrainingSettings, star_fits
 
 # For each of the ranker's lengths of history. More steadies the ranker, and takes longer.
 TRIALS = (1000, 240, 160, 60)
@@ -45,14 +43,6 @@ TESTED_PEOPLE = 800
 FINDING, FITTING, RANKING, TESTING = 2, 11, 4, 3
 
 Step = TypeVar("Step")
-# Takes everyone's ratings, and how many people come before the visitors, whose ratings are private.
-FitStars = Callable[[Ratings, int, Sequence[Description], OnProgress], StarModel]
-
-
-@dataclass(frozen=True)
-class TrainingSettings:
-    stars: SvdppSettings = field(default_factory=SvdppSettings)
-    engine: FitStars | None = None  # fits the star model in place of SVD++
 
 
 @dataclass(frozen=True)
@@ -75,22 +65,24 @@ def train(data: TrainingData, settings: TrainingSettings, on_progress: OnStage) 
         on_progress, total=FINDING + len(groups) * (FITTING + RANKING) + TESTING + FITTING
     )
 
-    stages.begin("Finding similar titles and series", FINDING)
-    run = _Run(data, settings, fit_content(data.films, Crowd.of(data.ratings)))
+    with star_fits(data, groups, settings) as (*fold_fits, final_fit):
+        stages.begin("Finding similar titles and series", FINDING)
+        run = _Run(data, fit_content(data.films, Crowd.of(data.ratings)))
 
-    folds: list[_Fold] = []
-    examples: list[Example] = []
-    for people in groups:
-        fold = run.hold_out(people, stages.begin("Learning with some people held out", FITTING))
-        trials = _trials(data.ratings, people, len(groups))
-        for trial in _reporting(trials, stages.begin("Learning what makes a good pick", RANKING)):
-            examples.append(make_example(trial, fold.recommender, fold.chart))
-        folds.append(fold)
+        folds: list[_Fold] = []
+        examples: list[Example] = []
+        for people, fit in zip(groups, fold_fits, strict=True):
+            stars = fit(stages.begin("Learning with some people held out", FITTING))
+            folds.append(fold := run.hold_out(people, stars))
+            trials = _trials(data.ratings, people, len(groups))
+            for trial in _reporting(
+                trials, stages.begin("Learning what makes a good pick", RANKING)
+            ):
+                examples.append(make_example(trial, fold.recommender, fold.chart))
 
-    scores = holdout.root_mean_squares([own for fold in folds for own in fold.errors])
-    scores |= run.five_rating_test(folds, examples, stages.begin("Testing the picks", TESTING))
-
-    recommender = run.fit(data, stages.begin("Learning from everyone", FITTING))
+        scores = holdout.root_mean_squares([own for fold in folds for own in fold.errors])
+        scores |= run.five_rating_test(folds, examples, stages.begin("Testing the picks", TESTING))
+        recommender = run.fit(data, final_fit(stages.begin("Learning from everyone", FITTING)))
     held_out = holdout.fingerprint(data.ratings, groups, data.person_keys, data.film_keys)
     return Trained(replace(recommender, ranker=fit_ranker(examples)), scores, held_out)
 
@@ -127,24 +119,18 @@ class _Run:
     """What the fits of one run share."""
 
     data: TrainingData
-    settings: TrainingSettings
     content: Content
 
-    def fit(self, data: TrainingData, on_progress: OnProgress) -> Recommender:
+    def fit(self, data: TrainingData, stars: StarFit) -> Recommender:
         """Everything but the ranker, which learns from people whom the features haven't met."""
-        everyone = _joined(data.ratings, heard(data.visitor_ratings, self.content.audience))
-        if engine := self.settings.engine:
-            stars = engine(everyone, data.ratings.person_count, data.films, on_progress)
-        else:
-            stars = fit_stars(everyone, data.films, self.settings.stars, on_progress)
-        features = Features.fit(Panel.of(data, self.content, stars, everyone.audience()))
+        features = Features.fit(Panel.of(data, self.content, *stars))
         return Recommender(self.content, features, untrained(), fit_questions(features.kindred))
 
-    def hold_out(self, people: Rows, on_progress: OnProgress) -> _Fold:
+    def hold_out(self, people: Rows, stars: StarFit) -> _Fold:
         data = self.data
         others = holdout.without(data.ratings, people)
         no_groups = [()] * len(data.groups)  # no trial has any
-        recommender = self.fit(replace(data, ratings=others, groups=no_groups), on_progress)
+        recommender = self.fit(replace(data, ratings=others, groups=no_groups), stars)
         model = recommender.features.stars.model
         examiner = holdout.Examiner(model, item_means(others), data.film_keys)
         errors = [examiner.errors(data.ratings.history(p), data.person_keys[p]) for p in people]
@@ -209,12 +195,3 @@ def _trials(ratings: Ratings, people: Rows, fold_count: int) -> list[Trial]:
         turns = np.tile(able, MOST_TRIALS_EACH)[: wanted // fold_count]
         trials += draw_trials(ratings, turns.tolist(), length, rng)
     return trials
-
-
-def _joined(first: Ratings, second: Ratings) -> Ratings:
-    return Ratings(
-        np.concatenate((first.starts, first.starts[-1] + second.starts[1:])),
-        np.concatenate((first.films, second.films)),
-        np.concatenate((first.stars, second.stars)),
-        first.film_count,
-    )

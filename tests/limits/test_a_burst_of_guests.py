@@ -13,7 +13,7 @@ from ratefive.services.training.training_data import gather
 from ratefive.settings import Settings
 from ratefive.store import entries as stored_entries
 from ratefive_models.data import History, Ratings
-from ratefive_models.visitors import VOICES, VOICES_IN_ALL, heard
+from ratefive_models.star_fits import VOICES, VOICES_IN_ALL, heard
 from tests.support.data_sets import quietly
 
 pytestmark = pytest.mark.slow

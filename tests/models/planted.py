@@ -3,7 +3,8 @@
 import numpy as np
 
 from ratefive_models.data import Description, History, Ratings, TrainingData
-from ratefive_models.training import TrainingSettings, train
+from ratefive_models.star_fits import TrainingSettings
+from ratefive_models.training import train
 
 
 def rows(*films):

@@ -7,7 +7,8 @@ from ratefive_models.features import panel
 from ratefive_models.features.svdpp.training import SvdppSettings
 from ratefive_models.persist import take_apart
 from ratefive_models.ranking.training import fit_choices
-from ratefive_models.training import TrainingSettings, train
+from ratefive_models.star_fits import TrainingSettings
+from ratefive_models.training import train
 from tests.models.planted import (
     picked,
     rated,

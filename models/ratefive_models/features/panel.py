@@ -52,11 +52,11 @@ class Panel:
 
     @cached_property
     def watched(self) -> csr_array:
-        return csr_array(self.stars > 0, dtype=np.float32)
+        return self.ratings.ones()
 
     @cached_property
     def loved(self) -> csr_array:
-        return csr_array(self.stars >= LOVED_STARS, dtype=np.float32)
+        return self.ratings.only(self.ratings.stars >= LOVED_STARS).ones()
 
     @cached_property
     def film_scale(self) -> Floats:

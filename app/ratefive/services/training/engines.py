@@ -15,7 +15,7 @@ from ratefive.services.jobs.progress import Report
 from ratefive.services.site import Site
 from ratefive.services.training.options import SPARK, SVDPP
 from ratefive_models.features.svdpp.training import SvdppSettings
-from ratefive_models.training import TrainingSettings
+from ratefive_models.star_fits import TrainingSettings
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,8 @@ import numpy as np
 from ratefive_models.data import History, Mask, Rows, TrainingData
 from ratefive_models.features.svdpp.training import SvdppSettings, fit_stars
 from ratefive_models.lab.methods.interface import Fitted
-from ratefive_models.training import TrainingSettings, train
+from ratefive_models.star_fits import TrainingSettings
+from ratefive_models.training import train
 
 
 def served(data: TrainingData, **settings: Any) -> Fitted:
