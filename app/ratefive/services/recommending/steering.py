@@ -101,7 +101,7 @@ class Steering(GroupSteering):
     """With the controls that only one person can use."""
 
     from_watchlist: Annotated[bool, _must_be("watchlist switch", "true or false, or 1 or 0")] = (
-        Field(False, description="Pick only from the watchlist.")
+        Field(default=False, description="Pick only from the watchlist.")
     )
     passed_over: Annotated[
         list[Id],
