@@ -45,7 +45,7 @@ def page() -> str:
         rows=similar.more_like_favourites(site(), answers, FILMS_IN_A_ROW, without=picked),
         answers=answers,
         from_profile=picks.start_from_profile(site(), answers, profile),
-        rating_count=entries.count_for_picks(site(), visitor()),
+        rating_count=picks.rating_count(site(), answers),
         watchlist_count=len(watchlist(answers)),
         steering=steering,
         choices=choices(site()),

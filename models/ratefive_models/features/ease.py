@@ -74,7 +74,7 @@ class Ease:
     def fold_in(self, query: Query) -> FoldIn:
         taste = query.once(self._pulls).sum(axis=0) * self.shrinkage
         scores = np.stack([own @ self.head_effects for own in taste])
-        leading = np.sort(scores)[:, -LEADING_FILMS:]
+        leading = np.partition(scores, -min(LEADING_FILMS, len(self.head)))[:, -LEADING_FILMS:]
         scales = np.sqrt(np.square(leading).mean(axis=1, keepdims=True))
         scales[scales == 0] = 1
         return FoldIn(taste / scales, scores / scales)

@@ -37,7 +37,7 @@ SHARPNESS = np.array([[WIDE_CIRCLE], [CLOSE_CIRCLE], [CLOSE_CIRCLE]], np.float32
 # Beyond five, each answer counts for less, or all the weight would fall on one viewer.
 FULL_ANSWERS, FADING = 5, 0.6
 # These bound a request's cost. A longer history is sampled; the other features read all of it.
-MOST_ANSWERS, MOST_PAIRS, CLOSEST_VIEWERS = 64, 200_000, 100
+FEWEST_ANSWERS, MOST_ANSWERS, MOST_PAIRS, CLOSEST_VIEWERS = 10, 64, 120_000, 60
 # Imaginary viewers of every film. More keeps a film that few have seen from leading on one vote.
 PRIOR_VIEWERS = 0.3
 
@@ -107,7 +107,7 @@ class Kindred:
 
     def poll(self, query: Query) -> Poll:
         history, head_starts = query.history, self.head_starts(query.history)
-        most_answers = min(MOST_ANSWERS, MOST_PAIRS // len(self.lengths))
+        most_answers = np.clip(MOST_PAIRS // len(self.lengths), FEWEST_ANSWERS, MOST_ANSWERS)
         # By a hash of the film, so that one more rating changes one answer at most.
         sample = np.argsort(scramble(history.films))[:most_answers]
         logs = self._log_chances(history.films[sample], history.stars[sample])

@@ -18,6 +18,7 @@ from ratefive.services.recommending.steering import (
     open_to_picks,
 )
 from ratefive.services.site import Site
+from ratefive.services.training.model import as_arrays
 from ratefive.services.training.snapshots import model_in_service
 from ratefive_models.data import LOVED_STARS
 
@@ -66,13 +67,15 @@ def picks(
 
 def fingerprint(answers: Answers, shown: Collection[int]) -> str:
     """Of the ratings behind a list. Rating one of its own films leaves it the same."""
-    shown = set(shown)
-    rated = (
-        film_id * 11 + int(each.stars * 2)
-        for film_id, each in answers.items()
-        if each.stars and film_id not in shown
-    )
-    return f"{zlib.crc32(np.sort(np.fromiter(rated, np.int64)).tobytes()):08x}"
+    film_ids, stars = as_arrays(answers)
+    ratings = (film_ids * 11 + stars * 2)[(stars > 0) & ~np.isin(film_ids, list(shown))]
+    return f"{zlib.crc32(np.sort(ratings).tobytes()):08x}"
+
+
+def rating_count(site: Site, answers: Answers) -> int:
+    """Of those that picks are made from."""
+    film_ids, stars = as_arrays(answers)
+    return len(model_in_service(site).known_rows(film_ids[stars > 0]))
 
 
 def start_from_profile(site: Site, answers: Answers, profile: Profile) -> bool:

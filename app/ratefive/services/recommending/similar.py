@@ -3,10 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+import numpy as np
+
 from ratefive.domain.entries import Answers
 from ratefive.domain.films import Film
 from ratefive.services.catalogue.films import film, films_by_id, films_in_order
 from ratefive.services.site import Site
+from ratefive.services.training.model import as_arrays
 from ratefive.services.training.snapshots import model_in_service
 from ratefive_models.data import LOVED_STARS
 
@@ -56,7 +59,7 @@ def more_like_favourites(
 
 def favourites(answers: Answers) -> list[int]:
     """The most loved first and, of equals, the latest."""
-    loved = {
-        film: own.stars for film, own in answers.items() if own.stars and own.stars >= LOVED_STARS
-    }
-    return sorted(loved, key=loved.__getitem__)[::-1]
+    film_ids, stars = as_arrays(answers)
+    loved = stars >= LOVED_STARS
+    ranked: list[int] = film_ids[loved][np.argsort(stars[loved], kind="stable")[::-1]].tolist()
+    return ranked

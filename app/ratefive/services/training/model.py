@@ -3,14 +3,16 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
+from operator import attrgetter
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ratefive.domain.entries import Answers, Kind
 from ratefive.domain.profiles import NOBODY, Profile
 from ratefive.services.training.film_rows import FilmRows
 from ratefive_models.content.facets import Facets
-from ratefive_models.data import History, Mask, Rows
+from ratefive_models.data import Floats, History, Mask, Rows
 from ratefive_models.pipeline import Recommender
 
 ALIKE_KEPT = 200
@@ -36,26 +38,28 @@ class Model(FilmRows):
         find = partial(self.recommender.content.similar.to, count=ALIKE_KEPT, allowed=self.listed)
         return lru_cache(maxsize=5_000)(find)
 
-    def having(self, answers: Answers, *kinds: Kind) -> Mask:
-        """The films for which a person's answer is of one of these kinds."""
-        return self.among(film_id for film_id, each in answers.items() if each.kind in kinds)
-
     def done_with(self, answers: Answers) -> Mask:
-        return self.having(answers, Kind.RATED, Kind.SEEN, Kind.DISMISSED)
+        history, done = self.history(answers), np.zeros(len(self.film_ids), np.bool_)
+        done[history.films] = done[history.seen] = done[history.dismissed] = True
+        return done
 
     def history(self, answers: Answers, profile: Profile = NOBODY) -> History:
-        of_kind: dict[Kind, list[int]] = {kind: [] for kind in Kind}
-        for film_id in sorted(answers):
-            of_kind[answers[film_id].kind].append(film_id)
-        rated = of_kind[Kind.RATED]
-        rows = self.rows_of(rated)
-        stars = np.array([answers[film_id].stars for film_id in rated], np.float32)
-        return History(
-            rows[rows >= 0],
-            stars[rows >= 0],
-            seen=self.known_rows(of_kind[Kind.SEEN]),
-            dismissed=self.known_rows(of_kind[Kind.DISMISSED]),
-            unseen=self.known_rows(of_kind[Kind.UNSEEN]),
-            watchlist=self.known_rows(of_kind[Kind.WATCHLIST]),
-            groups=profile.groups,
+        film_ids, stars = as_arrays(answers)
+        rows = self.rows_of(film_ids)
+        is_rated = (rows >= 0) & (stars > 0)
+        marked: dict[Kind, list[int]] = {kind: [] for kind in Kind}
+        for place in np.flatnonzero((rows >= 0) & ~is_rated).tolist():
+            marked[answers[film_ids[place]].kind].append(rows[place])
+        seen, dismissed, unseen, watchlist = (
+            np.array(sorted(marked[kind]), np.int32)
+            for kind in (Kind.SEEN, Kind.DISMISSED, Kind.UNSEEN, Kind.WATCHLIST)
         )
+        return History(
+            rows[is_rated], stars[is_rated], seen, dismissed, unseen, watchlist, profile.groups
+        )
+
+
+def as_arrays(answers: Answers) -> tuple[NDArray[np.int64], Floats]:
+    """The film ids and their stars, which are NaN where there are none."""
+    stars = np.array(list(map(attrgetter("stars"), answers.values())), np.float32)
+    return np.fromiter(answers, np.int64, len(answers)), stars
