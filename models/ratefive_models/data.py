@@ -1,6 +1,6 @@
 """What every model takes in. People and films are row numbers; stars run up to five."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
@@ -162,6 +162,17 @@ class Description:
     languages: tuple[str, ...] = ()
     budget: int | None = None
     revenue: int | None = None
+    countries: tuple[str, ...] = ()
+    leads: tuple[str, ...] = ()
+    min_age: int | None = None
+    series: str | None = None
+    series_place: int | None = None
+    moods: Mapping[str, int] = field(default_factory=dict)  # in degrees from 1 to 3
+    # Grades from 1 to 9: how many of today's viewers have seen it, and how well they think of it.
+    seen: int | None = None
+    regard: int | None = None
+    key: int | None = None  # by which `fans_love` names it
+    fans_love: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)

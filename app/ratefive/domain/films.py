@@ -85,6 +85,17 @@ class Facts:
     wikidata_id: str | None = None  # "Q83495"
     article: str | None = None  # its title in the English Wikipedia
     poster: str | None = None  # an address at one of POSTER_ORIGINS
+    language: str | None = None  # the main one
+    leads: tuple[str, ...] = ()  # in billing order
+    min_age: int | None = None  # the youngest that it suits
+    series: str | None = None
+    series_place: int | None = None
+    premise: str | None = None  # model-labelled
+    moods: Mapping[str, int] = field(default_factory=dict, hash=False)  # in degrees from 1 to 3
+    motif: str | None = None  # for its cover
+    seen: int | None = None  # by how many of today's viewers: a grade from 1 to 9
+    regard: int | None = None  # how well they think of it: likewise
+    fans_love: tuple[int, ...] = ()  # film ids
 
     @classmethod
     def from_json(cls, values: Mapping[str, Any]) -> Self:
@@ -93,7 +104,8 @@ class Facts:
         return cls(**{**values, **tuples})
 
     def known(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if value}
+        known = {name: value for name, value in vars(self).items() if value}
+        return known if self.min_age is None else known | {"min_age": self.min_age}  # 0 is an age
 
     def updated(self, newer: "Facts") -> Self:
         """What `newer` doesn't know stays."""
