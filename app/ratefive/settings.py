@@ -12,6 +12,7 @@ from platformdirs import user_data_path
 from ratefive.domain.errors import BadInputError
 
 PREFIX = "RATEFIVE_"
+LONGEST_CONTACT = 200
 
 
 def _folder(text: str) -> Path:
@@ -36,9 +37,12 @@ def _web_address(text: str) -> str:
     return text
 
 
-def _contact(text: str) -> str:
-    if not re.fullmatch(r"https?://[!-~]+|[!-~]+@[!-~]+", text):
-        raise ValueError("it must be an email or web address, in ASCII")
+def parse_contact(text: str) -> str:
+    """It goes into a header."""
+    if len(text) > LONGEST_CONTACT or not re.fullmatch(r"https?://[!-~]+|[!-~]+@[!-~]+", text):
+        raise ValueError(
+            f"it must be an email or web address, in ASCII, of at most {LONGEST_CONTACT} characters"
+        )
     return text
 
 
@@ -86,7 +90,9 @@ class Settings:
     )
     contact: str | None = field(
         default=None,
-        metadata=_about("Your email or web address, for Wikimedia: it speeds `enrich`.", _contact),
+        metadata=_about(
+            "Your email or web address, for Wikimedia: it speeds `enrich`.", parse_contact
+        ),
     )
 
     @classmethod

@@ -19,6 +19,11 @@ class Name(StrEnum):
     KEPT_SETTINGS = "kept_settings"
     LAST_OUTDATED_SNAPSHOT = "last_outdated_snapshot"  # films or facts have changed since
     POSTERS = "posters"
+    CONTACT = "contact"
+    LOOK_UPS = "look_ups"
+    WEEKLY_UPDATE = "weekly_update"
+    UPDATE_ASKED_FOR = "update_asked_for"
+    UPDATE_STARTED_AT = "update_started_at"  # Unix seconds
     UPDATE_RESUMPTIONS = "update_resumptions"
 
 

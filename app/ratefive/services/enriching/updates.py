@@ -1,17 +1,21 @@
 """How much of the catalogue is described, and starting or resuming the `update` job."""
 
+import time
 from dataclasses import dataclass
 
 from ratefive.domain.errors import BadInputError
 from ratefive.domain.films import Source
-from ratefive.services.catalogue.films import active_data_set
+from ratefive.services.catalogue.films import active_data_set, item_noun
 from ratefive.services.datasets.releases import RELEASES
+from ratefive.services.enriching import preferences
 from ratefive.services.jobs import runner
-from ratefive.services.site import Site
+from ratefive.services.jobs.readiness import is_ready
+from ratefive.services.site import Site, stored_values
 from ratefive.store import data_sets, films, site_values
 from ratefive.store.catalogue import catalogue_audiences
 
 RELEASE = RELEASES["ml-32m"]
+WEEK = 7 * 24 * 3600
 MOST_RESUMPTIONS = 5  # a job that keeps being killed, as for want of memory, needs the admin
 
 
@@ -25,6 +29,18 @@ def start(site: Site, resumptions: int = 0) -> None:
     runner.start(site, "update")
     with site.database.writing() as connection:
         site_values.put(connection, site_values.Name.UPDATE_RESUMPTIONS, resumptions)
+        site_values.put(connection, site_values.Name.UPDATE_ASKED_FOR, False)
+        site_values.put(connection, site_values.Name.UPDATE_STARTED_AT, time.time())
+
+
+def is_due(site: Site) -> bool:
+    """Asked for, or weekly and a week after the last. It waits for the first training."""
+    started_at = stored_values(site).get(site_values.Name.UPDATE_STARTED_AT, 0)
+    is_time = preferences.is_weekly(site) and time.time() - started_at >= WEEK
+    is_wanted = is_time or preferences.is_update_asked_for(site)
+    return (
+        is_wanted and not runner.is_running(site) and is_ready(site) and item_noun(site) == "film"
+    )
 
 
 def should_resume(site: Site) -> bool:

@@ -48,6 +48,7 @@ CHORES = (
         # Long enough to read why it failed, short enough that a mended cause needs no restart.
         back_off={State.FAILED: 30, State.CANCELLED: 30, State.CUT_OFF: 3},
     ),
+    Chore("asked-for or weekly update", updates.start, is_due=updates.is_due),
     Chore(
         "explore",
         lambda site: runner.start(site, "explore"),
