@@ -65,7 +65,7 @@ def test_only_well_known_films_that_came_out_since_the_data_set_are_added(site, 
     stand_in.add_film(34, "Announced", f"{THIS_YEAR + 1}-06-01", sitelinks=40)
     stand_in.add_film(35, "Serial", "2015-06-01", sitelinks=40, kind=SERIES)
     stand_in.add_film(30, "Eddy", "2010-06-01", sitelinks=40)
-    whole_2015 = ('>= "2015-01', '< "2016-01')
+    whole_2015 = ("2015-01-01", "2015-12-31")
     stand_in.interfere = lambda request: (
         all(each in request.fields["query"] for each in whole_2015) and (504, {}, b"")
     )

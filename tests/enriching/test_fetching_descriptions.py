@@ -1,7 +1,6 @@
 from contextlib import closing
 
 import pytest
-from rdflib import URIRef
 
 from ratefive.domain.films import Facts
 from ratefive.services.catalogue import films
@@ -10,6 +9,7 @@ from ratefive.services.enriching.wikimedia import UnansweredError, Wikimedia
 from tests.support.data_sets import NAMES, film_id, quietly
 from tests.support.forms import post, sign_in_as_admin
 from tests.support.pages import words_of
+from tests.support.wikibase import UNKNOWN
 from tests.support.wikimedia import DOLLAR, EURO, POSTER, WD, WDT
 
 
@@ -28,7 +28,7 @@ def test_statements_become_facts(site, stand_in):
         item,
         (WDT.P57, stand_in.named("Ida Roe")),
         (WDT.P58, WD.Q404),  # has no label
-        (WDT.P58, URIRef("http://www.wikidata.org/.well-known/genid/5f")),  # "unknown value"
+        (WDT.P58, UNKNOWN),
         (WDT.P161, stand_in.named("Yan Li")),
         (WDT.P364, stand_in.named("British English")),
         (WDT.P495, stand_in.named("People's Republic of China")),
@@ -45,6 +45,8 @@ def test_statements_become_facts(site, stand_in):
         directors=("Ida Roe",),
         cast=("Yan Li",),
         languages=("English",),
+        language="English",
+        seen=1,
         countries=("China",),
         other_titles=("Bernstein",),
         oscars=1,

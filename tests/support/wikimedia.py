@@ -1,6 +1,6 @@
 """A loopback stand-in for Wikidata's query service, Wikipedia's Action API and GroupLens.
 
-The queries are run by a real SPARQL engine, on statements in Wikidata's RDF layout.
+The queries are run unchanged by a real SPARQL engine, on statements in Wikidata's RDF layout.
 """
 
 import json
@@ -12,18 +12,9 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
 
-from rdflib import RDFS, SKOS, XSD, BNode, Graph, Literal, Namespace, URIRef
+from pyoxigraph import QueryResultsFormat
 
-WD = Namespace("http://www.wikidata.org/entity/")
-WDT = Namespace("http://www.wikidata.org/prop/direct/")
-P = Namespace("http://www.wikidata.org/prop/")
-PSV = Namespace("http://www.wikidata.org/prop/statement/value/")
-PSN = Namespace("http://www.wikidata.org/prop/statement/value-normalized/")
-WIKIBASE = Namespace("http://wikiba.se/ontology#")
-SCHEMA = Namespace("http://schema.org/")
-PREFIXES = {"wd": WD, "wdt": WDT, "p": P, "psv": PSV, "psn": PSN, "wikibase": WIKIBASE}
-PREFIXES |= {"schema": SCHEMA, "rdfs": RDFS, "skos": SKOS, "xsd": XSD}
-BLAZEGRAPH_ONLY = re.compile(r"hint:\w+ hint:\w+ \S+ \.|SERVICE wikibase:label \{.*?\}")
+from tests.support.wikibase import RDFS, WD, WDT, WIKIBASE, Graph, day, text
 
 FILM, SERIES, DOLLAR, EURO = WD.Q11424, WD.Q5398426, WD.Q4917, WD.Q4916
 POSTER = "https://upload.wikimedia.org/wikipedia/en/a/ab/Poster.jpg"
@@ -38,9 +29,9 @@ class Request:
 
 
 @dataclass
-class StandIn:
+class StandIn(Graph):
     url: str = ""
-    graph: Graph = field(default_factory=Graph)
+    searchable: dict = field(default_factory=dict)  # each film's title and year, by its item
     pages: dict = field(default_factory=dict)
     redirects: dict = field(default_factory=dict)
     files: dict = field(default_factory=dict)
@@ -63,23 +54,19 @@ class StandIn:
         item = WD[f"Q{number}"]
         self.state(
             item,
-            (RDFS.label, Literal(title, lang=more.get("language", "en"))),
+            (RDFS.label, text(title, more.get("language", "en"))),
             (WDT.P31, more.get("kind", FILM)),
-            (WDT.P345, Literal(f"tt{9_000_000 + number}")),
-            (WDT.P4947, Literal(str(700_000 + number))),
-            (WDT.P577, Literal(f"{released}T00:00:00Z", datatype=XSD.dateTime)),
-            (WIKIBASE.sitelinks, Literal(more.get("sitelinks", 1))),
+            (WDT.P345, f"tt{9_000_000 + number}"),
+            (WDT.P4947, str(700_000 + number)),
+            (WDT.P577, day(released)),
+            (WIKIBASE.sitelinks, more.get("sitelinks", 1)),
         )
         if summary:
             article = f"{title} ({released[:4]} film)"
             self.link_article(item, article)
             self.add_page(article, f"Q{number}", summary, more.get("poster", POSTER))
+        self.searchable[f"Q{number}"] = (title, released[:4])
         return item
-
-    def link_article(self, item, title):
-        wiki = URIRef("https://en.wikipedia.org/")
-        name = Literal(title, lang="en")
-        self.state(BNode(), (SCHEMA.about, item), (SCHEMA.isPartOf, wiki), (SCHEMA.name, name))
 
     def add_page(self, title, about, extract, poster=POSTER):
         self.pages[title] = {
@@ -88,22 +75,6 @@ class StandIn:
             "pageprops": {"wikibase_item": about},
             "thumbnail": {"source": poster, "width": 250, "height": 370},
         }
-
-    def state(self, subject, *statements):
-        for predicate, value in statements:
-            self.graph.add((subject, predicate, value))
-        return subject
-
-    def named(self, label):
-        item = WD[f"Q{10_000 + len(self.graph)}"]
-        return self.state(item, (RDFS.label, Literal(label, lang="en")))
-
-    def add_amount(self, item, name, amount, unit=None):
-        """With no unit, an amount that is normalised to its base unit."""
-        node = self.state(BNode(), (WIKIBASE.quantityAmount, Literal(amount, datatype=XSD.decimal)))
-        if unit:
-            self.state(node, (WIKIBASE.quantityUnit, unit))
-        self.state(item, (P[name], self.state(BNode(), ((PSV if unit else PSN)[name], node))))
 
     def asked(self, text):
         return [each for each in self.requests if text in f"{each.path} {each.fields}"]
@@ -114,27 +85,30 @@ class StandIn:
             return reply
         if request.path in self.files:
             return 200, {}, self.files[request.path]
-        if respond := {"/sparql": self._select, "/w/api.php": self._query}.get(request.path):
+        if respond := {"/sparql": self.select, "/w/api.php": self._query}.get(request.path):
             return 200, {}, json.dumps(respond(request.fields)).encode()
         return 404, {}, b""
 
-    def _select(self, fields):
-        result = self.graph.query(BLAZEGRAPH_ONLY.sub("", fields["query"]), initNs=PREFIXES)
-        reply = json.loads(result.serialize(format="json"))
-        languages = re.search(r'wikibase:language "(.*?)"|$', fields["query"])[1]
-        for row in reply["results"]["bindings"]:
-            for name in [name for name in row if f"{name}Label" in reply["head"]["vars"]]:
-                label = self._label(row[name]["value"], languages.split(","))
-                row[f"{name}Label"] = {"type": "literal", "value": label}
-        return reply
+    def select(self, fields):
+        return json.loads(
+            self.store.query(fields["query"]).serialize(format=QueryResultsFormat.JSON)
+        )
 
-    def _label(self, value, languages):
-        if not value.startswith(WD):
-            return value
-        labels = {each.language: each for each in self.graph.objects(URIRef(value), RDFS.label)}
-        return next((labels[each] for each in languages if each in labels), value[len(WD) :])
+    def _search(self, fields):
+        terms = re.findall(r'(\w+:)?"(.*?)"', fields["gsrsearch"].casefold())
+        pages = []
+        for item, (title, year) in self.searchable.items():
+            words = re.findall(r"[\w']+", title.casefold())
+            within = {"intitle:": words, "": [*words, year], "hastemplate:": ["infobox film"]}
+            if all(word in within[keyword] for keyword, word in terms):
+                page = {"ns": 0, "title": title, "index": len(pages) + 1}
+                pages.append(page | {"pageprops": {"wikibase_item": item}})
+        in_no_order = pages[: int(fields["gsrlimit"])][::-1]
+        return {"batchcomplete": True} | ({"query": {"pages": in_no_order}} if pages else {})
 
     def _query(self, fields):
+        if fields.get("generator") == "search":
+            return self._search(fields)
         asked = fields["titles"].split("|")
         normal = {title: title[0].upper() + title[1:].replace("_", " ") for title in asked}
         led_to = {title: self.redirects.get(title, title) for title in normal.values()}

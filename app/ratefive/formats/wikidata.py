@@ -1,23 +1,21 @@
-"""Questions for Wikidata's query service, in SPARQL, and what its answers say."""
+"""Questions for Wikidata's query service, in standard SPARQL, and the rows that answer them.
 
+Each query starts from a list of values, which an index finds. Patterns that match millions of
+statements are OPTIONAL, so that a query planner can't choose to start from them.
+"""
+
+import calendar
 import json
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from datetime import date
 from typing import Any
-
-from ratefive.domain import origins
-from ratefive.domain.films import Facts
-from ratefive.formats.records import ListedFilm
 
 # Wikipedias with an article on the film. Lower brings more local hits, and many more films that
 # nobody here will have heard of.
 SITELINKS_OF_A_NOTABLE_FILM = 12
 
 # Listed, because walking the tree of subclasses is what makes a query time out.
-_FILM_CLASSES = (
+FILM_CLASSES = (
     "Q11424",  # film
     "Q24869",  # feature film
     "Q24862",  # short film
@@ -28,15 +26,41 @@ _FILM_CLASSES = (
     "Q20650540",  # anime film
     "Q29168811",  # animated feature film
 )
-_IS_FILM = "FILTER(?class IN ({}))".format(", ".join(f"wd:{each}" for each in _FILM_CLASSES))
-_IN_ORDER = 'hint:Query hint:optimizer "None" .'  # each query starts from its narrowest pattern
-_IN_DOLLARS = "[ wikibase:quantityAmount ?value ; wikibase:quantityUnit wd:Q4917 ]"
+ENTITY = "http://www.wikidata.org/entity/"
+ARTICLE = "https://en.wikipedia.org/wiki/"
+
+_PREFIXES = f"""PREFIX wd: <{ENTITY}>
+PREFIX wdt: <http://www.wikidata.org/prop/direct/>
+PREFIX p: <http://www.wikidata.org/prop/>
+PREFIX ps: <http://www.wikidata.org/prop/statement/>
+PREFIX psv: <http://www.wikidata.org/prop/statement/value/>
+PREFIX psn: <http://www.wikidata.org/prop/statement/value-normalized/>
+PREFIX pq: <http://www.wikidata.org/prop/qualifier/>
+PREFIX wikibase: <http://wikiba.se/ontology#>
+PREFIX schema: <http://schema.org/>
+PREFIX rdfs: <http://www.w3.org/2000/01/rdf-schema#>
+PREFIX skos: <http://www.w3.org/2004/02/skos/core#>
+PREFIX xsd: <http://www.w3.org/2001/XMLSchema#>"""
+_FILM_WITH_AN_ID = f"""OPTIONAL {{ ?item wdt:P345 ?imdb }}
+    OPTIONAL {{ ?item wdt:P31 ?class }}
+    OPTIONAL {{ ?item wikibase:sitelinks ?sitelinks }}
+    FILTER(BOUND(?imdb) && ?class IN ({", ".join(f"wd:{each}" for each in FILM_CLASSES)}))"""
+_RANK = "OPTIONAL { ?statement wikibase:rank ?rank }"
+_AMOUNT = "OPTIONAL { ?value wikibase:quantityAmount ?amount ; wikibase:quantityUnit ?unit }"
+_KIND = "OPTIONAL { ?value wdt:P31 ?kind }"
 # One row a statement. Columns side by side would multiply cast by genres by dates.
+# Each pattern must bind ?value, or the label of every item in Wikidata would be joined to it.
 _PATTERNS = {
+    "label": '?item rdfs:label ?value FILTER(LANG(?value) = "en")',
+    # "mul" stands for all languages. Many items have it in place of English.
+    "mul": '?item rdfs:label ?value FILTER(LANG(?value) = "mul")',
+    "alias": '?item skos:altLabel ?value FILTER(LANG(?value) IN ("en", "mul"))',
+    "article": f'?value schema:about ?item FILTER(STRSTARTS(STR(?value), "{ARTICLE}"))',
+    "sitelinks": "?item wikibase:sitelinks ?value",
+    # wdt: gives the statements of the best rank, and never a deprecated one.
     "class": "?item wdt:P31 ?value",
     "date": "?item wdt:P577 ?value",
     "title": "?item wdt:P1476 ?value",
-    "alias": '?item skos:altLabel ?value FILTER(LANG(?value) = "en")',
     "tmdb": "?item wdt:P4947 ?value",
     "genre": "?item wdt:P136 ?value",
     "subject": "?item wdt:P921 ?value",
@@ -47,165 +71,102 @@ _PATTERNS = {
     "language": "?item wdt:P364 ?value",
     "country": "?item wdt:P495 ?value",
     "studio": "?item wdt:P272 ?value",
-    "oscar": "?item wdt:P166 ?value . ?value wdt:P31 wd:Q19020",
-    "seconds": "?item p:P2047/psn:P2047/wikibase:quantityAmount ?value",
-    "budget": f"?item p:P2130/psv:P2130 {_IN_DOLLARS}",
-    "revenue": f"?item p:P2142/psv:P2142 {_IN_DOLLARS}",
-    "article": "?page schema:about ?item ; schema:isPartOf <https://en.wikipedia.org/> ; "
-    "schema:name ?value",
+    "award": f"?item wdt:P166 ?value {_KIND}",
+    # p: gives every statement, with its qualifiers.
+    "us": f"?item p:P1657 ?statement . ?statement ps:P1657 ?value {_RANK}",
+    "british": f"?item p:P2629 ?statement . ?statement ps:P2629 ?value {_RANK}",
+    "budget": f"?item p:P2130 ?statement . ?statement psv:P2130 ?value {_RANK} {_AMOUNT}",
+    "revenue": f"?item p:P2142 ?statement . ?statement psv:P2142 ?value {_RANK} {_AMOUNT}",
+    "seconds": f"?item p:P2047 ?statement . ?statement psn:P2047 ?value {_RANK} {_AMOUNT} "
+    "OPTIONAL { ?statement pq:P518 ?cut }",
+    "score": f"?item p:P444 ?statement . ?statement ps:P444 ?value {_RANK} "
+    "OPTIONAL { ?statement pq:P447 ?reviewer }",
+    "series": f"?item p:P179 ?statement . ?statement ps:P179 ?value {_RANK} {_KIND} "
+    "OPTIONAL { ?statement pq:P1545 ?place }",
 }
-# MovieLens's genres, by the words that give them away in Wikidata's.
-_GENRES = {
-    "Action": "action|martial arts|superhero",
-    "Adventure": "adventure",
-    "Animation": "animated|anime|animation",
-    "Children": "children's|family film",
-    "Comedy": "comedy|parody|satir",
-    "Crime": "crime|heist|gangster",
-    "Documentary": "documentary",
-    "Drama": "drama",
-    "Fantasy": "fantasy",
-    "Film-Noir": "noir",
-    "Horror": "horror|slasher",
-    "Musical": "musical",
-    "Mystery": "mystery|detective",
-    "Romance": "romance|romantic",
-    "Sci-Fi": "science fiction",
-    "Thriller": "thriller",
-    "War": r"\bwar\b",
-    "Western": "western",
-}
-_ENTITY = "http://www.wikidata.org/entity/"
-# What stands for a label where an item has none, or where the value is "unknown".
-_NO_LABEL = re.compile(r"[Qt][0-9]+|https?://.*")
+_DEPRECATED = "http://wikiba.se/ontology#DeprecatedRank"
 _IMDB_ID = re.compile(r"tt[0-9]{7,10}")
 
 Answer = list[dict[str, str]]
 
 
-@dataclass(frozen=True)
-class Item:
-    """What Wikidata has under one IMDb id."""
-
-    film: ListedFilm
-    facts: Facts
-    is_film: bool
-    out_by: date | None
-
-
 def facts_query(imdb_ids: Sequence[str]) -> str:
-    branches = (f'{{ {pattern} . BIND("{name}" AS ?fact) }}' for name, pattern in _PATTERNS.items())
-    return f"""SELECT ?imdb ?item ?itemLabel ?fact ?value ?valueLabel WHERE {{
-      {_IN_ORDER}
-      VALUES ?imdb {{ {" ".join(map(_literal, imdb_ids))} }}
-      ?item wdt:P345 ?imdb .
-      {" UNION ".join(branches)}
-      SERVICE wikibase:label {{ bd:serviceParam wikibase:language "en,mul" . }}
-    }}"""
+    return _facts_of(_values("imdb", map(_literal, imdb_ids)))
+
+
+def facts_of_items_query(wikidata_ids: Sequence[str]) -> str:
+    items = (f"wd:{each}" for each in wikidata_ids if re.fullmatch("Q[0-9]+", each))
+    return _facts_of(_values("item", items))
 
 
 def tmdb_query(tmdb_ids: Sequence[int]) -> str:
-    return f"""SELECT ?imdb WHERE {{
-      VALUES ?tmdb {{ {" ".join(_literal(str(each)) for each in tmdb_ids)} }}
-      ?item wdt:P4947 ?tmdb ; wdt:P345 ?imdb .
-    }}"""
+    return _with_control_row(f"""SELECT ?imdb WHERE {{
+      {_values("tmdb", (_literal(str(each)) for each in tmdb_ids))}
+      ?item wdt:P4947 ?tmdb OPTIONAL {{ ?item wdt:P345 ?imdb }}
+    }}""")
 
 
 def titles_query(titles: Sequence[str]) -> str:
-    # "mul" is the label for all languages, which many items have in place of an English one.
+    """The films with exactly these names."""
     names = (f"{_literal(title)}@{language}" for title in titles for language in ("en", "mul"))
-    return f"""SELECT ?imdb ?title (MIN(YEAR(?date)) AS ?year) WHERE {{
-      {_IN_ORDER}
-      VALUES ?title {{ {" ".join(names)} }}
+    return _with_control_row(f"""SELECT ?imdb ?title ?sitelinks (MIN(YEAR(?date)) AS ?year) WHERE {{
+      {_values("title", names)}
       {{ ?item rdfs:label ?title }} UNION {{ ?item skos:altLabel ?title }}
-      ?item wdt:P345 ?imdb ; wdt:P31 ?class ; wdt:P577 ?date .
-      {_IS_FILM}
-    }} GROUP BY ?imdb ?title"""
+      {_FILM_WITH_AN_ID}
+      OPTIONAL {{ ?item wdt:P577 ?date }} FILTER(isLiteral(?date))
+    }} GROUP BY ?imdb ?title ?sitelinks""")
 
 
 def notable_query(year: int, months: Sequence[int]) -> str:
-    """The well-known films with a release in these months, which follow one another."""
-    start, end = date(year, months[0], 1), date(year + months[-1] // 12, months[-1] % 12 + 1, 1)
-    return f"""SELECT DISTINCT ?imdb ?sitelinks WHERE {{
-      ?item wdt:P577 ?date . hint:Prior hint:rangeSafe true .
-      FILTER(?date >= "{start}T00:00:00Z"^^xsd:dateTime && ?date < "{end}T00:00:00Z"^^xsd:dateTime)
-      VALUES ?class {{ {" ".join(f"wd:{each}" for each in _FILM_CLASSES)} }}
-      ?item wdt:P31 ?class ; wdt:P345 ?imdb ; wikibase:sitelinks ?sitelinks .
+    """The well-known films with a release in these months, the best known first."""
+    # Each day is named, because without a hint Blazegraph reads every date to find a range.
+    days = (
+        f'"{year}-{month:02}-{day + 1:02}T00:00:00Z"^^xsd:dateTime'
+        for month in months
+        for day in range(calendar.monthrange(year, month)[1])
+    )
+    query = _with_control_row(f"""SELECT DISTINCT ?imdb ?sitelinks WHERE {{
+      {_values("date", days)}
+      ?item wdt:P577 ?date .
+      {_FILM_WITH_AN_ID}
       FILTER(?sitelinks >= {SITELINKS_OF_A_NOTABLE_FILM})
-    }} ORDER BY DESC(?sitelinks)"""
+    }}""")
+    return f"{query} ORDER BY DESC(?sitelinks)"
+
+
+def is_answer(reply: Any) -> bool:
+    """Without the control row, the service gave nothing. With it alone, it knows no such film."""
+    return any("control" in row for row in reply.get("results", {}).get("bindings", ()))
 
 
 def read_answer(reply: Any) -> Answer:
-    """The rows that have a film's IMDb id, each as its variables' values."""
+    """The rows that have a film's IMDb id and aren't deprecated, each as its variables' values."""
     bindings = reply["results"]["bindings"]
     rows = ({name: cell["value"] for name, cell in row.items()} for row in bindings)
-    return [row for row in rows if _IMDB_ID.fullmatch(row.get("imdb", ""))]
+    with_id = (row for row in rows if _IMDB_ID.fullmatch(row.get("imdb", "")))
+    return [row for row in with_id if row.get("rank") != _DEPRECATED]
 
 
-def read_items(answer: Answer) -> dict[str, Item]:
-    """The answer to `facts_query`, by IMDb id."""
-    rows_of: defaultdict[tuple[str, str], Answer] = defaultdict(list)
-    for row in answer:
-        rows_of[row["imdb"], row["item"]].append(row)
-    # Where a film shares its id with a later cut of it, the film has the most said about it.
-    fullest_last = sorted(rows_of.items(), key=lambda each: len(each[1]))
-    return {imdb_id: _item(rows) for (imdb_id, _), rows in fullest_last}
+def _facts_of(films: str) -> str:
+    branches = (f'{{ {pattern} BIND("{name}" AS ?fact) }}' for name, pattern in _PATTERNS.items())
+    columns = "?imdb ?item ?fact ?value ?en ?mul ?rank ?kind ?amount ?unit ?cut ?reviewer ?place"
+    return _with_control_row(f"""SELECT {columns} WHERE {{
+      {films}
+      ?item wdt:P345 ?imdb .
+      {" UNION ".join(branches)}
+      OPTIONAL {{ ?value rdfs:label ?en FILTER(LANG(?en) = "en") }}
+      OPTIONAL {{ ?value rdfs:label ?mul FILTER(LANG(?mul) = "mul") }}
+    }}""")
 
 
-def _item(rows: Answer) -> Item:
-    def values(fact: str) -> list[str]:
-        return [row["value"] for row in rows if row["fact"] == fact]
-
-    def labels(*facts: str) -> tuple[str, ...]:
-        return _named(row.get("valueLabel", "") for row in rows if row["fact"] in facts)
-
-    titles = _named([rows[0].get("itemLabel", ""), *values("title"), *values("alias")])
-    out_by = min(filter(None, map(_out_by, values("date"))), default=None)
-    kinds = " / ".join(labels("genre", "class")).casefold().replace("live-action", "")
-    film = ListedFilm(
-        source_id=rows[0]["item"].removeprefix(_ENTITY),
-        title=next(iter(titles), ""),
-        year=out_by.year if out_by else None,
-        genres=tuple(genre for genre, words in _GENRES.items() if re.search(words, kinds)),
-        imdb_id=rows[0]["imdb"],
-        tmdb_id=min(_amounts(values("tmdb")), default=None),
-    )
-    facts = Facts(
-        runtime=round(min(_amounts(values("seconds")), default=0) / 60) or None,  # the first cut
-        directors=labels("director"),
-        writers=labels("writer"),
-        cast=labels("cast", "voice"),
-        languages=origins.languages(labels("language")),
-        countries=origins.countries(labels("country")),
-        studios=labels("studio"),
-        other_titles=titles,
-        keywords=labels("subject"),
-        oscars=len(set(values("oscar"))) or None,
-        budget=max(_amounts(values("budget")), default=None),
-        revenue=max(_amounts(values("revenue")), default=None),  # the world's, not one country's
-        wikidata_id=film.source_id,
-        article=next(iter(values("article")), None),
-    )
-    is_film = any(each.removeprefix(_ENTITY) in _FILM_CLASSES for each in values("class"))
-    return Item(film, facts, is_film, out_by)
+def _with_control_row(query: str) -> str:
+    """Also asks for something that Wikidata always knows: how many articles "film" has."""
+    control = "wd:Q11424 wikibase:sitelinks ?control"
+    return f"{_PREFIXES}\nSELECT * WHERE {{ {{ {query} }} UNION {{ {control} }} }}"
 
 
-def _named(labels: Iterable[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(each for each in labels if each and not _NO_LABEL.fullmatch(each)))
-
-
-def _amounts(values: Iterable[str]) -> list[int]:
-    found = (re.fullmatch(r"\+?([1-9][0-9]{0,14})(?:\.[0-9]*)?", value) for value in values)
-    return [int(each[1]) for each in found if each]
-
-
-def _out_by(timestamp: str) -> date | None:
-    try:
-        day = date.fromisoformat(timestamp[:10])
-    except ValueError:
-        return None
-    # A bare year is written as the first of January, and the film may not come until December.
-    return day.replace(month=12, day=31) if (day.month, day.day) == (1, 1) else day
+def _values(variable: str, terms: Iterable[str]) -> str:
+    return f"VALUES ?{variable} {{ {' '.join(terms)} }}"
 
 
 def _literal(text: str) -> str:

@@ -1,4 +1,4 @@
-"""A question for Wikipedia's Action API, and what its answers say."""
+"""Questions for Wikipedia's Action API, and what its answers say."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -12,7 +12,11 @@ MOST_TITLES = 20  # the API gives no more extracts in one reply
 LONGEST_SUMMARY = 700  # characters: an article's opening paragraph, without its box office
 POSTER_WIDTH = 330  # one of the sizes that Wikimedia keeps ready
 LEAST_POSTER_SHAPE = 1.2  # height to width; a flatter picture is a logo or a still
+MOST_FOUND = 5  # by one search
+MOST_WORDS = 12  # of one search
 
+_WORD = re.compile(r"\w+(?:['.]\w+)*")
+_YEAR = re.compile(r"(18|19|20)[0-9]{2}")
 _SENTENCE_END = re.compile(r"(?<=[a-z]{3}[.!?])\s")  # not after an initial, "Dr." or "Jr."
 
 
@@ -38,6 +42,42 @@ def articles_query(titles: Sequence[str]) -> dict[str, str]:
         "ppprop": "wikibase_item",
         "titles": "|".join(titles),
     }
+
+
+def search_query(typed: str) -> dict[str, str] | None:
+    """For articles on films with every word in their title. None if no word was typed."""
+    words = _WORD.findall(typed.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'"))[:MOST_WORDS]
+    # A year is in the title only where it tells namesakes apart, but it is always in the text.
+    terms = [f'"{word}"' if _YEAR.fullmatch(word) else f'intitle:"{word}"' for word in words]
+    if len(words) == 1:  # "1917" is a title
+        terms = [f'intitle:"{words[0]}"']
+    query = {
+        "action": "query",
+        "format": "json",
+        "formatversion": "2",
+        "generator": "search",
+        "gsrsearch": " ".join([*terms, 'hastemplate:"Infobox film"']),
+        "gsrlimit": str(MOST_FOUND),
+        "prop": "pageprops",
+        "ppprop": "wikibase_item",
+    }
+    return query if words else None
+
+
+def is_search_answer(reply: Any) -> bool:
+    """A search that finds nothing has no "query"."""
+    return "batchcomplete" in reply
+
+
+def read_search(reply: Any) -> list[str]:
+    """The Wikidata ids of what was found, the best match first."""
+    pages = sorted(reply.get("query", {}).get("pages", ()), key=lambda page: page["index"])
+    return [item for page in pages if (item := page.get("pageprops", {}).get("wikibase_item"))]
+
+
+def is_articles_answer(reply: Any) -> bool:
+    """Even an article that doesn't exist is listed, as missing."""
+    return bool(reply.get("query", {}).get("pages"))
 
 
 def read_articles(titles: Sequence[str], parts: Sequence[Mapping[str, Any]]) -> dict[str, Article]:

@@ -7,6 +7,7 @@ from functools import partial
 
 from ratefive.domain.films import Source
 from ratefive.formats import wikidata
+from ratefive.formats.wikidata_items import Item
 from ratefive.services.catalogue.films import active_data_set
 from ratefive.services.enriching.describing import FILMS_PER_QUERY, fetch_items
 from ratefive.services.enriching.retraining import outdate_snapshots
@@ -83,7 +84,7 @@ def _add(site: Site, wikimedia: Wikimedia, imdb_ids: Sequence[str]) -> int:
     return _store(site, items) if items else 0
 
 
-def _store(site: Site, items: Sequence[wikidata.Item]) -> int:
+def _store(site: Site, items: Sequence[Item]) -> int:
     with site.database.reading() as connection:
         known = films.all_without_facts(connection, "film")
         aliases, first_new_id = films.all_aliases(connection), films.next_id(connection)

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 
 from ratefive.domain.films import Facts, Film, Source
 from ratefive.formats import wikidata, wikipedia
+from ratefive.formats.wikidata_items import Item, read_items
 from ratefive.services.catalogue.films import active_data_set
 from ratefive.services.enriching.retraining import outdate_snapshots
 from ratefive.services.enriching.wikimedia import Wikimedia
@@ -34,10 +35,10 @@ def describe_films(site: Site, wikimedia: Wikimedia, report: Report) -> int:
     return summaries
 
 
-def fetch_items(wikimedia: Wikimedia, imdb_ids: Sequence[str]) -> dict[str, wikidata.Item]:
-    items: dict[str, wikidata.Item] = {}
+def fetch_items(wikimedia: Wikimedia, imdb_ids: Sequence[str]) -> dict[str, Item]:
+    items: dict[str, Item] = {}
     for batch in in_batches(list(dict.fromkeys(imdb_ids)), FILMS_PER_QUERY):
-        items |= wikidata.read_items(wikimedia.select(wikidata.facts_query, batch))
+        items |= read_items(wikimedia.select(wikidata.facts_query, batch))
     return items
 
 
