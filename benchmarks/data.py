@@ -1,6 +1,7 @@
 """The data sets that the benchmarks share, in the form that the models take."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,12 +10,14 @@ import pandas as pd
 import surprise
 
 from ratefive import starter as starter_data
-from ratefive.domain.films import Facts, Film
+from ratefive.domain.films import Film, Source
 from ratefive.domain.profiles import Profile
 from ratefive.formats.movielens import read_data_set
 from ratefive.formats.records import ListedFilm
 from ratefive.services.datasets.loading import MOST_TAGS
+from ratefive.services.matching.labelled import label_films
 from ratefive.services.training.training_data import describe
+from ratefive.starter.labels import read_labels
 from ratefive_models.data import HIGHEST_STARS, Description, Floats, Mask, Ratings, Rows
 
 ARCHIVES = {
@@ -32,7 +35,7 @@ class DataSet:
     films: list[Description]
     groups: list[tuple[str, ...]]  # for each person
     person_ids: list[str]  # as in the archive
-    film_ids: np.ndarray
+    film_ids: np.ndarray  # MovieLens's, and 0 for an added film
 
     def as_api_ratings(self, films: Rows, stars: Floats) -> list[dict[str, float]]:
         rated = zip(self.film_ids[films].tolist(), stars.tolist(), strict=True)
@@ -50,7 +53,8 @@ def archive(name: str) -> Path:
 
 
 def starter() -> DataSet:
-    return _release("starter", starter_data.RATINGS_ARCHIVE)
+    """The films that the labels add come last, with no ratings."""
+    return _release("starter", starter_data.RATINGS_ARCHIVE, with_added=True)
 
 
 def latest_small() -> DataSet:
@@ -62,7 +66,7 @@ def hundred_thousand() -> DataSet:
 
 
 def one_million() -> DataSet:
-    """ML-1M has no IMDb ids, so its films have only titles, years and genres."""
+    """ML-1M has no IMDb ids, so only labels describe its films, by title and year."""
     return _release("ML-1M", archive("1m"))
 
 
@@ -99,24 +103,41 @@ def reference_split(ratings: Ratings) -> Mask:
     return held_out
 
 
-def _release(name: str, path: Path) -> DataSet:
+def _release(name: str, path: Path, *, with_added: bool = False) -> DataSet:
     release = read_data_set(path)
+    films = _describe(release.films, with_added)
     ratings = Ratings.from_triples(
         release.person_rows,
         release.film_rows,
         release.values,
         person_count=len(release.people),
-        film_count=len(release.films),
+        film_count=len(films),
         seconds=release.rated_at,
     )
-    facts = starter_data.read_facts()
-    films = [_describe(film, facts.get(film.imdb_id or "", Facts())) for film in release.films]
     groups = [Profile(each.age, each.gender, each.occupation).groups for each in release.people]
     person_ids = [person.source_id for person in release.people]
-    film_ids = np.array([film.movielens_id for film in release.films])
+    added = [0] * (len(films) - len(release.films))
+    film_ids = np.array([film.movielens_id for film in release.films] + added)
     return DataSet(name, ratings, films, groups, person_ids, film_ids)
 
 
-def _describe(film: ListedFilm, facts: Facts) -> Description:
-    described = Film(0, film.title, film.year, film.genres, facts=facts)
-    return describe(described, dict(film.tags[:MOST_TAGS]))
+def _describe(listed: Sequence[ListedFilm], with_added: bool) -> list[Description]:
+    """As a site would. A film's key is its row plus one."""
+    films = [
+        Film(key, f.title, f.year, f.genres, f.other_titles, f.movielens_id, f.imdb_id, f.tmdb_id)
+        for key, f in enumerate(listed, start=1)
+    ]
+    labelled = label_films(
+        read_labels(), films, first_new_id=len(films) + 1 if with_added else None
+    )
+    extract = starter_data.read_facts()
+    tags = {key: dict(film.tags[:MOST_TAGS]) for key, film in enumerate(listed, start=1)}
+    described = []
+    for film in (*films, *(each for each in labelled.added if each.id > len(films))):
+        stated = {
+            Source.LABELS: labelled.facts.get(film.id),
+            Source.STARTER: extract.get(film.imdb_id or "") if film.id in tags else None,
+        }
+        known = {source: facts.known() for source, facts in stated.items() if facts}
+        described.append(describe(film.described_by(known), tags.get(film.id, {})))
+    return described

@@ -76,7 +76,7 @@ def test_only_well_known_films_that_came_out_since_the_data_set_are_added(site, 
 def test_an_added_film_is_marked_new_and_can_be_rated_at_once(orbit, site, client):
     assert orbit.genres == ("Comedy", "Romance")
     assert f"New · {THIS_YEAR - 1}" in words_of(client.get("/search?q=orbit"))
-    assert "Not yet rated · 2001" in words_of(client.get(f"/films/{film_id(site, 21)}"))
+    assert "are an estimate" in words_of(client.get(f"/films/{film_id(site, 21)}"))
     marks = [
         client.get(f"/api/v1/films?q={q}").json["films"][0] for q in ("orbit", "upland", "amber")
     ]

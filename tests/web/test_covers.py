@@ -5,7 +5,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from ratefive.domain.films import Film
+from ratefive.domain.films import Facts, Film
 from ratefive.web.templating import covers
 from ratefive.web.templating.covers import lettering, looks
 
@@ -43,6 +43,15 @@ def test_every_motif_draws_well_formed_svg_that_is_the_same_each_time(camps_app)
             first = draw(film)
             assert draw(replace(film, id=-1)) == first
         assert ElementTree.fromstring(first).tag == "svg"
+
+
+def test_a_film_with_a_motif_of_its_own_gets_it(camps_app):
+    draw = camps_app.jinja_env.get_template("covers/cover.html").module.cover
+    film = Film(1, "Swamp", 2001, ("Children",))
+    with camps_app.test_request_context():
+        drawn = {draw(replace(film, facts=Facts(motif=each))) for each in ("mesa", "keys")}
+    assert len(drawn) == 2
+    assert covers.design(film.title, film.year, film.genres, "mesa").motif == "mesa"
 
 
 def luminance(colour):

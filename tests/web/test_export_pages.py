@@ -3,7 +3,7 @@ from io import BytesIO
 
 from ratefive.services.accounts.admission import Admission, set_admission
 from tests.support.forms import post
-from tests.support.pages import film, films_on, follow, rate
+from tests.support.pages import film, films_on, follow, rate, words_of
 from tests.support.personal_files import letterboxd
 
 IMDB_WATCHLIST = (
@@ -73,3 +73,14 @@ def test_only_a_second_address_is_said_to_replace_one(client):
     for is_second in (False, True):
         post(client, "/export/lists/renew")
         assert ("the old one no longer works" in client.get("/export").text) is is_second
+
+
+def test_the_page_names_the_films_that_a_list_leaves_out(client):
+    post(client, "/import", file=(BytesIO(IMDB_WATCHLIST), "list.csv"))
+    post(client, "/import", file=(BytesIO(letterboxd(("", "No Ids", 2019))), "watchlist.csv"))
+    new_addresses(client)
+    left_out = re.findall(r"no (\w+) id: ([^.]+)", words_of(client.get("/export")))
+    assert [(kind, set(titles.split(", "))) for kind, titles in left_out] == [
+        ("TMDB", {"Orbit (2017)", "No Ids (2019)"}),
+        ("IMDb", {"No Ids (2019)"}),
+    ]

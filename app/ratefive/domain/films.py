@@ -20,6 +20,7 @@ class Source(StrEnum):
     DATA_SET = "data set"
     TMDB = "tmdb"  # through Kaggle's files. It alone gives the plot, and the cast in billing order
     WIKIPEDIA = "wikipedia"
+    LABELS = "labels"  # model-labelled. Wikidata has extended cuts, and every language spoken
     WIKIDATA = "wikidata"
     STARTER = "starter"
 
@@ -28,7 +29,7 @@ class Credit(NamedTuple):
     """What must be said wherever a summary is shown."""
 
     text: str
-    url: str
+    url: str | None = None
     licence: str | None = None
     licence_url: str | None = None
 
@@ -103,6 +104,11 @@ class Facts:
         tuples = {name: tuple(each) for name, each in values.items() if isinstance(each, list)}
         return cls(**{**values, **tuples})
 
+    @property
+    def strongest_moods(self) -> list[str]:
+        """All of its moods, the strongest first."""
+        return sorted(self.moods, key=lambda mood: -self.moods[mood])
+
     def known(self) -> dict[str, Any]:
         known = {name: value for name, value in vars(self).items() if value}
         return known if self.min_age is None else known | {"min_age": self.min_age}  # 0 is an age
@@ -142,9 +148,38 @@ class Film:
                 "CC BY-SA 4.0",
                 "https://creativecommons.org/licenses/by-sa/4.0/",
             )
+        if self.summary_source is Source.LABELS:
+            return Credit("Model-labelled description")
         return None
+
+    def described_by(self, stated: Mapping[Source, Mapping[str, Any]]) -> Self:
+        """With what each source knows, in the form of `Facts.known`."""
+        said = [stated[source] for source in Source if source in stated]
+        labelled = stated.get(Source.LABELS, {})
+        merged = {name: value for each in reversed(said) for name, value in each.items()}
+        if ages := [each["min_age"] for each in said if "min_age" in each]:
+            merged["min_age"] = max(ages)
+        if labelled:
+            others = [each for each in reversed(said) if each is not labelled]
+            rest = {name: value for each in others for name, value in each.items()}
+            for name in ("countries", "keywords"):
+                merged[name] = _joined(labelled.get(name, ()), rest.get(name, ()))
+        if leads := merged.get("leads"):
+            merged["cast"] = _joined(leads, merged.get("cast", ()))
+        if language := merged.get("language"):
+            merged["languages"] = _joined([language], merged.get("languages", ()))
+        source = next((each for each in Source if "summary" in stated.get(each, ())), None)
+        if source is None and "premise" in merged:
+            source, merged["summary"] = Source.LABELS, merged["premise"]
+        titles = (title for each in said for title in each.get("other_titles", ()))
+        facts = Facts.from_json(merged)
+        return replace(self.also_called(titles), facts=facts, summary_source=source)
 
     def also_called(self, titles: Iterable[str]) -> Self:
         by_case = {title.casefold(): title for title in (*self.other_titles, *titles)}
         by_case.pop(self.title.casefold(), None)
         return replace(self, other_titles=tuple(by_case.values()))
+
+
+def _joined(first: Iterable[str], second: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys((*first, *second)))

@@ -60,6 +60,8 @@ HOME_COUNTRIES = {
 
 def main_languages(facts: Facts) -> tuple[str, ...]:
     """Sources list each language with a line in the film, but Inception is no French film."""
+    if facts.language:
+        return (facts.language,)
     countries = set(facts.countries)
     if "English" in facts.languages and countries & ENGLISH_SPEAKING:
         return ("English",)
@@ -68,3 +70,9 @@ def main_languages(facts: Facts) -> tuple[str, ...]:
     # A rarer language is listed for a reason, most often because the film is in it.
     rare = tuple(each for each in others if each not in HOME_COUNTRIES)
     return at_home or rare or others or facts.languages
+
+
+def main_language(facts: Facts) -> str | None:
+    """None if the facts leave a choice."""
+    possible = main_languages(facts)
+    return possible[0] if len(possible) == 1 else None

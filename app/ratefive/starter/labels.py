@@ -1,5 +1,7 @@
 """The model-labelled films. README.md beside this file explains their fields and grades."""
 
+import hashlib
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
@@ -84,3 +86,10 @@ def read_labels(folder: Path = LABELS_FOLDER) -> list[FilmLabel]:
         for path in sorted(folder.glob("*.jsonl"))
         for line in path.read_bytes().splitlines()
     ]
+
+
+@cache
+def digest() -> str:
+    """Changes whenever a label is added or mended."""
+    files = sorted(LABELS_FOLDER.glob("*.jsonl"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()

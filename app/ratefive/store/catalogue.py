@@ -9,6 +9,10 @@ from ratefive.store import data_sets, films
 from ratefive.store.data_sets import DataSet
 from ratefive.store.tables import movies
 
+# The top grade of `seen` stands for half of all people, as the best known films have in MovieLens.
+# Each grade below it halves that.
+GRADE_SEEN_BY_ALL = 10
+
 
 class NamedFilm(NamedTuple):
     """Just enough of a film to recognise it, which is far quicker to read than the whole."""
@@ -25,6 +29,7 @@ class NamedFilm(NamedTuple):
 class Contents:
     films: dict[int, NamedFilm]  # also those that only an earlier data set listed
     audiences: dict[int, int]  # of the films in the catalogue
+    renown: dict[int, float]  # the audience, or the one that its `seen` grade suggests if larger
     last_year: int | None
 
 
@@ -38,7 +43,12 @@ def contents(connection: Connection, data_set: DataSet) -> Contents:
     audiences = catalogue_audiences(connection, data_set)
     named = {film.id: film for film in _all_named(connection, data_set.item_noun)}
     years = (year for each in audiences if (year := named[each].year))
-    return Contents(named, audiences, max(years, default=None))
+    renown: dict[int, float] = dict(audiences)
+    for film_id, grade in films.seen_grades(connection).items():
+        if film_id in audiences:
+            suggested = data_set.person_count * 2.0 ** (grade - GRADE_SEEN_BY_ALL)
+            renown[film_id] = max(audiences[film_id], suggested)
+    return Contents(named, audiences, renown, max(years, default=None))
 
 
 def _all_named(connection: Connection, item_noun: str) -> list[NamedFilm]:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 from sqlalchemy import (
@@ -43,12 +42,12 @@ def by_id(connection: Connection, film_ids: Iterable[int]) -> dict[int, Film]:
     """The films that exist among these, with their facts."""
     found = {}
     for batch in _id_batches(film_ids):
-        stated: defaultdict[int, dict[str, Any]] = defaultdict(dict)
+        stated: defaultdict[int, dict[Source, Any]] = defaultdict(dict)
         for film_id, source, values in connection.execute(_FACTS, {"ids": batch}):
             stated[film_id][source] = values
         for is_rated, *columns in connection.execute(_FILMS, {"ids": batch}).all():
             film = _film(columns, unrated=not is_rated)
-            found[film.id] = _with_facts(film, stated[film.id]) if film.id in stated else film
+            found[film.id] = film.described_by(stated[film.id]) if film.id in stated else film
     return found
 
 
@@ -68,6 +67,12 @@ def titles_in_facts(connection: Connection) -> dict[int, list[str]]:
     for film_id, own in connection.execute(query):
         titles[film_id] += own or ()
     return dict(titles)
+
+
+def seen_grades(connection: Connection) -> dict[int, int]:
+    seen = facts.c.facts["seen"].as_integer()
+    query = select(facts.c.movie_id, func.max(seen)).where(seen.is_not(None))
+    return dict(connection.execute(query.group_by(facts.c.movie_id)).tuples().all())
 
 
 def next_id(connection: Connection) -> int:
@@ -112,7 +117,7 @@ def add_aliases(connection: Connection, new: Sequence[tuple[OutsideId, int]]) ->
 
 def put_facts(connection: Connection, source: Source, by_film: Mapping[int, Facts]) -> None:
     """Replace what this source says about these films."""
-    connection.execute(delete(facts).where(facts.c.source == source, facts.c.movie_id.in_(by_film)))
+    remove_facts(connection, source, by_film)
     rows = [
         {
             "movie_id": film_id,
@@ -122,6 +127,11 @@ def put_facts(connection: Connection, source: Source, by_film: Mapping[int, Fact
         for film_id, stated in by_film.items()
     ]
     connection.execute(insert(facts), rows)
+
+
+def remove_facts(connection: Connection, source: Source, film_ids: Collection[int]) -> None:
+    about_them = facts.c.movie_id.in_(film_ids)
+    connection.execute(delete(facts).where(facts.c.source == source, about_them))
     site_values.count_up(connection, site_values.Name.FILMS_REVISION)
 
 
@@ -165,14 +175,3 @@ def _film(row: Sequence[Any], *, unrated: bool = False) -> Film:
     film_id, _, title, year, genres, other_titles, movielens_id, imdb_id, tmdb_id = row
     ids = movielens_id, imdb_id, tmdb_id
     return Film(film_id, title, year, tuple(genres), tuple(other_titles), *ids, unrated=unrated)
-
-
-def _with_facts(film: Film, by_source: Mapping[str, Mapping[str, Any]]) -> Film:
-    sources = [source for source in Source if source in by_source]
-    merged = {name: value for each in reversed(sources) for name, value in by_source[each].items()}
-    titles = (title for source in sources for title in by_source[source].get("other_titles", ()))
-    return replace(
-        film.also_called(titles),
-        facts=Facts.from_json(merged),
-        summary_source=next((each for each in sources if "summary" in by_source[each]), None),
-    )

@@ -18,6 +18,8 @@ class Name(StrEnum):
     ADMIN_SIGN_OUTS = "admin_sign_outs"
     KEPT_SETTINGS = "kept_settings"
     LAST_OUTDATED_SNAPSHOT = "last_outdated_snapshot"  # films or facts have changed since
+    LABELS_DIGEST = "labels_digest"  # of the labels that the films have
+    HAS_LABELLED_ADDITIONS = "has_labelled_additions"  # the films that come with the starter
     POSTERS = "posters"
     CONTACT = "contact"
     LOOK_UPS = "look_ups"

@@ -15,7 +15,9 @@ blueprint = Blueprint("exports", __name__)
 
 @blueprint.get("/export")
 def page() -> str:
-    return render_template("imports/export.html", token=feeds.token(site(), visitor()))
+    token = feeds.token(site(), visitor())
+    lacking = {feed: feeds.lacking_ids(site(), visitor(), feed) for feed in feeds.Feed if token}
+    return render_template("imports/export.html", token=token, lacking_ids=lacking)
 
 
 @blueprint.get("/export/<form>")

@@ -232,5 +232,5 @@ def _read_catalogue(site: Site) -> Catalogue:
     with site.database.reading() as connection:
         data_set = active_data_set(connection)
         known = contents(connection, data_set)
-    titles = TitleIndex(known.films.values(), known.audiences)
+    titles = TitleIndex(known.films.values(), known.renown)
     return Catalogue(**vars(known), data_set=data_set, titles=titles)

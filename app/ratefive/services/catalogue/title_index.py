@@ -52,7 +52,7 @@ class Vocabulary:
 class TitleIndex:
     """One row for each spelling of each of a film's titles, in the order of their keys."""
 
-    def __init__(self, films: Collection[NamedFilm], audiences: Mapping[int, int]) -> None:
+    def __init__(self, films: Collection[NamedFilm], renown: Mapping[int, float]) -> None:
         names = sorted(
             (name_key(spelling), film.id, spelling, title, film)
             for film in films
@@ -65,9 +65,9 @@ class TitleIndex:
         self.years = np.array([film.year or 0 for *_, film in names], np.int32)
         self.is_other = np.array([spelling != film.title for _, _, spelling, _, film in names])
         # Films that only an earlier data set listed: a file may name them, but search skips them.
-        self.unlisted_rows = np.flatnonzero([film.id not in audiences for *_, film in names])
-        # From 0 to 1, by the logarithm of the film's audience.
-        popularity = np.log1p([audiences.get(film.id, 0) for *_, film in names])
+        self.unlisted_rows = np.flatnonzero([film.id not in renown for *_, film in names])
+        # From 0 to 1, by the logarithm of the film's renown.
+        popularity = np.log1p([renown.get(film.id, 0) for *_, film in names])
         self.popularity = popularity / popularity.max(initial=1)
         self.word_counts = np.ones(len(names), np.float32)
         # Rows, each with whether the short name surely stands for that title.

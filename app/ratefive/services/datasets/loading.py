@@ -19,7 +19,7 @@ from ratefive.domain.wording import plural
 from ratefive.formats.movielens import read_data_set
 from ratefive.formats.own_tables import read_tables
 from ratefive.formats.records import DataSetFile, ListedFilm, TablePair
-from ratefive.services.datasets import downloads
+from ratefive.services.datasets import downloads, labelling
 from ratefive.services.datasets.releases import STARTER, release_named
 from ratefive.services.datasets.scale import Scale
 from ratefive.services.datasets.staging import Staged
@@ -121,12 +121,14 @@ def _store(site: Site, file: DataSetFile, report: Report, fetchable: str | None 
         with site.database.writing() as connection:
             data_sets.add_ratings(connection, data_set.id, rows[batch])
 
+    changed_films = {film.id: film for film in identities.changed_films}
     return Staged(
         data_set,
         fetchable,
-        changed_films={film.id: film for film in identities.changed_films},
+        changed_films,
         changed_facts={film_id: facts for film_id, facts in own_facts if film_id not in new_ids},
         new_aliases=[alias for alias in identities.new_aliases if alias[1] not in new_ids],
+        additions=labelling.store_labels(site, data_set, set(identities.film_ids), changed_films),
     )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from ratefive.domain.films import Facts, Film, OutsideId, Source
+from ratefive.services.datasets import labelling
 from ratefive.store import data_sets, films, site_values
 from ratefive.store.data_sets import DataSet
 from ratefive.store.database import Connection, in_batches
@@ -18,6 +19,7 @@ class Staged:
     changed_films: Mapping[int, Film]
     changed_facts: Mapping[int, Facts]
     new_aliases: Sequence[tuple[OutsideId, int]]
+    additions: labelling.Additions
 
     def revised(self, film: Film) -> Film:
         """The film as this data set describes it."""
@@ -29,5 +31,7 @@ class Staged:
         films.add_aliases(connection, self.new_aliases)
         for batch in in_batches(list(self.changed_facts.items())):
             films.put_facts(connection, Source.DATA_SET, dict(batch))
+        self.additions.apply(connection)
+        labelling.note_up_to_date(connection)
         data_sets.activate(connection, self.data_set.id)
         site_values.put(connection, site_values.Name.FETCHABLE_DATA_SET, self.fetchable)

@@ -13,6 +13,7 @@ from ratefive.services.imports.exporting import everything
 from ratefive.services.ratings import entries, profiles
 from ratefive.services.recommending.picks import picks
 from ratefive.services.site import Site
+from ratefive.services.training.snapshots import usable_model
 from ratefive.store import feeds
 
 
@@ -45,6 +46,17 @@ def films_on(site: Site, token: str, feed: Feed) -> Sequence[Film | PersonalRow]
     if visitor is None:
         raise NotFoundError("There is no list here; its address was replaced or switched off.")
     visits.note(site, [visitor])
+    return _films(site, visitor, feed)
+
+
+def lacking_ids(site: Site, visitor: str, feed: Feed) -> list[Film | PersonalRow]:
+    """The films that one type of list, or both, must leave out."""
+    if feed is Feed.PICKS and not usable_model(site):
+        return []
+    return [film for film in _films(site, visitor, feed) if not (film.tmdb_id and film.imdb_id)]
+
+
+def _films(site: Site, visitor: str, feed: Feed) -> Sequence[Film | PersonalRow]:
     if feed is Feed.PICKS:
         answers, profile = entries.answers(site, visitor), profiles.for_picks(site, visitor)
         return [pick.film for pick in picks(site, answers, profile=profile)]

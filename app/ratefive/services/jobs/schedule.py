@@ -19,7 +19,7 @@ from ratefive.services.enriching import updates
 from ratefive.services.exploring import upkeep
 from ratefive.services.imports import held_files
 from ratefive.services.jobs import runner
-from ratefive.services.jobs.readiness import is_ready
+from ratefive.services.jobs.readiness import is_ready, lacks_labels
 from ratefive.services.jobs.runner import Lane, State
 from ratefive.services.site import Site
 from ratefive.store.files import locked
@@ -44,7 +44,7 @@ CHORES = (
     Chore(
         "prepare",
         lambda site: runner.start(site, "prepare", attached=True),
-        is_due=lambda site: not is_ready(site),
+        is_due=lambda site: not is_ready(site) or lacks_labels(site),
         # Long enough to read why it failed, short enough that a mended cause needs no restart.
         back_off={State.FAILED: 30, State.CANCELLED: 30, State.CUT_OFF: 3},
     ),

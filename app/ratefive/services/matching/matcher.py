@@ -18,7 +18,7 @@ MOST_CANDIDATES = 5
 # Sites date a film by its festival or by its release, so they often differ by one. Up to this
 # many years it is worth asking; beyond, the namesake is a remake or a stranger.
 MOST_YEARS_APART = 3
-# A film is well known if this share of the data set's people rated it. Lower asks less often, but
+# A film is well known if this share of the data set's people know it. Lower asks less often, but
 # mistakes more new films for obscure old ones of the same name.
 WELL_KNOWN_SHARE = 0.01
 # Letterboxd dates every released film, so a row without a year is unreleased, often a remake.
@@ -132,9 +132,7 @@ def _candidates(
             candidate = _Candidate(film, fit, apart)
         if is_possible and (film.id not in best or candidate.fit < best[film.id].fit):
             best[film.id] = candidate
-    return sorted(
-        best.values(), key=lambda each: (each.doubt, -known.audiences.get(each.film.id, 0))
-    )
+    return sorted(best.values(), key=lambda each: (each.doubt, -known.renown.get(each.film.id, 0)))
 
 
 def _is_unrivalled(best: _Candidate, *others: _Candidate) -> bool:
@@ -148,7 +146,7 @@ def _is_unrivalled(best: _Candidate, *others: _Candidate) -> bool:
 def _is_convincing(row: PersonalRow, candidate: _Candidate, known: Catalogue) -> bool:
     """Whether the row is unlikely to mean a namesake that the catalogue lacks."""
     film, people = candidate.film, known.data_set.person_count
-    is_well_known = known.audiences.get(film.id, 0) >= WELL_KNOWN_SHARE * people
+    is_well_known = known.renown.get(film.id, 0) >= WELL_KNOWN_SHARE * people
     if not film.year:
         return candidate.is_exact
     if not row.year:

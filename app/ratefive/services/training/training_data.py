@@ -40,6 +40,7 @@ def gather(
     with site.database.reading() as connection:
         data_set = staged.data_set if staged else active_data_set(connection)
         listed = set(catalogue_audiences(connection, data_set))
+        listed.update(staged.additions.film_ids if staged else ())
         given = entries.all_ratings(connection, data_set.item_noun) if with_visitors else []
         # A film that the data set lacks still tells of the taste of the visitor who rated it.
         ids = sorted(listed | {film_id for _, film_id, _ in given})

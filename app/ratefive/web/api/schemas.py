@@ -11,6 +11,7 @@ from pydantic import (
 )
 
 from ratefive.domain.films import Film, imdb_id_of
+from ratefive.domain.origins import main_language
 from ratefive.services.catalogue.films import LONGEST_SEARCH
 from ratefive.services.recommending.picks import MOST_PICKS, Pick
 from ratefive.services.recommending.steering import Filter, Id, NotBoolean, Steering
@@ -87,7 +88,7 @@ class SimilarIn(BaseModel):
 
 class CreditOut(BaseModel):
     text: str
-    url: str
+    url: str | None
     licence: str | None
     licence_url: str | None
 
@@ -104,6 +105,9 @@ class FilmOut(BaseModel):
     tmdb_id: int | None
     runtime: int | None = Field(description="In minutes.")
     directors: list[str] | None
+    language: str | None = Field(description="The main one, named in English.")
+    min_age: int | None = Field(description="The youngest age that it suits.")
+    moods: list[str] = Field(description="The strongest first, and empty if unknown.")
     summary: str | None
     summary_credit: CreditOut | None = Field(description="Show it wherever you show the summary.")
     unrated: bool = Field(description="Nobody in the data set has rated it.")
@@ -122,6 +126,9 @@ class FilmOut(BaseModel):
             tmdb_id=film.tmdb_id,
             runtime=film.facts.runtime,
             directors=list(film.facts.directors) or None,
+            language=main_language(film.facts),
+            min_age=film.facts.min_age,
+            moods=film.facts.strongest_moods,
             summary=film.facts.summary,
             summary_credit=CreditOut(**credit._asdict()) if credit else None,
             unrated=film.unrated,

@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from ratefive.domain.entries import HALF_STARS
 from ratefive.domain.films import Film
+from ratefive.domain.origins import main_language
 from ratefive.services.enriching import posters
 from ratefive.services.ratings.entries import RATINGS_FOR_PICKS
 from ratefive.web import toasts
@@ -17,7 +18,8 @@ from ratefive.web.templating import covers
 
 
 def install(app: Flask) -> None:
-    for each in (stars_in_words, duration, dollars, percent, in_a_sentence, links_out):
+    filters = stars_in_words, duration, dollars, percent, in_a_sentence, foreign_language, links_out
+    for each in filters:
         app.add_template_filter(each)
     app.jinja_env.globals.update(
         cover_drawing=covers.drawing,
@@ -55,6 +57,11 @@ def percent(share: float) -> str:
 
 def in_a_sentence(names: Sequence[str], conjunction: str = "and") -> str:
     return f" {conjunction} ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
+
+
+def foreign_language(film: Film) -> str | None:
+    language = main_language(film.facts)
+    return None if language in (None, "English") else f"In {language}"
 
 
 def links_out(film: Film) -> dict[str, str]:

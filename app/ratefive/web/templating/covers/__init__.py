@@ -1,7 +1,7 @@
-"""A cover for every film, from its title, year and genres. `templates/covers/` draws it.
+"""A cover for every film, from its title, year, genres and motif. `templates/covers/` draws it.
 
-The genres choose the picture and its colours, the era chooses the type, and the title decides
-among the choices, so that a film looks the same on every page and in every worker.
+The genres choose the colours, and the picture unless the film has its own. The era chooses the
+type, and the title decides among the choices, so that a film looks the same everywhere.
 """
 
 from dataclasses import dataclass
@@ -33,15 +33,17 @@ class Cover:
     dice: Random  # for the motif's own details, such as where its stars lie
 
 
-def drawing(title: str, year: int | None, genres: tuple[str, ...]) -> Markup:
+def drawing(title: str, year: int | None, genres: tuple[str, ...], motif: str | None) -> Markup:
     draw = get_template_attribute("covers/drawing.html", "drawing")
-    return Markup(draw(design(title, year, genres), year))
+    return Markup(draw(design(title, year, genres, motif), year))
 
 
-def design(title: str, year: int | None, genres: tuple[str, ...]) -> Cover:
+def design(
+    title: str, year: int | None, genres: tuple[str, ...], motif: str | None = None
+) -> Cover:
     dice = Random(f"{title} {year}")
     look = look_for(genres)
-    motif = dice.choice(look.motifs.split())
+    motif = motif or dice.choice(look.motifs.split())
     palette = dice.choice(look.palettes)
     face = dice.choice(faces_for(genres, year))
     top, height = UPPER_BAND if motif in TITLE_ABOVE else LOWER_BAND
