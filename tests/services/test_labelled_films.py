@@ -161,7 +161,7 @@ def test_pages_and_the_api_say_what_is_labelled(camps_site, upgrade, client):
     assert f"{ORBIT.premise} Model-labelled" in page
     assert "are an estimate" in page
     assert "2019 · In Korean" in words_of(client.get("/search?q=orbit"))
-    given = client.get(f"/api/v1/films/{orbit.id}").json
+    given = client.get("/api/v1/films?q=orbit").json["films"][0]
     assert (given["language"], given["min_age"], given["moods"]) == (
         "Korean",
         13,

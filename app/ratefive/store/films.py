@@ -72,7 +72,7 @@ def titles_in_facts(connection: Connection) -> dict[int, list[str]]:
 def seen_grades(connection: Connection) -> dict[int, int]:
     seen = facts.c.facts["seen"].as_integer()
     query = select(facts.c.movie_id, func.max(seen)).where(seen.is_not(None))
-    return dict(connection.execute(query.group_by(facts.c.movie_id)).tuples().all())
+    return dict(connection.execute(query.group_by(facts.c.movie_id)).all())
 
 
 def next_id(connection: Connection) -> int:
