@@ -19,6 +19,8 @@ COMMANDS = [
     data.load,
     data.enrich,
     data.update,
+    data.describe,
+    data.publish,
     model.train,
     model.use,
     model.predict,

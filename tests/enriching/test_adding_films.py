@@ -22,7 +22,7 @@ THIS_YEAR = datetime.now(UTC).year
 
 def add(step, site):
     with closing(Wikimedia(site.settings, quietly)) as wikimedia:
-        return step(site, wikimedia, quietly)
+        return len(step(site, wikimedia, quietly))
 
 
 @pytest.fixture
@@ -31,7 +31,7 @@ def orbit(site, stand_in):
     item = stand_in.add_film(31, "Orbit", f"{THIS_YEAR - 1}-03-01")
     stand_in.state(item, (WDT.P136, stand_in.named("romantic comedy")))
     bring(site, "me", imdb(("tt9000031", "Orbit", "Movie", THIS_YEAR - 1, 8)))
-    assert add(adding.add_wanted_films, site) == 1
+    assert add(adding.add_imported_films, site) == 1
     return films.search(site, "orbit").films[0]
 
 
@@ -42,7 +42,7 @@ def test_imported_films_are_found_by_either_id_or_by_title_and_year(site, stand_
     bring(site, "ann", b"imdb_id,rating\ntt9000031,4.5\ntt9000034,3\ntt9000099,3")
     bring(site, "bob", b"tmdb_id,rating\n700032,3.5")
     bring(site, "cat", letterboxd(("2024-01-01", "Quiet Pier", 2020, 5)))
-    assert add(adding.add_wanted_films, site) == 3
+    assert add(adding.add_imported_films, site) == 3
     match_again(site, quietly)
     assert [said(site, each) for each in ("ann", "bob", "cat")] == [
         {"Orbit 2019": 4.5},
@@ -55,7 +55,7 @@ def test_namesakes_of_one_year_are_both_added_and_neither_is_guessed(site, stand
     stand_in.add_film(31, "Orbit", "2019-02-01")
     stand_in.add_film(32, "Orbit", "2019-09-01")
     bring(site, "me", letterboxd(("2024-01-01", "Orbit", 2019, 5)))
-    assert (add(adding.add_wanted_films, site), match_again(site, quietly)) == (2, 0)
+    assert (add(adding.add_imported_films, site), match_again(site, quietly)) == (2, 0)
 
 
 def test_only_well_known_films_that_came_out_since_the_data_set_are_added(site, stand_in):

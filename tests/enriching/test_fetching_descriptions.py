@@ -1,11 +1,14 @@
 from contextlib import closing
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from ratefive.domain.films import Facts
+from ratefive.domain.films import Facts, Source
 from ratefive.services.catalogue import films
 from ratefive.services.enriching import describing
+from ratefive.services.enriching.from_wikimedia import enrich_from_wikimedia
 from ratefive.services.enriching.wikimedia import UnansweredError, Wikimedia
+from ratefive.store.films import put_facts
 from tests.support.data_sets import NAMES, film_id, quietly
 from tests.support.forms import post, sign_in_as_admin
 from tests.support.pages import words_of
@@ -15,7 +18,9 @@ from tests.support.wikimedia import DOLLAR, EURO, POSTER, WD, WDT
 
 def describe(site):
     with closing(Wikimedia(site.settings, quietly)) as wikimedia:
-        return describing.describe_films(site, wikimedia, quietly)
+        tally = describing.Tally()
+        describing.describe(site, wikimedia, describing.waiting(site), quietly, tally)
+    return tally.summaries
 
 
 def facts_of(site, number):
@@ -89,6 +94,34 @@ def test_the_most_rated_come_first_and_nothing_is_asked_twice(site, stand_in, mo
     stand_in.interfere, stand_in.requests = lambda request: None, []
     assert (describe(site), describe(site)) == (1, 0)
     assert [request.fields["titles"] for request in stand_in.requests] == ["Upland (1990 film)"]
+
+
+def test_an_empty_answer_is_not_knowledge(site, stand_in):
+    assert describe(site) == 0
+    stand_in.add_film(1, "Amber", summary="A heist.")
+    assert describe(site) == 1
+
+
+@pytest.mark.parametrize("stored", [Facts(), Facts(wikidata_id="Q1", summary="An old one.")])
+def test_what_an_earlier_version_looked_up_is_asked_about_again(site, stand_in, stored):
+    with site.database.writing() as connection:
+        for source in (Source.WIKIDATA, Source.WIKIPEDIA):
+            put_facts(connection, source, {film_id(site, 1): stored})
+    stand_in.add_film(1, "Amber", summary="A heist.")
+    describe(site)
+    assert facts_of(site, 1).summary == "A heist."
+
+
+def test_only_recent_films_are_soon_asked_about_again(site, stand_in, monkeypatch):
+    stand_in.add_film(1, "Amber", summary="A heist.")
+    item = stand_in.add_film(31, "Orbit", f"{datetime.now(UTC).year - 1}-03-01", sitelinks=40)
+    enrich_from_wikimedia(site, quietly)
+    assert describing.waiting(site) == []
+    monkeypatch.setattr(describing, "FRESH_IF_RECENT", timedelta(0))
+    assert [film.title for film in describing.waiting(site)] == ["Orbit"]
+    stand_in.state(item, (WDT.P57, stand_in.named("Ida Roe")))
+    describe(site)
+    assert films.search(site, "orbit").films[0].facts.directors == ("Ida Roe",)
 
 
 def test_a_long_summary_ends_at_a_sentence_and_is_credited(site, stand_in, client):

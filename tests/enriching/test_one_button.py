@@ -9,10 +9,11 @@ import pytest
 
 from ratefive.domain.errors import RateFiveError
 from ratefive.services.datasets.releases import RELEASES
+from ratefive.services.enriching import from_wikimedia, long_tail, preferences, updates
 from ratefive.services.enriching.from_wikimedia import update
 from ratefive.services.enriching.updates import coverage
-from ratefive.services.jobs import runner
-from ratefive.services.training import snapshots
+from ratefive.services.jobs import runner, schedule
+from ratefive.services.training import snapshots, trainer
 from tests.support import data_sets
 from tests.support.data_sets import quietly
 from tests.support.forms import post, sign_in_as_admin
@@ -56,31 +57,83 @@ def held_job(site, stand_in, release):
     released.set()
 
 
-def test_one_job_loads_trains_enriches_and_matches_and_repeats_nothing(site, stand_in, release):
+def test_one_job_fetches_the_most_wanted_first_and_repeats_nothing(site, stand_in, release):
     rows = ("tt9000031", "Orbit", "Movie", 2023, 8), ("tt9000032", "Paper Moons", "Movie", 2024, 6)
     bring(site, "me", imdb(*rows))
-    assert update(site, quietly).startswith(
-        "Films added: 1. Summaries fetched: 2. Imported rows newly matched: 1. "
-        "Snapshot 3 is in service"
-    )
+    told = update(site, quietly)
+    order = ("Imported films added: 1.", "Snapshot 2", "Summaries fetched: 2.", "Loaded ml-32m")
+    assert sorted(order, key=told.index) == list(order)
     assert said(site, "me") == {"Orbit 2023": 4, "Paper Moons 2024": 3}
     assert snapshots.model_in_service(site).listed.sum() == 32
 
+    published = site.snapshots.numbers()
     stand_in.requests.clear()
     update(site, quietly)
-    assert site.snapshots.numbers() == [3, 2, 1]
-    assert stand_in.requests == stand_in.asked("sitelinks")  # it only looks for new releases
+    assert site.snapshots.numbers() == published
+    assert stand_in.asked("tt9000001") == stand_in.asked("ml-32m") == []
 
 
-def test_a_failed_job_says_which_steps_it_finished(site, stand_in, release):
-    stand_in.interfere = lambda request: (403, {}, b"") if request.path == "/w/api.php" else None
+@pytest.mark.parametrize(
+    ("refused", "failed", "worked"),
+    [
+        ("ml-32m.zip", "Loading ml-32m failed", "Summaries fetched: 1."),
+        ("T00:00:00Z", "Adding new films failed", "Summaries fetched: 1."),
+        ("/w/api.php", "Describing films failed", "Loaded ml-32m"),
+    ],
+)
+def test_a_failed_step_stops_no_other(site, stand_in, release, refused, failed, worked):
+    stand_in.interfere = lambda r: refused in f"{r.path} {r.fields}" and (403, {}, b"")
     with pytest.raises(RateFiveError), runner.running(site, "update") as job:
         update(site, job.report)
     cause, steps = runner.status(site).error.split("Steps finished: ")
-    assert "HTTP 403" in cause
-    assert steps.startswith("Loaded ml-32m")
-    assert "Trained snapshot 2" in steps
-    assert "Described" not in steps
+    assert cause.startswith(failed)
+    assert cause.count("HTTP 403") == 1
+    assert worked in steps
+
+
+def test_the_long_tail_keeps_no_job_out_and_is_published(site, stand_in, monkeypatch):
+    monkeypatch.setattr(from_wikimedia, "FILMS_DESCRIBED_FIRST", 1)
+    stand_in.add_film(21, "Upland", summary="Nobody rated it.")
+    from_wikimedia.enrich_from_wikimedia(site, quietly)
+    assert (coverage(site).with_summary, long_tail.is_wanted(site)) == (0, True)
+
+    released = threading.Event()
+    stand_in.interfere = lambda r: r.path == "/w/api.php" and released.wait(30) and None
+    env = environment(site.settings.home, **stand_in.settings)
+    with subprocess.Popen([*RATEFIVE, "describe", "--resume"], env=env) as tail:
+        wait_for(lambda: stand_in.asked("/w/api.php") or tail.poll() is not None)
+        with runner.running(site, "train") as job:
+            job.succeed(trainer.train(site, {}, job.report).outcome)
+        released.set()
+    assert (tail.returncode, coverage(site).with_summary) == (0, 1)
+    assert (site.snapshots.in_service(), long_tail.is_wanted(site)) == (3, False)
+
+
+def test_the_schedule_starts_what_the_owner_chose(site, client, monkeypatch):
+    started = []
+    monkeypatch.setattr(runner, "start", lambda _site, name, *_, **__: started.append(name))
+
+    def fetching_jobs():
+        schedule.run_due(site, {})
+        return [name for name in started if name in ("update", "enrich")]
+
+    assert fetching_jobs() == []
+    post(sign_in_as_admin(client), "/admin/descriptions/choices", weekly="on")
+    assert fetching_jobs() == fetching_jobs() == ["enrich"]
+    preferences.ask_for_update(site)
+    assert fetching_jobs() == fetching_jobs() == ["enrich", "update"]
+    monkeypatch.setattr(updates, "WEEK", 0)
+    assert fetching_jobs() == ["enrich", "update", "enrich"]
+
+
+def test_a_stored_contact_is_checked_and_sent(site_at, camps_home, stand_in, client):
+    site = site_at(camps_home, **stand_in.settings | {"contact": None})
+    sign_in_as_admin(client)
+    for text, status in (("me@example.net", 303), ("me@example.net\r\nX: y", 422), ("me", 422)):
+        assert post(client, "/admin/descriptions/choices", contact=text).status_code == status
+    assert preferences.contact(site_at(camps_home, **stand_in.settings)) == "admin@example.org"
+    from_wikimedia.enrich_from_wikimedia(site, quietly)
+    assert {"(me@example.net)" in each.user_agent for each in stand_in.requests} == {True}
 
 
 def test_a_killed_job_resumes_when_the_server_starts(site, stand_in, held_job):

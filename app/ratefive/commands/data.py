@@ -1,11 +1,13 @@
 """Bringing data in: ratings, descriptions and newer films."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 import click
 
-from ratefive.commands.running import run_job, with_options
-from ratefive.domain.errors import BadInputError
+from ratefive.commands.running import run_job, this_site, with_options
+from ratefive.domain.errors import BadInputError, BusyError, RateFiveError
 from ratefive.services.datasets import table_form, uploads
 from ratefive.services.jobs.progress import Report
 from ratefive.services.site import Site
@@ -57,29 +59,72 @@ def _name_or_path(source: str) -> str | Path:
 def enrich(files: tuple[Path, ...]) -> None:
     """Describe the films from Kaggle's FILES or, with none, from Wikidata and Wikipedia."""
 
-    def work(site: Site, report: Report) -> str:
-        from ratefive.services.enriching import from_files, from_wikimedia
+    from ratefive.services.enriching import from_files, from_wikimedia
 
-        if not files:
-            return from_wikimedia.enrich_from_wikimedia(site, report)
+    def work(site: Site, report: Report) -> str:
         try:
             return from_files.enrich_from_files(site, files, report, _say_skipped)
         finally:
             uploads.clear(site)
 
-    run_job("enrich", work)
+    if files:
+        run_job("enrich", work)
+    else:
+        _fetch("enrich", from_wikimedia.enrich_from_wikimedia)
 
 
 @click.command()
 def update() -> None:
-    """Get newer films and descriptions: load ml-32m, train, enrich and match imports again."""
+    """Get newer films and descriptions: enrich, load ml-32m, train and match imports again."""
+    from ratefive.services.enriching import from_wikimedia
 
-    def work(site: Site, report: Report) -> str:
-        from ratefive.services.enriching import from_wikimedia
+    _fetch("update", from_wikimedia.update)
 
-        return from_wikimedia.update(site, report)
 
-    run_job("update", work)
+@click.command()
+@click.option("--resume", is_flag=True, help="Only if an update has left films to describe.")
+def describe(resume: bool) -> None:
+    """Describe the remaining films from Wikidata and Wikipedia, beside any other job."""
+    from ratefive.services.enriching import long_tail, publishing, updates
+
+    site = this_site(must_exist=True)
+    if not resume:
+        updates.require_films(site)
+        long_tail.set_wanted(site, True)
+    if long_tail.is_wanted(site):
+        run_job("describe", long_tail.describe_rest)
+        with suppress(BusyError):  # then the server does it
+            if publishing.is_due(site):
+                run_job("publish", publishing.publish)
+
+
+@click.command()
+def publish() -> None:
+    """Publish a snapshot with the films and facts as they are now, without training."""
+    from ratefive.services.enriching import publishing
+
+    run_job("publish", publishing.publish, must_exist=True)
+
+
+def _fetch(name: str, work: Callable[[Site, Report], str]) -> None:
+    """The job, and then the long tail that it leaves, even if one of its steps failed."""
+    from ratefive.services.enriching.from_wikimedia import StepsFailedError
+
+    def describe_rest() -> None:
+        try:
+            click.get_current_context().invoke(describe, resume=True)
+        except BusyError:
+            click.echo("The remaining films are being described in the background.", err=True)
+
+    try:
+        run_job(name, work)
+    except StepsFailedError:
+        try:
+            describe_rest()
+        except RateFiveError as error:  # it must not hide the first failure
+            click.echo(error, err=True)
+        raise
+    describe_rest()
 
 
 def _say_skipped(sentence: str) -> None:

@@ -6,7 +6,7 @@ A web request gives services a `RequestSite`, through which they all see one sta
 import secrets
 import threading
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from functools import partial, wraps
 from pathlib import Path
@@ -28,6 +28,7 @@ RESTORE_STAGING = ".restore-in-progress"
 # These are made private rather than the data folder, which may be in use for other things too.
 OWN_FILES = (
     *(KEY_FILE, "ratefive.db*", "setup.lock", "write.lock", "backup.lock", "job.*", "explore.*"),
+    *("films.lock", "describe.*", "publish.*"),
     *("backups", "downloads", "results", "snapshots", "spark", "spark.log", "uploads"),
 )
 
@@ -95,6 +96,11 @@ def stored_values(site: Site) -> dict[str, Any]:
     """By `site_values.Name`."""
     with site.database.reading() as connection:
         return site_values.get_all(connection)
+
+
+def adding_films(site: Site) -> AbstractContextManager[None]:
+    """Held from `films.next_id` until the films are stored: look-ups add films beside any job."""
+    return locked(site.settings.home / "films.lock")
 
 
 def open_site(settings: Settings) -> Site:

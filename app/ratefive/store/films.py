@@ -76,7 +76,7 @@ def seen_grades(connection: Connection) -> dict[int, int]:
 
 
 def next_id(connection: Connection) -> int:
-    """Only the job that holds the lock adds films, so the ids from here on are its own."""
+    """The ids from here on are the caller's own while it holds the lock of `adding_films`."""
     return (connection.scalar(select(func.max(movies.c.id))) or 0) + 1
 
 
@@ -115,6 +115,12 @@ def add_aliases(connection: Connection, new: Sequence[tuple[OutsideId, int]]) ->
         connection.execute(insert(aliases), rows)
 
 
+def add_missing_aliases(connection: Connection, new: Sequence[tuple[OutsideId, int]]) -> None:
+    """For aliases that were worked out earlier: a look-up may have added some since."""
+    having = by_alias(connection, [alias for alias, _ in new])
+    add_aliases(connection, [each for each in new if each[1] not in having.get(each[0], ())])
+
+
 def put_facts(connection: Connection, source: Source, by_film: Mapping[int, Facts]) -> None:
     """Replace what this source says about these films."""
     remove_facts(connection, source, by_film)
@@ -142,10 +148,6 @@ def facts_from(connection: Connection, source: Source, film_ids: Iterable[int]) 
         for batch in _id_batches(film_ids)
         for film_id, values in connection.execute(stated.where(facts.c.movie_id.in_(batch)))
     }
-
-
-def looked_up_in(connection: Connection, source: Source) -> set[int]:
-    return set(connection.scalars(select(facts.c.movie_id).where(facts.c.source == source)))
 
 
 def with_summary(connection: Connection) -> set[int]:

@@ -26,6 +26,9 @@ class Name(StrEnum):
     WEEKLY_UPDATE = "weekly_update"
     UPDATE_ASKED_FOR = "update_asked_for"
     UPDATE_STARTED_AT = "update_started_at"  # Unix seconds
+    LONG_TAIL = "long_tail"  # an update has left films to describe
+    PUBLISHING_ASKED = "publishing_asked"
+    PUBLISHING_DONE = "publishing_done"
     UPDATE_RESUMPTIONS = "update_resumptions"
 
 

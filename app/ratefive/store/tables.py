@@ -6,6 +6,7 @@ from sqlalchemy import (
     Boolean,
     CheckConstraint,
     Column,
+    Date,
     Float,
     ForeignKey,
     Index,
@@ -69,6 +70,22 @@ facts = Table(
     Column("movie_id", ForeignKey("movies.id"), primary_key=True),
     Column("source", Text, primary_key=True),
     Column("facts", JSON, nullable=False),
+)
+
+answers = Table(
+    "answers",
+    metadata,
+    Column("movie_id", ForeignKey("movies.id"), primary_key=True),
+    Column("source", Text, primary_key=True),
+    Column("answered_at", UtcDateTime, nullable=False),
+)
+
+failed_searches = Table(
+    "failed_searches",
+    metadata,
+    Column("text", Text, primary_key=True),
+    Column("times", Integer, nullable=False),
+    Column("last_day", Date, nullable=False),
 )
 
 # Films that are in the catalogue whichever data set of films is active.

@@ -27,7 +27,7 @@ from ratefive.services.imports.rematching import match_again
 from ratefive.services.jobs import runner
 from ratefive.services.jobs.progress import Report, part
 from ratefive.services.matching.identity import Identities, identify
-from ratefive.services.site import Site
+from ratefive.services.site import Site, adding_films
 from ratefive.store import data_sets, films, site_values
 from ratefive.store.data_sets import RATING_ROW, RATINGS_PER_TRANSACTION, DataSet, Listing
 from ratefive.store.database import in_batches
@@ -104,8 +104,9 @@ def _start_reading(report: Report) -> Callable[[float], None]:
 def _store(site: Site, file: DataSetFile, report: Report, fetchable: str | None = None) -> Staged:
     report("Recognising titles", READ)
     data_sets.remove_inactive(site.database)
-    identities = _identify(site, file)
-    _add_new_films(site, identities, file.item_noun)
+    with adding_films(site):
+        identities = _identify(site, file)
+        _add_new_films(site, identities, file.item_noun)
     _attach_facts(site, Source.STARTER, _starter_facts(file, identities))
     new_ids = {film.id for film in identities.new_films}
     own_facts = _changed_own_facts(site, file, identities)

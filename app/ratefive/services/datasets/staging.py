@@ -28,7 +28,7 @@ class Staged:
 
     def activate(self, connection: Connection) -> None:
         films.rewrite(connection, list(self.changed_films.values()))
-        films.add_aliases(connection, self.new_aliases)
+        films.add_missing_aliases(connection, self.new_aliases)
         for batch in in_batches(list(self.changed_facts.items())):
             films.put_facts(connection, Source.DATA_SET, dict(batch))
         self.additions.apply(connection)

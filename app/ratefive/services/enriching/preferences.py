@@ -1,8 +1,10 @@
 """What the owner has chosen about asking outside hosts. Everything starts off."""
 
+from dataclasses import replace
+
 from ratefive.domain.errors import BadInputError
 from ratefive.services.site import Site, stored_values
-from ratefive.settings import parse_contact
+from ratefive.settings import Settings, parse_contact
 from ratefive.store import site_values
 from ratefive.store.site_values import Name
 
@@ -10,6 +12,11 @@ from ratefive.store.site_values import Name
 def contact(site: Site) -> str | None:
     """For Wikimedia. RATEFIVE_CONTACT wins over a stored one."""
     return site.settings.contact or stored_values(site).get(Name.CONTACT)
+
+
+def with_contact(site: Site) -> Settings:
+    """The settings with which to ask Wikimedia."""
+    return replace(site.settings, contact=contact(site))
 
 
 def checked_contact(text: str) -> str | None:

@@ -1,4 +1,4 @@
-"""How much of the catalogue is described, and starting or resuming the `update` job."""
+"""How much of the catalogue is described, and when an update starts or resumes."""
 
 import time
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from ratefive.services.enriching import preferences
 from ratefive.services.jobs import runner
 from ratefive.services.jobs.readiness import is_ready
 from ratefive.services.site import Site, stored_values
-from ratefive.store import data_sets, films, site_values
+from ratefive.store import answers, data_sets, films, site_values
 from ratefive.store.catalogue import catalogue_audiences
 
 RELEASE = RELEASES["ml-32m"]
@@ -33,14 +33,24 @@ def start(site: Site, resumptions: int = 0) -> None:
         site_values.put(connection, site_values.Name.UPDATE_STARTED_AT, time.time())
 
 
-def is_due(site: Site) -> bool:
-    """Asked for, or weekly and a week after the last. It waits for the first training."""
+def is_asked_for(site: Site) -> bool:
+    return preferences.is_update_asked_for(site) and _can_start(site)
+
+
+def is_weekly_due(site: Site) -> bool:
     started_at = stored_values(site).get(site_values.Name.UPDATE_STARTED_AT, 0)
-    is_time = preferences.is_weekly(site) and time.time() - started_at >= WEEK
-    is_wanted = is_time or preferences.is_update_asked_for(site)
-    return (
-        is_wanted and not runner.is_running(site) and is_ready(site) and item_noun(site) == "film"
-    )
+    return preferences.is_weekly(site) and time.time() - started_at >= WEEK and _can_start(site)
+
+
+def start_weekly(site: Site) -> None:
+    """The release never changes, and no data set may be replaced while nobody is looking."""
+    runner.start(site, "enrich")
+    with site.database.writing() as connection:
+        site_values.put(connection, site_values.Name.UPDATE_STARTED_AT, time.time())
+
+
+def _can_start(site: Site) -> bool:
+    return not runner.is_running(site) and is_ready(site) and item_noun(site) == "film"
 
 
 def should_resume(site: Site) -> bool:
@@ -63,7 +73,7 @@ def _resumptions(site: Site) -> int:
 class Coverage:
     films: int
     with_summary: int
-    looked_up: int  # in Wikidata and Wikipedia, whatever the answer
+    looked_up: int  # in Wikidata and Wikipedia, whether or not they knew the film
     added: int
 
 
@@ -74,7 +84,7 @@ def coverage(site: Site) -> Coverage:
         return Coverage(
             len(listed),
             len(listed & films.with_summary(connection)),
-            len(listed & films.looked_up_in(connection, Source.WIKIPEDIA)),
+            len(listed & answers.times(connection, Source.WIKIPEDIA).keys()),
             len(listed & films.added(connection)),
         )
 

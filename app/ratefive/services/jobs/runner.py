@@ -27,6 +27,7 @@ from ratefive.store.files import replace_text
 INHERITED_LOCK = "RATEFIVE_INHERITED_JOB_LOCK"
 SECONDS_BETWEEN_WRITES = 0.25
 SECONDS_TO_WAIT_FOR_LOCK = 0.3  # asking whether a job runs takes the lock for an instant
+SECONDS_TO_WAIT_FOR_PUBLISHING = 20  # nobody asked for that job, so it should refuse nobody
 # Visitors come first. Much nicer, and they would wait for a starved job that holds the write lock.
 NICENESS = 8
 CANCELLING = "Cancelling"  # the stage that is shown from the click until the job has stopped
@@ -41,10 +42,13 @@ class Lane(StrEnum):
     # The site starts this job by itself, so it gives way to any other, and hides no other's news.
     EXPLORE = "explore"
     DAILY_BACKUP = "daily"  # neither waits for a job nor gives way to one
+    DESCRIBE = "describe"  # runs for hours, and pauses during a main job
+    PUBLISH = "publish"  # keeps main jobs out for some seconds, but hides no news of theirs
 
     @classmethod
     def of(cls, job_name: str) -> "Lane":
-        return {"explore": cls.EXPLORE, "backup": cls.DAILY_BACKUP}.get(job_name, cls.MAIN)
+        own = {lane.value: lane for lane in (cls.EXPLORE, cls.DESCRIBE, cls.PUBLISH)}
+        return (own | {"backup": cls.DAILY_BACKUP}).get(job_name, cls.MAIN)
 
 
 class State(StrEnum):
@@ -100,7 +104,7 @@ class Job:
         if Lane.of(self.status.name) is Lane.MAIN:
             if is_cancelled(self._site):
                 raise CancelledError
-        elif is_running(self._site):
+        elif Lane.of(self.status.name) is Lane.EXPLORE and is_running(self._site):
             raise CancelledError("It gave way to another job; run it again when that has ended.")
         self.status = replace(self.status, stage=stage, share=share, updated_at=now)
         _write(self._site, self.status)
@@ -235,7 +239,30 @@ def log_path(site: Site, lane: Lane = Lane.MAIN) -> Path:
 
 
 @contextmanager
+def keeping_jobs_out(site: Site) -> Iterator[None]:
+    """For the job that publishes beside the main lane. The last main job's status stays."""
+    with _locked(site, Lane.MAIN):
+        yield
+
+
+@contextmanager
 def _take_lock(site: Site, lane: Lane) -> Iterator[IO[str]]:
+    deadline = time.monotonic() + SECONDS_TO_WAIT_FOR_PUBLISHING
+    while lane is Lane.MAIN and time.monotonic() < deadline and _is_publishing(site):
+        time.sleep(SECONDS_BETWEEN_WRITES)
+    with _locked(site, lane) as lock:
+        for suffix in ("cancel", "finished"):
+            _path(site, lane, suffix).unlink(missing_ok=True)
+        yield lock
+
+
+def _is_publishing(site: Site) -> bool:
+    last = status(site, Lane.PUBLISH)
+    return last is not None and last.running
+
+
+@contextmanager
+def _locked(site: Site, lane: Lane) -> Iterator[IO[str]]:
     with _path(site, lane, "lock").open("a") as lock:
         deadline = time.monotonic() + SECONDS_TO_WAIT_FOR_LOCK
         while not _try_lock(lock, fcntl.LOCK_EX):
@@ -243,8 +270,6 @@ def _take_lock(site: Site, lane: Lane) -> Iterator[IO[str]]:
                 way_out = "wait for it to end" + ", or cancel it" * (lane is Lane.MAIN)
                 raise BusyError(f"Another job is running; {way_out}.")
             time.sleep(0.01)
-        for suffix in ("cancel", "finished"):
-            _path(site, lane, suffix).unlink(missing_ok=True)
         yield lock
 
 

@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 from ratefive.domain.errors import BusyError, StorageError
 from ratefive.services.accounts import sent_forms, visits
 from ratefive.services.backups import backups
-from ratefive.services.enriching import updates
+from ratefive.services.enriching import long_tail, look_ups, publishing, updates
 from ratefive.services.exploring import upkeep
 from ratefive.services.imports import held_files
 from ratefive.services.jobs import runner
@@ -48,7 +48,22 @@ CHORES = (
         # Long enough to read why it failed, short enough that a mended cause needs no restart.
         back_off={State.FAILED: 30, State.CANCELLED: 30, State.CUT_OFF: 3},
     ),
-    Chore("asked-for or weekly update", updates.start, is_due=updates.is_due),
+    Chore("first update", updates.start, is_due=updates.is_asked_for),
+    Chore("weekly update", updates.start_weekly, is_due=updates.is_weekly_due, every=60),
+    Chore(
+        "publish",
+        lambda site: runner.start(site, "publish"),
+        is_due=publishing.is_due,
+        # The pause after one that worked lets a run of look-ups share a snapshot.
+        back_off={State.DONE: 30, State.FAILED: 60, State.CUT_OFF: 60},
+    ),
+    Chore(
+        "describe",
+        lambda site: runner.start(site, "describe", "--resume"),
+        is_due=lambda site: long_tail.is_wanted(site) and not runner.is_running(site),
+        every=10,
+        back_off={State.FAILED: 3600, State.CUT_OFF: 60},
+    ),
     Chore(
         "explore",
         lambda site: runner.start(site, "explore"),
@@ -64,6 +79,7 @@ CHORES = (
         back_off={State.FAILED: 900, State.CUT_OFF: 60},
     ),
     Chore("held files", held_files.delete_expired, every=60),
+    Chore("failed searches", look_ups.forget_old_searches, every=3600),
     Chore("sent forms", sent_forms.sweep, every=600),
     Chore("absent guests", visits.delete_absent_guests, every=600),
 )

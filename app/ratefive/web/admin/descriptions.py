@@ -1,4 +1,4 @@
-"""Getting newer films and descriptions, and choosing whether to show posters."""
+"""Getting newer films and descriptions, and choosing what Wikimedia is asked for."""
 
 from http import HTTPStatus
 
@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from ratefive.domain.errors import BadInputError, BusyError
 from ratefive.services.datasets import uploads
 from ratefive.services.datasets.releases import Release
-from ratefive.services.enriching import posters, updates
+from ratefive.services.enriching import long_tail, posters, preferences, updates
 from ratefive.services.jobs import runner
 from ratefive.web.admin import uploading
 from ratefive.web.admin.jobs import start_job
@@ -26,13 +26,21 @@ def release_to_get() -> Release | None:
 
 @blueprint.app_template_global()
 def has_contact() -> bool:
-    return bool(site().settings.contact)
+    return bool(preferences.contact(site()))
 
 
 @blueprint.get("/descriptions")
 def page() -> str:
     return render_template(
-        "admin/descriptions.html", coverage=updates.coverage(site()), most_bytes=uploads.MOST_BYTES
+        "admin/descriptions.html",
+        coverage=updates.coverage(site()),
+        most_bytes=uploads.MOST_BYTES,
+        is_describing=long_tail.is_wanted(site()),
+        describing=long_tail.status(site()),
+        is_weekly=preferences.is_weekly(site()),
+        allows_look_ups=preferences.allows_look_ups(site()),
+        contact=request.form.get("contact", preferences.contact(site()) or ""),
+        is_contact_fixed=bool(site().settings.contact),
     )
 
 
@@ -48,6 +56,27 @@ def update() -> ResponseReturnValue:
 @blueprint.post("/descriptions/fetch")
 def fetch() -> ResponseReturnValue:
     return start_job("enrich", list, page)
+
+
+@blueprint.post("/descriptions/stop")
+def stop_describing() -> ResponseReturnValue:
+    long_tail.set_wanted(site(), False)
+    flash("Describing has stopped. The next update goes on with it.", "success")
+    return redirect(url_for(".page"), HTTPStatus.SEE_OTHER)
+
+
+@blueprint.post("/descriptions/choices")
+def choose() -> ResponseReturnValue:
+    try:
+        if "contact" in request.form:
+            preferences.set_contact(site(), request.form["contact"])
+    except BadInputError as error:
+        flash(f"{error} Nothing was saved.", "error")
+        return page(), status_for(error)
+    preferences.allow_look_ups(site(), "look_ups" in request.form)
+    preferences.set_weekly(site(), "weekly" in request.form)
+    flash("Your choices are saved.", "success")
+    return redirect(url_for(".page"), HTTPStatus.SEE_OTHER)
 
 
 @blueprint.post("/descriptions/files")
