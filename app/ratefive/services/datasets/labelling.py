@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ratefive import starter
 from ratefive.domain.films import Film, OutsideId, Source, outside_ids
 from ratefive.services.matching.labelled import label_films, mended
-from ratefive.services.site import Site
+from ratefive.services.site import Site, adding_films
 from ratefive.starter import labels
 from ratefive.store import films, site_values
 from ratefive.store.data_sets import DataSet
@@ -24,7 +24,7 @@ class Additions:
 
     def apply(self, connection: Connection) -> None:
         films.rewrite(connection, self.mended_films)
-        films.add_aliases(connection, self.new_aliases)
+        films.add_missing_aliases(connection, self.new_aliases)
         films.add_to_catalogue(connection, set(self.film_ids) - films.added(connection))
         if self.film_ids:
             site_values.put(connection, Name.HAS_LABELLED_ADDITIONS, True)
@@ -37,19 +37,22 @@ def store_labels(
     """`listed` are the data set's films, and `revised` those that it is about to change."""
     if data_set.item_noun != "film":
         return Additions()
-    with site.database.reading() as connection:
-        stored = films.all_without_facts(connection, "film")
-        aliases, next_id = films.all_aliases(connection), films.next_id(connection)
-        earlier = films.facts_from(connection, Source.LABELS, (film.id for film in stored))
-        had_additions = site_values.get(connection, Name.HAS_LABELLED_ADDITIONS)
-    known = {film.id: revised.get(film.id, film) for film in stored}
-    first_new_id = next_id if had_additions or data_set.name == starter.NAME else None
-    found = label_films(labels.read_labels(), list(known.values()), aliases, earlier, first_new_id)
+    with adding_films(site):
+        with site.database.reading() as connection:
+            stored = films.all_without_facts(connection, "film")
+            aliases, next_id = films.all_aliases(connection), films.next_id(connection)
+            earlier = films.facts_from(connection, Source.LABELS, (film.id for film in stored))
+            had_additions = site_values.get(connection, Name.HAS_LABELLED_ADDITIONS)
+        known = {film.id: revised.get(film.id, film) for film in stored}
+        first_new_id = next_id if had_additions or data_set.name == starter.NAME else None
+        found = label_films(
+            labels.read_labels(), list(known.values()), aliases, earlier, first_new_id
+        )
 
-    for new in in_batches([film for film in found.added if film.id not in known]):
-        with site.database.writing() as connection:
-            films.add(connection, new, "film")
-            films.add_aliases(connection, _aliases(new))
+        for new in in_batches([film for film in found.added if film.id not in known]):
+            with site.database.writing() as connection:
+                films.add(connection, new, "film")
+                films.add_aliases(connection, _aliases(new))
     changed = [each for each in found.facts.items() if each[1] != earlier.get(each[0])]
     for batch in in_batches(changed):
         with site.database.writing() as connection:
