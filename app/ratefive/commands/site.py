@@ -17,12 +17,22 @@ from ratefive.settings import Settings
 @click.option("--workers", default=2, show_default=True, type=click.IntRange(1, 64))
 def serve(host: str, port: int, workers: int) -> None:
     """Serve the site, loading the starter data and training first if need be."""
+    from ratefive.services.accounts import admin_access
     from ratefive.web.server import Server
 
     site = this_site()
+    needs_setup = not admin_access.has_password(site)
     site.database.close()  # workers are forked, and must open their own connections
     server = Server(site.settings, host, port, workers)
     click.echo(f"Rate Five is at {server.url}  (data: {site.settings.home})", err=True)
+    if needs_setup:  # not through the log's handler, which hides tokens
+        click.echo(
+            "\nTo set the admin's password and get newer films, open this set-up link:\n\n"
+            f"    {server.setup_url}\n\n"
+            "Keep it to yourself. From another machine, put in the address that you use for the "
+            "site.\n",
+            err=True,
+        )
     server.run()
 
 

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import secrets
 import socket
 
 from flask import Flask
@@ -21,15 +22,19 @@ CONNECTIONS_PER_WORKER = 400  # each may have a temporary file too, of the usual
 REQUESTS_PER_CLOSING = 10  # fewer evens the workers out sooner, and costs more connections
 # Workers touch a file to show that they are alive, and on a busy disk that can block.
 MEMORY_FOLDER = "/dev/shm"
+# "Every address" is none that a browser can open. Loopback also reaches a port that Docker maps.
+LOOPBACK_FOR = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
 class Server(BaseApplication):  # type: ignore[misc]  # gunicorn has no type hints
     def __init__(self, settings: Settings, host: str, port: int, workers: int) -> None:
         _check_address(host, port)
         self._settings = settings
-        self._address = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+        self._address = _address(host, port)
         self._workers = workers
-        self.url = f"http://{self._address}/"
+        self._setup_token = secrets.token_urlsafe(32)  # before the fork, so that workers share it
+        self.url = f"http://{_address(LOOPBACK_FOR.get(host, host), port)}/"
+        self.setup_url = f"{self.url}admin/setup?token={self._setup_token}"
         super().__init__()
 
     def load_config(self) -> None:
@@ -51,9 +56,14 @@ class Server(BaseApplication):  # type: ignore[misc]  # gunicorn has no type hin
 
     def load(self) -> Flask:
         app = create_app(self._settings)
+        app.config["SETUP_TOKEN"] = self._setup_token
         schedule.start(app.extensions["site"])
         index_ahead(app.extensions["site"])
         return app
+
+
+def _address(host: str, port: int) -> str:
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
 
 
 def _deal_afresh_now_and_then(worker: Worker, request: Request) -> None:

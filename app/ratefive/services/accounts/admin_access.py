@@ -5,7 +5,7 @@ import hmac
 from itsdangerous import TimestampSigner
 from werkzeug.security import check_password_hash, generate_password_hash
 
-from ratefive.domain.errors import BadInputError
+from ratefive.domain.errors import BadInputError, NotAllowedError
 from ratefive.services.accounts.passwords import check_length
 from ratefive.services.accounts.throttle import password_attempt
 from ratefive.services.site import Site
@@ -24,6 +24,17 @@ def set_password(site: Site, password: str) -> None:
     hashed = generate_password_hash(password)
     with site.database.writing() as connection:
         site_values.put(connection, Name.ADMIN_PASSWORD_HASH, hashed)
+
+
+def set_first_password(site: Site, password: str) -> str:
+    """Replaces no password, even one that is set at the same moment. Returns as `sign_in` does."""
+    check_length(password)
+    hashed = generate_password_hash(password)
+    with site.database.writing() as connection:
+        if site_values.get(connection, Name.ADMIN_PASSWORD_HASH):
+            raise NotAllowedError("A password has been set already; sign in.")
+        site_values.put(connection, Name.ADMIN_PASSWORD_HASH, hashed)
+    return _signer(site, hashed).sign("admin").decode()
 
 
 def sign_in(site: Site, password: str, client: str) -> str:

@@ -1,4 +1,4 @@
-"""The admin's pages. Every one but the sign-in is behind the password."""
+"""The admin's pages. Every one but the set-up and the sign-in is behind the password."""
 
 from apiflask import APIBlueprint
 
@@ -11,11 +11,12 @@ from ratefive.web.admin import (
     descriptions,
     jobs,
     model,
+    setup,
     visitors,
 )
 
 # APIFlask can build its document only if a blueprint with a `before_request` is of its own kind.
 blueprint = APIBlueprint("admin", __name__, url_prefix="/admin", enable_openapi=False)
 blueprint.before_request(access.require_admin)
-for area in (access, backups, catalogue, compare, data, descriptions, jobs, model, visitors):
+for area in (access, backups, catalogue, compare, data, descriptions, jobs, model, setup, visitors):
     blueprint.register_blueprint(area.blueprint)

@@ -14,7 +14,7 @@ blueprint = Blueprint("access", __name__)
 
 
 def require_admin() -> ResponseReturnValue | None:
-    if request.endpoint == "admin.access.sign_in":
+    if request.endpoint == "admin.access.sign_in" or request.blueprint == "admin.setup":
         return None
     if admin_access.is_valid(site(), session.get("admin", "")):
         return None
