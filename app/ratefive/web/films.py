@@ -1,13 +1,19 @@
-"""Search, and a film's own page."""
+"""Search, looking up a film that it lacks, and a film's own page."""
 
-from flask import Blueprint, render_template, request, url_for
+from dataclasses import replace
 
+from flask import Blueprint, flash, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from ratefive.domain.errors import RateFiveError, StorageError
 from ratefive.services.catalogue import films
+from ratefive.services.enriching import look_ups, remedies
 from ratefive.services.exploring import pairs, results
 from ratefive.services.ratings import entries
 from ratefive.services.recommending import similar
 from ratefive.web import forms
-from ratefive.web.context import site, visitor
+from ratefive.web.context import client_address, site, visitor
+from ratefive.web.middleware.errors import status_for
 
 blueprint = Blueprint("films", __name__)
 
@@ -18,13 +24,38 @@ SIMILAR_TITLES = 12
 
 @blueprint.get("/search")
 def search() -> str:
-    return _render_search("search.html", RESULTS)
+    text = _search_text()
+    found = _looked_up_first(films.search(site(), text, RESULTS))
+    if text and not found.close:
+        look_ups.note_failed_search(site(), text, client_address())
+    return _render_search("search.html", found)
+
+
+@blueprint.post("/search/look-up")
+def look_up() -> ResponseReturnValue:
+    text = _search_text()
+    try:
+        found = look_ups.look_up(site(), text, client_address())
+    except StorageError:  # its message is not for visitors
+        raise
+    except RateFiveError as error:
+        results = films.search(site(), text, RESULTS)
+        flash(str(error), "error")
+        return _render_search("search.html", results), status_for(error)
+    if found:
+        flash(f"Found on Wikidata: {', '.join(film.title for film in found)}.", "success")
+    else:
+        flash("Wikidata has no other film of that name. Try its exact or original title.", "error")
+    film_ids = forms.joined(film.id for film in found)
+    return forms.go_to(url_for(".search", q=text, looked_up=film_ids))
 
 
 @blueprint.get("/search/suggestions")
 def suggestions() -> str:
     """The fragment that the script shows under the search box."""
-    return _render_search("parts/suggestions.html", SUGGESTIONS)
+    return _render_search(
+        "parts/suggestions.html", films.search(site(), _search_text(), SUGGESTIONS)
+    )
 
 
 @blueprint.get("/films/<film_id>")
@@ -44,13 +75,31 @@ def page(film_id: str) -> str:
     )
 
 
-def _render_search(template: str, count: int) -> str:
-    text = request.args.get("q", "").strip()
-    found = films.search(site(), text, count)
+@blueprint.app_template_global()
+def remedies_for_missing_films() -> remedies.Remedies:
+    return remedies.available(site())
+
+
+def _search_text() -> str:
+    return request.args.get("q", "").strip()
+
+
+def _looked_up_first(found: films.SearchResult) -> films.SearchResult:
+    """A large catalogue's index takes a moment to include the films that a look-up added."""
+    film_ids = forms.film_ids(request.args.get("looked_up", ""))[:RESULTS]
+    if not film_ids:
+        return found
+    looked_up = [films.film(site(), film_id) for film_id in film_ids]
+    others = [film for film in found.films if found.close and film.id not in film_ids]
+    return replace(found, films=looked_up + others, close=True)
+
+
+def _render_search(template: str, found: films.SearchResult) -> str:
+    text = _search_text()
     return render_template(
         template,
         search_text=text,
         found=found,
         answers=entries.answers(site(), visitor(), (film.id for film in found.films)),
-        here=url_for("films.search", q=text),
+        here=url_for("films.search", q=text, looked_up=request.args.get("looked_up")),
     )
