@@ -1,10 +1,12 @@
 """From one person's history to their picks, in stages.
 
-rows    = candidates(query, allowed)      a few hundred films, from cheap sources
-columns = features.score(query, rows)     what each model says about them
-scores  = ranker.score(columns)
-chosen  = rerank(scores, rows)            series and variety
-reasons = explain(query, chosen)
+    rows    = candidates(query, allowed)      a few hundred films, from cheap sources
+    columns = features.score(query, rows)     what each model says about them
+    scores  = ranker.score(columns)
+    chosen  = rerank(scores, rows)            series and variety
+    reasons = explain(query, chosen)
+
+Each stage has a folder or a module of its own.
 """
 
 from collections.abc import Sequence
@@ -29,7 +31,7 @@ from ratefive_models.topk import films_left, union
 
 # Names the layout of a Recommender's parts. Raise it when a field changes, or one is added
 # that is not optional.
-FORMAT = 10
+FORMAT = 11
 
 # A group is offered no film that one of them is predicted fewer stars for, or whose kind one of
 # them dislikes this plainly. Stricter leaves a group with a hard-to-please friend fewer films.
@@ -116,7 +118,7 @@ class Recommender:
 
     def cards(self, history: History, count: int, allowed: Mask, showing: Rows) -> Rows:
         """Films to offer for rating, apart from those answered and those `showing` now."""
-        scores = self.questions.scores(history, self.features.kindred)
+        scores = self.questions.scores(history, self.features.kindred, self.content)
         return choose_cards(scores, history, count, allowed, showing, self.content)
 
     def query(self, history: History) -> Query:
@@ -131,24 +133,24 @@ class Recommender:
     def _candidates(
         self, query: Query, left: Mask, count: int, leanings: Leanings, gems: float
     ) -> Rows:
-        popularity = self.features.popularity
-
         def niches(rows: Rows) -> Mask:
             tastes = leanings.members(rows)
             if gems <= 0:
                 return tastes
-            hidden = is_hidden(gems, popularity.log_audience[rows], popularity.largest)
+            hidden = is_hidden(gems, self._fame(query, rows))
             return np.vstack((tastes, hidden, tastes & hidden))
 
         return candidates(query, self.features, left, count, niches)
 
     def _scores(self, query: Query, rows: Rows, columns: Columns, gems: float) -> Floats:
-        history, largest = query.history, self.features.popularity.largest
-        scores = (
-            self.ranker.score(columns, len(history.films)) - self.content.cold_start.drops[rows]
-        )
-        scores += towards_gems(gems, columns["audience"], columns["stars"], largest)
+        history = query.history
+        scores = self.ranker.score(columns, len(history.films))
+        if gems:
+            scores += towards_gems(gems, self._fame(query, rows), columns["stars"])
         return scores + away_from(history.dismissed, rows, self.content)
+
+    def _fame(self, query: Query, rows: Rows) -> Floats:
+        return self.content.grades.fame(query.once(self.features.graded.today), rows)
 
     def _bearable(
         self, queries: Sequence[Query], rows: Rows, leanings: Leanings, gems: float

@@ -9,9 +9,11 @@ import numpy as np
 from ratefive_models.biases import item_means
 from ratefive_models.content import Content
 from ratefive_models.content.cold_start import find_cold_start
+from ratefive_models.content.grades import find_grades
 from ratefive_models.content.kinds import find_kinds
 from ratefive_models.content.series import find_series
-from ratefive_models.content.tfidf import Crowd, fit_similar
+from ratefive_models.content.tfidf import RatingSummary, fit_similar
+from ratefive_models.content.traits import find_traits
 from ratefive_models.data import Description, OnProgress, OnStage, Ratings, Rows, TrainingData
 from ratefive_models.elicitation.questions import fit_questions
 from ratefive_models.evaluation import holdout
@@ -67,7 +69,7 @@ def train(data: TrainingData, settings: TrainingSettings, on_progress: OnStage) 
 
     with star_fits(data, groups, settings) as (*fold_fits, final_fit):
         stages.begin("Finding similar titles and series", FINDING)
-        run = _Run(data, fit_content(data.films, Crowd.of(data.ratings)))
+        run = _Run(data, fit_content(data.films, RatingSummary.of(data.ratings)))
 
         folds: list[_Fold] = []
         examples: list[Example] = []
@@ -78,7 +80,10 @@ def train(data: TrainingData, settings: TrainingSettings, on_progress: OnStage) 
             for trial in _reporting(
                 trials, stages.begin("Learning what makes a good pick", RANKING)
             ):
-                examples.append(make_example(trial, fold.recommender, fold.chart))
+                duds = judge(fold.chart, trial).duds
+                examples.append(
+                    make_example(trial, fold.recommender, run.content.audience > 0, duds)
+                )
 
         scores = holdout.root_mean_squares([own for fold in folds for own in fold.errors])
         scores |= run.five_rating_test(folds, examples, stages.begin("Testing the picks", TESTING))
@@ -94,14 +99,25 @@ def with_facts(recommender: Recommender, films: Sequence[Description], rows: Row
     obscure = np.where(old.audience > 0, old.audience, np.inf).argmin()
     rows = np.where(is_known, rows, obscure).astype(np.int32)
     viewers = old.similar.viewers[rows] * is_known[:, None]
-    crowd = Crowd(old.audience[rows] * is_known, viewers, old.similar.item_means[rows])
-    return recommender.with_content(fit_content(films, crowd), rows)
+    summary = RatingSummary(old.audience[rows] * is_known, viewers, old.similar.item_means[rows])
+    return recommender.with_content(fit_content(films, summary), rows)
 
 
-def fit_content(films: Sequence[Description], crowd: Crowd) -> Content:
-    audience, similar = crowd.audience, fit_similar(films, crowd)
-    kinds, series = find_kinds(films, audience), find_series(films, audience)
-    return Content(audience, kinds, series, similar, find_cold_start(similar, audience))
+def fit_content(films: Sequence[Description], summary: RatingSummary) -> Content:
+    audience, grades = summary.audience, find_grades(films, summary.audience)
+    renown = grades.renown()
+    similar = fit_similar(films, summary, renown)
+    cold_start = find_cold_start(films, audience, similar, grades)
+    means = np.where(
+        cold_start.closest != np.arange(len(films)),
+        cold_start.fill(similar.item_means),
+        similar.item_means,
+    )
+    similar = replace(similar, viewers=cold_start.fill(similar.viewers), item_means=means)
+    kinds, traits = find_kinds(films, renown), find_traits(films, renown)
+    return Content(
+        audience, grades, kinds, traits, find_series(films, audience), similar, cold_start
+    )
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from benchmarks.data import starter
-from ratefive_models.content.tfidf import Crowd, fit_similar
+from ratefive_models.content.tfidf import RatingSummary
 from ratefive_models.data import Description, Ratings
+from ratefive_models.training import fit_content
 
 
 def fit(films, fans=((0,),)):
@@ -14,7 +15,7 @@ def fit(films, fans=((0,),)):
     ratings = Ratings.from_triples(
         people, liked, [5] * len(liked), person_count=len(fans), film_count=len(films)
     )
-    return fit_similar(films, Crowd.of(ratings))
+    return fit_content(films, RatingSummary.of(ratings)).similar
 
 
 @pytest.fixture(scope="module")
@@ -87,7 +88,7 @@ def test_a_large_catalogue_needs_little_memory():
 @pytest.fixture(scope="module")
 def titles_like():
     data = starter()
-    similar = fit_similar(data.films, Crowd.of(data.ratings))
+    similar = fit_content(data.films, RatingSummary.of(data.ratings)).similar
     rows = {(film.title, film.year): row for row, film in enumerate(data.films)}
     return lambda *film: {data.films[row].title for row in similar.to(rows[film], 10)}
 

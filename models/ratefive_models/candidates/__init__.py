@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ratefive_models.candidates import ease, kindred, popular
+from ratefive_models.candidates import ease, kindred, labelled, popular
 from ratefive_models.data import Floats, Mask, Rows
 from ratefive_models.features import Features
 from ratefive_models.features.interface import Query
@@ -18,10 +18,10 @@ Source = Callable[[Query, Features, Mask], tuple[Rows, Floats]]
 # Says which of some films are in each of several niches, shape (niches, rows).
 Niches = Callable[[Rows], Mask]
 
-SOURCES: tuple[Source, ...] = (popular.scores, ease.scores, kindred.scores)
+SOURCES: tuple[Source, ...] = (popular.scores, ease.scores, kindred.scores, labelled.scores)
 # What each source gives beyond the films asked for, and again for each niche. More is slower, and
 # misses fewer films that the ranker would have chosen.
-FROM_A_SOURCE, FOR_A_NICHE = 120, 50
+FROM_A_SOURCE, FOR_A_NICHE = 100, 40
 
 
 def candidates(query: Query, features: Features, left: Mask, count: int, niches: Niches) -> Rows:

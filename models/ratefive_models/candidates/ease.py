@@ -4,8 +4,12 @@ from ratefive_models.data import Floats, Mask, Rows
 from ratefive_models.features import Features
 from ratefive_models.features.interface import Query
 
+# Turns the drop of a borrowed score, which is in log odds, into about as much of EASE's.
+DROP_WEIGHT = 0.4
+
 
 def scores(query: Query, features: Features, left: Mask) -> tuple[Rows, Floats]:
     ease = features.ease
     is_left = left[ease.head]
-    return ease.head[is_left], query.once(ease.fold_in).head_scores.sum(axis=0)[is_left]
+    rows, head_scores = ease.head[is_left], query.once(ease.fold_in).head_scores
+    return rows, head_scores.sum(axis=0)[is_left] - DROP_WEIGHT * features.graded.drops[rows]

@@ -13,4 +13,5 @@ STAR_WEIGHT = 1.5
 def scores(query: Query, features: Features, left: Mask) -> tuple[Rows, Floats]:
     popularity = features.popularity
     rows = popularity.order[left[popularity.order]][:MOST_FILMS]
-    return rows, popularity.log_lovers[rows] + STAR_WEIGHT * features.stars.model.baselines[rows]
+    stars, drops = features.stars.model.baselines[rows], features.graded.drops[rows]
+    return rows, popularity.log_lovers[rows] + STAR_WEIGHT * stars - drops

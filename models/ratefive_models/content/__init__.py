@@ -6,15 +6,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ratefive_models.content.cold_start import ColdStart
+from ratefive_models.content.grades import Grades
 from ratefive_models.content.kinds import Kinds
 from ratefive_models.content.series import Series
 from ratefive_models.content.similar import SimilarTitles
+from ratefive_models.content.traits import Traits
 
 
 @dataclass(frozen=True)
 class Content:
     audience: NDArray[np.int32]  # (films,) how many of the data set's people rated each
+    grades: Grades
     kinds: Kinds
+    traits: Traits
     series: Series
     similar: SimilarTitles
     cold_start: ColdStart

@@ -5,20 +5,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ratefive_models.data import Description, Floats, Mask, Rows
 
 # The commonest genres and decades that are kept, which bounds the size of a snapshot.
 MOST_KINDS = 48
 RECENT_YEARS = 10
+LEAST_SHARE = 1e-4  # so that nothing is certain
 
 
 @dataclass(frozen=True)
 class Kinds:
     members: Mask  # (films, kinds)
     is_genre: Mask  # (kinds,) the others are eras
-    usual_shares: Floats  # (kinds,) of everybody's ratings
+    usual_shares: Floats  # (kinds,) of all viewing
 
     def profiles(self, rows: Rows) -> Floats:
         """Each film's kinds, scaled to unit length, shape (rows, kinds)."""
@@ -34,16 +34,15 @@ class Kinds:
         return unlike
 
 
-def find_kinds(films: Sequence[Description], audience: NDArray[np.int32]) -> Kinds:
-    years = (film.year for film, size in zip(films, audience, strict=True) if film.year and size)
-    last_year = max(years, default=0)
+def find_kinds(films: Sequence[Description], renown: Floats) -> Kinds:
+    """`renown` has each film's share of all viewing."""
+    last_year = max((film.year or 0 for film in films), default=0)
     names = [_kinds_of(film, last_year) for film in films]
     counts = Counter(name for own in names for name in own)
     commonest = [name for name, _ in counts.most_common(MOST_KINDS)]
     members = np.array([[name in own for name in commonest] for own in names], np.bool_)
     genres = {genre for film in films for genre in film.genres}
-    # With one rating of each kind and one not, so that nothing is certain.
-    shares = (audience @ members + 1) / (audience.sum() + 2)
+    shares = (renown @ members).clip(LEAST_SHARE, 1 - LEAST_SHARE)
     is_genre = np.array([name in genres for name in commonest], np.bool_)
     return Kinds(members, is_genre, shares.astype(np.float32))
 

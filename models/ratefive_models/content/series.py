@@ -1,7 +1,7 @@
-"""Which films are parts of one series, and in what order, as far as titles and people tell.
+"""Which films are parts of one series, and in what order, as far as anyone tells.
 
-It misses the order of parts whose titles open differently, such as Batman Begins and The Dark
-Knight. Their people still show that they are akin.
+A labelled film names its series. For the others it is guessed from titles and people, which misses
+the order of parts whose titles open differently.
 """
 
 import re
@@ -31,6 +31,9 @@ LONGEST_GAP = 25
 REGULAR_FILMS, REGULAR_SHARE = 4, 0.6
 # How many earlier namesakes a film is compared with. More finds little, at a quadratic cost.
 COMPARED_FILMS = 30
+# A named series with more parts, such as James Bond, can be seen in any order. In a shorter one, a
+# part waits only for earlier parts that as many people have seen.
+LONGEST_STORY = 12
 
 _ARTICLE = re.compile(r"^(the|an?) ")
 _PART = re.compile(
@@ -111,7 +114,7 @@ def find_series(films: Sequence[Description], audience: NDArray[np.int32]) -> Se
     by_age = sorted(range(len(films)), key=lambda row: (films[row].year or np.inf, row))
     first_parts, previous_parts = np.tile(np.arange(len(films), dtype=np.int32), (2, 1))
     pairs = []
-    for row, links in _links(clues, by_age):
+    for row, links in _links(clues, by_age, [bool(film.moods or film.series) for film in films]):
         pairs += [(row, other) for other in links]
         enough = FIRST_PART_AUDIENCE * audience[row]
         known = [(link, other) for other, link in links.items() if audience[other] >= enough]
@@ -122,11 +125,29 @@ def find_series(films: Sequence[Description], audience: NDArray[np.int32]) -> Se
             if link is _Link.SURE_SEQUEL:
                 first = first_parts[previous]
                 first_parts[row] = first if audience[first] >= enough else previous
+    for parts in _named_series(films, by_age):
+        pairs += [(row, parts[0]) for row in parts]
+        for place, row in enumerate(parts if len(parts) <= LONGEST_STORY else ()):
+            seen = films[row].seen or 0
+            earlier_parts = [other for other in parts[:place] if (films[other].seen or 0) >= seen]
+            if earlier_parts:
+                first_parts[row], previous_parts[row] = earlier_parts[0], earlier_parts[-1]
     later, earlier = np.array(pairs, np.int32).reshape(-1, 2).T
     graph = coo_array((np.ones(len(pairs)), (later, earlier)), shape=(len(films),) * 2)
     labels = connected_components(graph, directed=False)[1].astype(np.int32)
     people = Labels.of([film.people for film in clues]).films.T.tocsr()
     return Series(labels, first_parts, previous_parts, people)
+
+
+def _named_series(films: Sequence[Description], by_age: Sequence[int]) -> Iterator[list[int]]:
+    """The parts of each, in order."""
+    named = defaultdict(list)
+    for row in by_age:
+        if films[row].series:
+            named[films[row].series].append(row)
+    for parts in named.values():
+        has_places = all(films[row].series_place for row in parts)
+        yield sorted(parts, key=lambda row: films[row].series_place or 0) if has_places else parts
 
 
 def _clues(film: Description) -> _Clues:
@@ -143,17 +164,18 @@ def _clues(film: Description) -> _Clues:
 
 
 def _links(
-    clues: Sequence[_Clues], by_age: Sequence[int]
+    clues: Sequence[_Clues], by_age: Sequence[int], is_labelled: Sequence[bool]
 ) -> Iterator[tuple[int, dict[int, _Link]]]:
-    """Each film, oldest first, with its links to earlier ones, oldest first."""
+    """Each film without labels, oldest first, with its links to earlier ones, oldest first."""
     namesakes: dict[tuple[str, str], list[int]] = defaultdict(list)  # their places by age
     for place, row in enumerate(by_age):
         film = clues[row]
         opening = "".join(_WORD.findall(film.stem)[:1]).removesuffix("s")
         lists = namesakes["stem", film.stem], namesakes["opening", opening]
-        places = sorted({other for own in lists for other in own[-COMPARED_FILMS:]})
-        links = {by_age[other]: _link(film, clues[by_age[other]]) for other in places}
-        yield row, {other: link for other, link in links.items() if link}
+        if not is_labelled[row]:
+            places = sorted({other for own in lists for other in own[-COMPARED_FILMS:]})
+            links = {by_age[other]: _link(film, clues[by_age[other]]) for other in places}
+            yield row, {other: link for other, link in links.items() if link}
         for own in lists:
             own.append(place)
 

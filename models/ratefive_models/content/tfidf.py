@@ -63,7 +63,7 @@ PERSON_DAMPING = 0.3
 
 
 @dataclass(frozen=True)
-class Crowd:
+class RatingSummary:
     """All that content needs to know of the ratings. Each array has a row for each film."""
 
     audience: NDArray[np.int32]
@@ -76,15 +76,18 @@ class Crowd:
         return cls(ratings.audience(), viewers, item_means(ratings))
 
 
-def fit_similar(films: Sequence[Description], crowd: Crowd) -> SimilarTitles:
-    terms, audience = term_matrix(films), crowd.audience.astype(np.float32)
+def fit_similar(
+    films: Sequence[Description], summary: RatingSummary, renown: Floats
+) -> SimilarTitles:
+    """`renown` has each film's share of all viewing."""
+    terms = term_matrix(films)
     return SimilarTitles(
         terms_by_film=terms,
         films_by_term=terms.T.tocsr(),
-        viewers=crowd.viewers,
+        viewers=summary.viewers,
         years=release_years(films),
-        item_means=crowd.item_means,
-        prominence=((1 + audience) / (1 + audience.max())) ** PROMINENCE_POWER,
+        item_means=summary.item_means,
+        prominence=(renown / renown.max()) ** PROMINENCE_POWER,
     )
 
 

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import softmax
 
+from ratefive_models.content import Content
 from ratefive_models.data import Floats, History, Rows
 from ratefive_models.features.kindred import Kindred
 from ratefive_models.sampling import scramble
@@ -35,6 +36,10 @@ FULL_ANSWERS, FADING = 5, 0.2
 TELLING = 0.5
 # What any rating is taken to tell, in nats. More favours fame once the weights have settled.
 LEAST_TOLD = 0.01
+# The share of today's viewers who have seen a film of the top grade.
+MOST_SEEN = 0.7
+# Someone who has rated only old films may have been asked about no others, so new ones keep coming.
+LEAST_TODAY = 0.5
 
 
 @dataclass(frozen=True)
@@ -45,13 +50,18 @@ class Questions:
     weighted_logs: Floats  # (asked films, sampled viewers) chance × log chance
     shares: Floats  # (films,) of the whole panel, who rated it
 
-    def scores(self, history: History, kindred: Kindred) -> Floats:
+    def scores(self, history: History, kindred: Kindred, content: Content) -> Floats:
         """On a log scale, shape (films,). A film outside the table has only its fame to go by."""
         weights = softmax(SHARPNESS * self._evidence(history, kindred))
         known, telling = self.shares.copy(), np.zeros_like(self.shares)
         known[self.films] = in_table = self.chances @ weights
         telling[self.films] = self.weighted_logs @ weights / in_table - np.log(in_table)
-        scores: Floats = np.log(known) + TELLING * np.log(telling + LEAST_TOLD)
+        # Today's viewers know a film by its grade, and the more so as the answers favour it.
+        closest, grades = content.cold_start.closest, content.grades
+        today = np.float32(max(grades.today(history), LEAST_TODAY * grades.weight))
+        by_grade = MOST_SEEN * np.exp(grades.log_fame[1]) * (known / self.shares)[closest]
+        known += today * (by_grade.clip(max=1) - known)
+        scores: Floats = np.log(known) + TELLING * np.log(telling[closest] + LEAST_TOLD)
         return scores
 
     def _evidence(self, history: History, kindred: Kindred) -> Floats:
@@ -82,7 +92,7 @@ def fit_questions(kindred: Kindred) -> Questions:
 
 def _look_up(films: Rows, viewers: Rows, kindred: Kindred, shares: Floats) -> tuple[Floats, Floats]:
     """The viewers' stars, and their chances to have seen the films: both (films, viewers)."""
-    stars = kindred.stars[kindred.stand_ins[films]][:, viewers].toarray()
+    stars = kindred.stars[kindred.raters_of[films]][:, viewers].toarray()
     fits = kindred.watched_fits[films] @ kindred.viewer_fits[:, viewers] * kindred.lengths[viewers]
     chances = FITS_THEM * fits.clip(0, 1) + POPULAR * shares[films, None]
     chances += np.float32(RATED_IT) * (stars > 0)

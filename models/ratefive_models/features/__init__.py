@@ -12,11 +12,13 @@ import numpy as np
 from ratefive_models.content import Content
 from ratefive_models.data import Rows
 from ratefive_models.features.ease import Ease
+from ratefive_models.features.grades import Graded
 from ratefive_models.features.interface import Columns, Feature, Query
 from ratefive_models.features.kindred import Kindred
 from ratefive_models.features.kinds import KindMatch
 from ratefive_models.features.popularity import Popularity
 from ratefive_models.features.stars import Stars
+from ratefive_models.features.traits import TraitMatch
 
 if TYPE_CHECKING:
     from ratefive_models.features.panel import Panel
@@ -27,8 +29,10 @@ class Features:
     kindred: Kindred
     ease: Ease
     kinds: KindMatch
+    traits: TraitMatch
     stars: Stars
     popularity: Popularity
+    graded: Graded
 
     @classmethod
     def fit(cls, panel: "Panel") -> Self:

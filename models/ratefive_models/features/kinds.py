@@ -21,7 +21,7 @@ class KindMatch:
     WEIGHTS: ClassVar = {"kind": 1.5}
 
     profiles: Floats  # (films, kinds)
-    usual_profile: Floats  # (kinds,) the mean over everybody's ratings
+    usual_profile: Floats  # (kinds,) the mean over all viewing
 
     @classmethod
     def fit(cls, panel: "Panel") -> Self:
@@ -32,9 +32,8 @@ class KindMatch:
 
     @classmethod
     def _of(cls, content: Content) -> Self:
-        audience = content.audience
-        profiles = content.kinds.profiles(np.arange(len(audience), dtype=np.int32))
-        return cls(profiles, (audience @ profiles / (audience.sum() + 2)).astype(np.float32))
+        profiles = content.kinds.profiles(np.arange(len(content.audience), dtype=np.int32))
+        return cls(profiles, content.grades.renown() @ profiles)
 
     def score(self, query: Query, rows: Rows) -> Columns:
         return {"kind": self.profiles[rows] @ query.once(self._pulls).sum(axis=0)}
@@ -43,8 +42,11 @@ class KindMatch:
         return slopes["kind"][:, None] * (self.profiles[rows] @ query.once(self._pulls).T)
 
     def _pulls(self, query: Query) -> Floats:
-        history = query.history
-        approval = np.interp(history.stars, STARS, APPROVAL) / max(len(history.films), 1)
-        unusual = self.profiles[history.films] - self.usual_profile
-        pulls: Floats = unusual * approval[:, None].astype(np.float32)
-        return pulls
+        unusual = self.profiles[query.history.films] - self.usual_profile
+        return unusual * query.once(approval)[:, None]
+
+
+def approval(query: Query) -> Floats:
+    """Each rating's weight in a mean of what the person likes, shape (ratings,)."""
+    stars = query.history.stars
+    return np.asarray(np.interp(stars, STARS, APPROVAL) / max(len(stars), 1), np.float32)

@@ -1,7 +1,6 @@
 """How many viewers watched each film, and loved it. It is the same for everybody."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, Self
 
 import numpy as np
@@ -34,10 +33,6 @@ class Popularity:
         )
         order = np.argsort(content.cold_start.drops - lovers, kind="stable").astype(np.int32)
         return type(self)(lovers, audience, order)
-
-    @cached_property
-    def largest(self) -> float:
-        return float(self.log_audience.max())
 
     def score(self, query: Query, rows: Rows) -> Columns:
         return {"lovers": self.log_lovers[rows], "audience": self.log_audience[rows]}

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, ClassVar, Self
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import expit
 
 from ratefive_models.content import Content
@@ -22,6 +23,7 @@ PRIOR_DUDS, PRIOR_OTHERS = 3, 17
 # How much of its stars an unrated film borrows. The rest is what its genres and makers predict. It
 # borrows half as much once this many of the site's visitors have rated it.
 BORROWED_STARS, HALVING_RATINGS = 0.85, 4
+STARS_PER_GRADE = 0.25
 
 
 @dataclass(frozen=True)
@@ -30,36 +32,48 @@ class Stars:
 
     model: StarModel
     log_dud_odds: Floats  # (films,) high for a film that divides people, even if its mean is good
-    to_borrow: Floats  # (films,) how much of its stars a film takes from lenders, if it has any
+    heard: NDArray[np.int32]  # (films,) the ratings that the model learned from, visitors' too
+    unrated: Rows  # (unrated films,)
+    learned: Floats  # (unrated films, 1 + width) their baselines and vectors before they borrowed
     group_tastes: GroupEffects | None = None
 
     @classmethod
     def fit(cls, panel: "Panel") -> Self:
         others = (panel.stars > DUD_STARS).astype(np.float32).sum(axis=0)
         duds = panel.watched.sum(axis=0) - others
+        unrated = panel.content.cold_start.unrated
         return cls(
             panel.star_model,
             np.log((duds + PRIOR_DUDS) / (others + PRIOR_OTHERS)),
-            (BORROWED_STARS * HALVING_RATINGS / (HALVING_RATINGS + panel.heard)).astype(np.float32),
+            panel.heard,
+            unrated,
+            _figures(panel.star_model)[unrated],
             group_tastes(panel.ratings, panel.groups, panel.star_model),
         )
 
     def for_films(self, rows: Rows, content: Content) -> Self:
-        model, cold_start, to_borrow = self.model, content.cold_start, self.to_borrow[rows]
-        borrowed = to_borrow[cold_start.borrowers]
-        # Borrowing a second time would drown out what visitors have said of a film.
-        may_again = (to_borrow >= np.float32(BORROWED_STARS)) | (content.audience > 0)
-        model = replace(
-            model,
-            baselines=cold_start.fill(model.baselines[rows], borrowed),
-            vectors=cold_start.fill(model.vectors[rows], borrowed),
-            implicit=model.implicit[rows],
+        figures, heard, implicit = _figures(self.model), self.heard[rows], self.model.implicit[rows]
+        figures[self.unrated] = self.learned
+        figures, cold_start, unrated = figures[rows], content.cold_start, content.cold_start.unrated
+        new = unrated[~np.isin(rows[unrated], self.unrated)]
+        figures[new], heard[new], implicit[new] = figures.mean(axis=0), 0, 0
+
+        learned, lent = figures[unrated], cold_start.shares @ figures
+        has_lenders = cold_start.closest[unrated] != unrated
+        lent[~has_lenders] = learned[~has_lenders]
+        is_graded = content.grades.seen[unrated] > 0
+        lent[is_graded, 0] = _graded_stars(content, figures[:, 0])[unrated[is_graded]]
+        borrowed = BORROWED_STARS * HALVING_RATINGS / (HALVING_RATINGS + heard[unrated, None])
+        figures[unrated] += borrowed * (lent - learned)
+
+        baselines, vectors = figures[:, 0].copy(), figures[:, 1:].copy()
+        model = replace(self.model, baselines=baselines, vectors=vectors, implicit=implicit)
+        duds = self.log_dud_odds[rows]
+        duds[unrated] = np.log(PRIOR_DUDS / PRIOR_OTHERS) - DUD_ODDS_PER_STAR * (
+            baselines[unrated] - baselines.mean()
         )
         return replace(
-            self,
-            model=model,
-            log_dud_odds=cold_start.fill(self.log_dud_odds[rows]),
-            to_borrow=may_again.astype(np.float32),
+            self, model=model, log_dud_odds=duds, heard=heard, unrated=unrated, learned=learned
         )
 
     def taste(self, query: Query) -> Taste:
@@ -74,3 +88,14 @@ class Stars:
     def credit(self, query: Query, rows: Rows, slopes: Columns) -> Floats:
         stars = self.model.contributions(query.once(self.taste), rows)
         return slopes["stars"][:, None] * stars
+
+
+def _figures(model: StarModel) -> Floats:
+    return np.column_stack((model.baselines, model.vectors))
+
+
+def _graded_stars(content: Content, baselines: Floats) -> Floats:
+    """What each film's grade says of its stars. The rated films set the level."""
+    by_grade = STARS_PER_GRADE * content.grades.regard
+    stars: Floats = by_grade + np.average(baselines - by_grade, weights=content.audience)
+    return stars

@@ -17,19 +17,19 @@ GEM_STARS = 1.0
 DISMISSED_KIND_DROP, DISMISSED_SERIES_DROP = 1.2, 2.0
 
 
-def towards_gems(gems: float, log_audience: Floats, stars: Floats, largest: float) -> Floats:
-    """`gems` runs from -1, for crowd-pleasers, to 1. `largest` is the best-known film's figure."""
+def towards_gems(gems: float, fame: Floats, stars: Floats) -> Floats:
+    """`gems` runs from -1, for crowd-pleasers, to 1. `fame` is as `Grades.fame` gives it."""
     if gems <= 0:
-        return np.asarray(-gems * CROWD_SWING * log_audience, np.float32)
+        return np.asarray(-gems * CROWD_SWING * fame, np.float32)
     span = -np.log(HIDDEN_AUDIENCE)
-    fame = np.interp(log_audience, (largest - gems * span, largest), (0, span))
+    lead = np.interp(fame, (-gems * span, 0), (0, span))
     # The best-known films lose most of their lead at the dial's first notch already.
-    return np.asarray(gems * GEM_STARS * stars - gems**0.25 * GEM_SWING * fame, np.float32)
+    return np.asarray(gems * GEM_STARS * stars - gems**0.25 * GEM_SWING * lead, np.float32)
 
 
-def is_hidden(gems: float, log_audience: Floats, largest: float) -> Mask:
+def is_hidden(gems: float, fame: Floats) -> Mask:
     """The films that gain the most that the dial gives."""
-    hidden: Mask = log_audience <= largest + gems * np.log(HIDDEN_AUDIENCE)
+    hidden: Mask = fame <= gems * np.log(HIDDEN_AUDIENCE)
     return hidden
 
 

@@ -8,7 +8,7 @@ from scipy.special import softmax
 
 from ratefive_models.candidates import candidates
 from ratefive_models.data import DUD_STARS, LOVED_STARS, Floats, Mask, Rows
-from ratefive_models.evaluation.five_ratings import PICKS, Picker, Trial, judge
+from ratefive_models.evaluation.five_ratings import PICKS, Trial
 from ratefive_models.features import STARTING_WEIGHTS
 from ratefive_models.pipeline import Recommender
 from ratefive_models.ranking.ranker import LENGTHS, Ranker
@@ -49,28 +49,29 @@ def untrained() -> Ranker:
     return _ranker([np.array([*STARTING_WEIGHTS.values()])] * len(LENGTHS))
 
 
-def make_example(trial: Trial, recommender: Recommender, chart: Picker) -> Example:
-    query, features, content = (
-        recommender.query(trial.revealed),
-        recommender.features,
-        recommender.content,
-    )
-    history, left = query.history, content.audience > 0
+def make_example(
+    trial: Trial, recommender: Recommender, allowed: Mask, chart_duds: int = 0
+) -> Example:
+    query, features = recommender.query(trial.revealed), recommender.features
+    history, left = query.history, allowed.copy()
     left[history.films] = False
     by_fame = features.popularity.order[left[features.popularity.order]][:DEEPEST]
-    rows = candidates(query, features, left, SAMPLED, lambda own: np.empty((0, len(own)), np.bool_))
+    rows = candidates(
+        query, features, left, 2 * SAMPLED, lambda own: np.empty((0, len(own)), np.bool_)
+    )
     rows = union((rows, by_fame[:: DEEPEST // SAMPLED]), len(left))
     columns = features.score(query, rows)
     scores = recommender.ranker.score(columns, len(history.films))
-    order = np.argsort(sequel_drops(history, rows, content.series) - scores, kind="stable")
+    order = np.argsort(
+        sequel_drops(history, rows, recommender.content.series) - scores, kind="stable"
+    )
     if len(order) > LIKELIEST + SAMPLED:
         sampled = np.linspace(LIKELIEST, len(order) - 1, SAMPLED).astype(np.intp)
         order = np.concatenate((order[:LIKELIEST], order[sampled]))
     films, stars = rows[order], np.full(len(left), np.nan, np.float32)
     stars[trial.hidden.films] = trial.hidden.stars
     table = np.array([columns[name] for name in STARTING_WEIGHTS])[:, order]
-    duds = judge(chart, trial).duds
-    return Example(trial.person, len(history.films), films, table, stars[films], duds)
+    return Example(trial.person, len(history.films), films, table, stars[films], chart_duds)
 
 
 def fit_ranker(examples: Sequence[Example]) -> Ranker:

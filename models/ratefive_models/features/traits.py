@@ -1,0 +1,68 @@
+"""How far each film has what sets a person's ratings apart: a column for each group of traits."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, ClassVar, Self
+
+import numpy as np
+
+from ratefive_models.content import Content
+from ratefive_models.content.traits import GROUPS, Traits
+from ratefive_models.data import Floats, Rows
+from ratefive_models.features.interface import Columns, Query
+from ratefive_models.features.kinds import approval
+from ratefive_models.topk import entries
+
+if TYPE_CHECKING:
+    from ratefive_models.features.panel import Panel
+
+
+@dataclass(frozen=True)
+class TraitMatch:
+    WEIGHTS: ClassVar = {
+        "language": 0.5,
+        "country": 0.2,
+        "director": 0.5,
+        "lead": 0.2,
+        "era": 0.2,
+        "mood": 0.5,
+        "fans": 0.5,
+    }
+
+    traits: Traits
+
+    @classmethod
+    def fit(cls, panel: "Panel") -> Self:
+        return cls(panel.content.traits)
+
+    def for_films(self, rows: Rows, content: Content) -> Self:
+        return type(self)(content.traits)
+
+    def taste(self, query: Query) -> Floats:
+        """What each trait adds to a film's column, shape (traits,)."""
+        traits, weights = self.traits, query.once(approval)
+        ratings, held, values = entries(traits.matrix, query.history.films)
+        taste: Floats = -weights.sum() * traits.usual
+        np.add.at(taste, held, weights.take(ratings) * values)
+        return taste * traits.rarities
+
+    def score(self, query: Query, rows: Rows) -> Columns:
+        films, held, values = entries(self.traits.matrix, rows)
+        cells = self.traits.groups.take(held) * len(rows) + films
+        table = np.zeros(len(GROUPS) * len(rows), np.float32)
+        np.add.at(table, cells, values * query.once(self.taste).take(held))
+        return dict(zip(GROUPS, table.reshape(len(GROUPS), len(rows)), strict=True))
+
+    def credit(self, query: Query, rows: Rows, slopes: Columns) -> Floats:
+        traits, history = self.traits, query.history
+        films, held, values = entries(traits.matrix, rows)
+        rates = np.array([slopes[name] for name in GROUPS])[traits.groups[held], films]
+        shown, places = np.unique(held, return_inverse=True)
+        worth = np.zeros((len(rows), len(shown)), np.float32)
+        worth[films, places] = rates * values * traits.rarities[held]
+
+        ratings, theirs, their_values = entries(traits.matrix, history.films)
+        shared = np.isin(theirs, shown, kind="table")
+        rated = np.zeros((len(shown), len(history.films)), np.float32)
+        rated[np.searchsorted(shown, theirs[shared]), ratings[shared]] = their_values[shared]
+        credit: Floats = worth @ (rated - traits.usual[shown, None]) * query.once(approval)
+        return credit
