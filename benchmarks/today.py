@@ -129,7 +129,7 @@ def tune(
     recommender: Recommender, recent: data.DataSet, rows: Rows
 ) -> dict[str, tuple[float, ...]]:
     """A conditional logit, as in training, on the tuning people."""
-    weights, fitted = np.array([*STARTING_WEIGHTS.values()], np.float32), []
+    weights, fitted = np.zeros(len(STARTING_WEIGHTS), np.float32), []
     everything = np.ones(len(recommender.content.audience), np.bool_)
     for length in today.LENGTHS:
         tuning = np.tile(people.tuning_people(recent), 2 if length == REVEALED else 1)
@@ -138,7 +138,8 @@ def tune(
             make_example(on_the_starter(each, rows), recommender, everything) for each in trials
         ]
         loved = np.stack([each.stars for each in examples]) >= LOVED_STARS
-        weights = fit_choices(np.stack([each.table for each in examples], axis=1), loved, weights)
+        columns = np.stack([each.table for each in examples], axis=1)
+        weights = fit_choices(columns, loved, fit_choices(columns, loved, weights))
         fitted.append(weights - [TURNS.get(name, 0) for name in STARTING_WEIGHTS])
     by_name = zip(STARTING_WEIGHTS, np.array(fitted).T.round(2).tolist(), strict=True)
     return {name: tuple(own) for name, own in by_name if name != "today"}

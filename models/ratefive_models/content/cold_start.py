@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from ratefive_models.content.grades import Grades
 from ratefive_models.content.similar import SimilarTitles
 from ratefive_models.data import Description, Floats, Rows
-from ratefive_models.topk import best, top
+from ratefive_models.topk import best, entries, top
 
 # Lenders by TF-IDF. More give steadier guesses, from films that are less alike.
 LENDERS = 20
@@ -19,7 +19,7 @@ SHARPNESS = 4
 # A film that names this many rated films as its fans' favourites needs no others. With fewer, they
 # still lend this share.
 ENOUGH_FAVOURITES, FAVOURITES_SHARE = 2, 0.6
-# How far a borrowed score drops. An old film that nobody rated is obscure, and a new one only new.
+# How far a borrowed score drops. An old film that nobody rated or graded is obscure.
 NEW_FILM_DROP, OLD_FILM_DROP = 0.5, 3.0
 # And for each grade by which fewer people have seen it than its lenders.
 GRADE_DROP = 0.7
@@ -39,6 +39,16 @@ class ColdStart:
         filled = values.copy()
         filled[self.unrated] = self.shares @ values
         return filled
+
+    def borrow(self, values: Floats, rows: Rows) -> Floats:
+        """The same for some rows only, of an array of shape (figures, films)."""
+        chosen = values[:, rows]
+        borrowers = np.flatnonzero(self.closest[rows] != rows)
+        places = np.searchsorted(self.unrated, rows[borrowers]).astype(np.int32)
+        films, lenders, shares = entries(self.shares, places)
+        for own, figures in zip(chosen, values, strict=True):
+            own[borrowers] = np.bincount(films, figures[lenders] * shares, len(borrowers))
+        return chosen
 
 
 def find_cold_start(
@@ -72,8 +82,9 @@ def find_cold_start(
     )
 
     drops = np.zeros(len(films), np.float32)
-    is_new = similar.years[unrated] > similar.years[rated].max()
-    shortfall = (shares @ grades.seen - grades.seen[unrated]).clip(0) * (grades.seen[unrated] > 0)
+    is_graded = grades.seen[unrated] > 0
+    is_new = is_graded | (similar.years[unrated] > similar.years[rated].max())
+    shortfall = (shares @ grades.seen - grades.seen[unrated]).clip(0) * is_graded
     drops[unrated] = np.where(is_new, NEW_FILM_DROP, OLD_FILM_DROP) + GRADE_DROP * shortfall
     drops[unrated] *= np.diff(shares.indptr) > 0
     return ColdStart(unrated, shares, closest, drops)

@@ -92,7 +92,7 @@ def fit_questions(kindred: Kindred) -> Questions:
 
 def _look_up(films: Rows, viewers: Rows, kindred: Kindred, shares: Floats) -> tuple[Floats, Floats]:
     """The viewers' stars, and their chances to have seen the films: both (films, viewers)."""
-    stars = kindred.stars[kindred.raters_of[films]][:, viewers].toarray()
+    stars = kindred.stars[kindred.cold_start.closest[films]][:, viewers].toarray()
     fits = kindred.watched_fits[films] @ kindred.viewer_fits[:, viewers] * kindred.lengths[viewers]
     chances = FITS_THEM * fits.clip(0, 1) + POPULAR * shares[films, None]
     chances += np.float32(RATED_IT) * (stars > 0)

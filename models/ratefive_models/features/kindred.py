@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, diags_array
 
 from ratefive_models.content import Content
+from ratefive_models.content.cold_start import ColdStart
 from ratefive_models.data import LOVED_STARS, Floats, History, Rows
 from ratefive_models.features.demographics import GroupEffects, group_kinship
 from ratefive_models.features.interface import Columns, Query
@@ -63,7 +64,7 @@ class Kindred:
 
     stars: csr_array  # (films, viewers)
     stars_by_viewer: csr_array  # (viewers, films)
-    raters_of: Rows  # (films,) whose raters count as each film's: its own, if it has any
+    cold_start: ColdStart
     lengths: Floats  # (viewers,) how many films each has rated
     watched_fits: Floats  # (films, rank)
     loved_fits: Floats  # (films, rank)
@@ -79,7 +80,7 @@ class Kindred:
         return cls(
             stars=panel.stars.T.tocsr(),
             stars_by_viewer=panel.stars,
-            raters_of=np.arange(len(audience), dtype=np.int32),
+            cold_start=panel.content.cold_start,
             lengths=lengths,
             watched_fits=films / panel.film_scale[:, None],
             loved_fits=panel.loved.T @ (viewers * viewer_scale[:, None] / strengths),
@@ -95,7 +96,7 @@ class Kindred:
             self,
             stars=stars,
             stars_by_viewer=stars.T.tocsr(),
-            raters_of=cold_start.closest,
+            cold_start=cold_start,
             watched_fits=cold_start.fill(self.watched_fits[rows]),
             loved_fits=cold_start.fill(self.loved_fits[rows]),
             popularity=np.maximum(cold_start.fill(self.popularity[rows]), self.popularity.min()),
@@ -120,7 +121,7 @@ class Kindred:
         wide, close, _ = weights[:, closest]
         loved = np.flatnonzero(stars >= LOVED_STARS)
         lovers, loved_films = viewers.take(loved), films.take(loved)
-        votes = np.zeros((3, len(self.raters_of)), np.float32)
+        votes = np.zeros((3, len(self.popularity)), np.float32)
         np.add.at(votes[0], loved_films, wide.take(lovers))
         np.add.at(votes[1], loved_films, close.take(lovers))
         np.add.at(votes[2], films, close.take(viewers))
@@ -136,7 +137,7 @@ class Kindred:
     def credit(self, query: Query, rows: Rows, slopes: Columns) -> Floats:
         """By how much likelier each answer is among a film's voters than in their whole circle."""
         poll = query.once(self.poll)
-        films, viewers, stars = entries(self.stars, self.raters_of[rows])
+        films, viewers, stars = entries(self.stars, self.cold_start.closest[rows])
         loved = stars >= LOVED_STARS
         voters = np.zeros((3, len(rows), len(self.lengths)), np.float32)
         voters[:2, films[loved], viewers[loved]] = voters[2, films, viewers] = 1
@@ -157,7 +158,7 @@ class Kindred:
         chance = (FITS_THEM * self.watched_fits[films]) @ self.viewer_fits
         chance.clip(0, out=chance)
         chance += POPULAR * self.popularity[films, None]
-        answers, viewers, theirs = entries(self.stars, self.raters_of[films])
+        answers, viewers, theirs = entries(self.stars, self.cold_start.closest[films])
         agreement = np.exp(-np.square(theirs - stars.take(answers)) / 2)
         cells = answers * len(self.lengths) + viewers  # several times as quick as two indexes
         np.add.at(chance.reshape(-1), cells, RATED_IT * agreement / self.lengths.take(viewers))
@@ -168,5 +169,5 @@ class Kindred:
     def _shares(self, poll: Poll, rows: Rows) -> Floats:
         loved, watched = self.loved_fits[rows], self.watched_fits[rows]
         others = np.concatenate((poll.others[:2] @ loved.T, poll.others[2:] @ watched.T))
-        shares: Floats = poll.votes[:, rows] + others.clip(0) + self._prior
+        shares: Floats = self.cold_start.borrow(poll.votes, rows) + others.clip(0) + self._prior
         return shares
