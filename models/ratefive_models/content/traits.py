@@ -46,7 +46,7 @@ class Traits:
 
 def find_traits(films: Sequence[Description], renown: Floats) -> Traits:
     parts = [_matrix([traits_of(film) for film in films]) for traits_of in GROUPS.values()]
-    matrix = csr_array(hstack(parts), dtype=np.float32)
+    matrix = hstack(parts, format="csr").astype(np.float32)
     groups = np.repeat(np.arange(len(parts), dtype=np.int32), [each.shape[1] for each in parts])
     rarities = -np.log((matrix > 0).T @ renown + RAREST_SHARE).clip(max=0)
     return Traits(matrix, groups, matrix.T @ renown, rarities.astype(np.float32))

@@ -28,7 +28,8 @@ class Ranker:
         learned = _nearness(rating_count, LENGTHS) @ self.weights
         todays = _nearness(rating_count, today.LENGTHS) @ self._todays_weights
         scores: Floats = (table @ learned).T + columns["today"] * (table @ (todays - learned)).T
-        return scores - DISLIKE_DROP * (LUKEWARM_STARS - columns["stars"]).clip(0)
+        scores -= DISLIKE_DROP * (LUKEWARM_STARS - columns["stars"]).clip(0)
+        return scores
 
     @cached_property
     def _todays_weights(self) -> Floats:
