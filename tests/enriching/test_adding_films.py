@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 import pytest
 
 from ratefive.domain.errors import BadInputError
+from ratefive.domain.films import Film
 from ratefive.formats.records import TablePair
 from ratefive.services.catalogue import films
 from ratefive.services.datasets.loading import load
@@ -11,6 +12,7 @@ from ratefive.services.enriching import adding
 from ratefive.services.enriching.from_wikimedia import enrich_from_wikimedia, update
 from ratefive.services.enriching.wikimedia import Wikimedia
 from ratefive.services.imports.rematching import match_again
+from ratefive.store import films as stored_films
 from tests.support.data_sets import film_id, quietly
 from tests.support.forms import post, sign_in_as_admin
 from tests.support.pages import words_of
@@ -71,6 +73,17 @@ def test_only_well_known_films_that_came_out_since_the_data_set_are_added(site, 
     )
     assert add(adding.add_notable_films, site) == 1
     assert films.search(site, "famous").films[0].imdb_id == "tt9000031"
+
+
+@pytest.mark.parametrize("tmdb_id", [None, 700_031])
+def test_an_added_film_with_no_imdb_id_is_not_doubled(site, stand_in, tmdb_id):
+    with site.database.writing() as connection:
+        ours = Film(stored_films.next_id(connection), "Orbit", 2020, (), tmdb_id=tmdb_id)
+        stored_films.add(connection, [ours], "film")
+        stored_films.add_to_catalogue(connection, [ours.id])
+    stand_in.add_film(31, "Orbit", "2019-09-01", sitelinks=40)  # at a festival
+    assert add(adding.add_notable_films, site) == 0
+    assert films.film(site, ours.id).imdb_id == "tt9000031"
 
 
 def test_an_added_film_is_marked_new_and_can_be_rated_at_once(orbit, site, client):

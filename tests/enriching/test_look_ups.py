@@ -5,7 +5,7 @@ import pytest
 from ratefive.domain.errors import NotAllowedError, RateFiveError, TooManyAttemptsError
 from ratefive.services.catalogue import films
 from ratefive.services.datasets import loading
-from ratefive.services.enriching import look_ups, preferences, publishing
+from ratefive.services.enriching import look_ups, preferences, publishing, retraining
 from ratefive.services.enriching.from_wikimedia import enrich_from_wikimedia
 from ratefive.services.jobs import runner
 from ratefive.services.training import snapshots
@@ -34,7 +34,7 @@ def test_a_film_is_added_beside_a_job_and_published_after_it(site, allowed):
         job.succeed("Compared.")
     assert publishing.is_due(site)
     with runner.running(site, "publish") as job:
-        job.succeed(publishing.publish(site, job.report))
+        job.succeed(retraining.publish(site, job.report))
     assert orbit.id in snapshots.model_in_service(site).film_ids
     assert runner.status(site).message == "Compared."
     assert look_ups.look_up(site, "Orbit", "here") == [orbit]

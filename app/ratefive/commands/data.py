@@ -85,7 +85,7 @@ def update() -> None:
 @click.option("--resume", is_flag=True, help="Only if an update has left films to describe.")
 def describe(resume: bool) -> None:
     """Describe the remaining films from Wikidata and Wikipedia, beside any other job."""
-    from ratefive.services.enriching import long_tail, publishing, updates
+    from ratefive.services.enriching import long_tail, publishing, retraining, updates
 
     site = this_site(must_exist=True)
     if not resume:
@@ -95,15 +95,15 @@ def describe(resume: bool) -> None:
         run_job("describe", long_tail.describe_rest)
         with suppress(BusyError):  # then the server does it
             if publishing.is_due(site):
-                run_job("publish", publishing.publish)
+                run_job("publish", retraining.publish)
 
 
 @click.command()
 def publish() -> None:
     """Publish a snapshot with the films and facts as they are now, without training."""
-    from ratefive.services.enriching import publishing
+    from ratefive.services.enriching import retraining
 
-    run_job("publish", publishing.publish, must_exist=True)
+    run_job("publish", retraining.publish, must_exist=True)
 
 
 def _fetch(name: str, work: Callable[[Site, Report], str]) -> None:

@@ -1,18 +1,19 @@
 """Adds films from Wikidata: those that visitors imported or searched for, and notable new ones."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
 from typing import NamedTuple
 
-from ratefive.domain.films import Source
+from ratefive.domain.films import Film, Source
 from ratefive.formats import wikidata
+from ratefive.formats.records import ListedFilm
 from ratefive.formats.wikidata_items import Item
 from ratefive.services.catalogue.films import active_data_set
 from ratefive.services.enriching.describing import FILMS_PER_QUERY, fetch_items, store_answer
 from ratefive.services.enriching.finding import find_films, search_films
-from ratefive.services.enriching.retraining import outdate_snapshots
+from ratefive.services.enriching.publishing import outdate_snapshots
 from ratefive.services.enriching.wikimedia import Wikimedia
 from ratefive.services.imports.rematching import wanted_films
 from ratefive.services.jobs.progress import Report
@@ -107,8 +108,8 @@ def _store(site: Site, items: Sequence[Item]) -> Found:
         known = films.all_without_facts(connection, "film")
         aliases, first_new_id = films.all_aliases(connection), films.next_id(connection)
         listed = catalogue_audiences(connection, active_data_set(connection))
-    # A film of ours that has no id may be here under any of its titles.
-    named = [replace(item.film, other_titles=item.facts.other_titles) for item in items]
+    without_imdb_id = {film.tmdb_id: film for film in known if film.tmdb_id and not film.imdb_id}
+    named = [_as_we_may_know_it(item, without_imdb_id) for item in items]
     identities = identify(named, known, aliases, first_new_id)
     stated = {each: item.facts for each, item in zip(identities.film_ids, items, strict=True)}
     added = [film_id for film_id in stated if film_id not in listed]
@@ -130,3 +131,9 @@ def _store(site: Site, items: Sequence[Item]) -> Found:
             site_values.count_up(connection, site_values.Name.CATALOGUE_REVISION)
             outdate_snapshots(site, connection)
     return Found(list(stated), added)
+
+
+def _as_we_may_know_it(item: Item, by_tmdb_id: Mapping[int, Film]) -> ListedFilm:
+    """A film of ours with no IMDb id may be here under another title, or another year."""
+    year = ours.year if (ours := by_tmdb_id.get(item.film.tmdb_id or 0)) else item.film.year
+    return replace(item.film, year=year, other_titles=item.facts.other_titles)

@@ -12,7 +12,7 @@ from ratefive.domain.films import YEARS_OF_BEING_NEW, Facts, Film, Source
 from ratefive.formats import wikidata, wikipedia
 from ratefive.formats.wikidata_items import Item, read_items
 from ratefive.services.catalogue.films import active_data_set
-from ratefive.services.enriching.retraining import outdate_snapshots
+from ratefive.services.enriching.publishing import outdate_snapshots
 from ratefive.services.enriching.wikimedia import Wikimedia
 from ratefive.services.jobs.progress import Report
 from ratefive.services.site import Site

@@ -7,7 +7,8 @@ from pathlib import Path
 from ratefive.domain.films import Facts, Film, OutsideId, Source
 from ratefive.domain.title_keys import name_key
 from ratefive.formats.kaggle import DescribedFilm, read_kaggle_file
-from ratefive.services.enriching.retraining import outdate_snapshots, train_if_outdated
+from ratefive.services.enriching.publishing import outdate_snapshots
+from ratefive.services.enriching.retraining import train_if_outdated
 from ratefive.services.enriching.updates import require_films
 from ratefive.services.jobs.progress import Report, part
 from ratefive.services.jobs.runner import note_finished

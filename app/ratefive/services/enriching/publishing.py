@@ -1,20 +1,22 @@
-"""Brings into the picks what was stored outside a main job: look-ups, and the long tail.
+"""Remembers that the snapshots know less than the catalogue, so that a job publishes only then."""
 
-Requests are counted, so one that comes during a training or a publishing is not lost.
-"""
-
-from ratefive.services.enriching.retraining import serving_snapshot
-from ratefive.services.imports.rematching import match_again
+from ratefive.services.catalogue.films import current_data_set
 from ratefive.services.jobs import runner
-from ratefive.services.jobs.progress import Report, part
 from ratefive.services.site import Site, stored_values
-from ratefive.services.training import trainer
+from ratefive.services.training import snapshots
 from ratefive.store import site_values
 from ratefive.store.database import Connection
 from ratefive.store.site_values import Name
 
 
+def outdate_snapshots(site: Site, connection: Connection) -> None:
+    """Call this in the transaction that changes the films, so that no crash comes in between."""
+    newest = max(site.snapshots.numbers(), default=0)
+    site_values.put(connection, Name.LAST_OUTDATED_SNAPSHOT, newest)
+
+
 def ask(connection: Connection) -> None:
+    """For changes made outside a main job. They are counted, so none is lost during a training."""
     site_values.count_up(connection, Name.PUBLISHING_ASKED)
 
 
@@ -25,15 +27,7 @@ def is_due(site: Site) -> bool:
     return not runner.is_running(site) and serving_snapshot(site) is not None
 
 
-def publish(site: Site, report: Report) -> str:
-    """Returns what was done, in a sentence."""
-    with runner.keeping_jobs_out(site):
-        asked = stored_values(site).get(Name.PUBLISHING_ASKED)
-        if (serving := serving_snapshot(site)) is None:
-            return "No snapshot knows this data set yet; run `ratefive train`."
-        match_again(site, part(report, 0, 0.1))
-        snapshot = trainer.publish_facts(site, serving, part(report, 0.1, 1))
-        if asked:
-            with site.database.writing() as connection:
-                site_values.put(connection, Name.PUBLISHING_DONE, asked)
-    return snapshot.outcome
+def serving_snapshot(site: Site) -> snapshots.Snapshot | None:
+    """The one in service, if it knows the active data set."""
+    serving, data_set = snapshots.in_service(site), current_data_set(site)
+    return serving if serving and data_set and serving.record.is_of(data_set) else None

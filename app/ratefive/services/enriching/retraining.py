@@ -1,17 +1,13 @@
-"""Remembers that the snapshots know less than the catalogue, so that a job trains only then."""
+"""Brings new films and facts into the picks: at the end of a job, or as a job of its own."""
 
-from ratefive.services.catalogue.films import active_data_set, current_data_set
-from ratefive.services.jobs.progress import Report
-from ratefive.services.site import Site
+from ratefive.services.catalogue.films import active_data_set
+from ratefive.services.enriching.publishing import serving_snapshot
+from ratefive.services.imports.rematching import match_again
+from ratefive.services.jobs import runner
+from ratefive.services.jobs.progress import Report, part
+from ratefive.services.site import Site, stored_values
 from ratefive.services.training import snapshots, trainer
 from ratefive.store import site_values
-from ratefive.store.database import Connection
-
-
-def outdate_snapshots(site: Site, connection: Connection) -> None:
-    """Call this in the transaction that changes the films, so that no crash comes in between."""
-    newest = max(site.snapshots.numbers(), default=0)
-    site_values.put(connection, site_values.Name.LAST_OUTDATED_SNAPSHOT, newest)
 
 
 def train_if_outdated(site: Site, report: Report) -> str:
@@ -27,7 +23,15 @@ def train_if_outdated(site: Site, report: Report) -> str:
     return trainer.publish_facts(site, serving, report).outcome
 
 
-def serving_snapshot(site: Site) -> snapshots.Snapshot | None:
-    """The one in service, if it knows the active data set."""
-    serving, data_set = snapshots.in_service(site), current_data_set(site)
-    return serving if serving and data_set and serving.record.is_of(data_set) else None
+def publish(site: Site, report: Report) -> str:
+    """Returns what was done, in a sentence."""
+    with runner.keeping_jobs_out(site):
+        asked = stored_values(site).get(site_values.Name.PUBLISHING_ASKED)
+        if (serving := serving_snapshot(site)) is None:
+            return "No snapshot knows this data set yet; run `ratefive train`."
+        match_again(site, part(report, 0, 0.1))
+        snapshot = trainer.publish_facts(site, serving, part(report, 0.1, 1))
+        if asked:
+            with site.database.writing() as connection:
+                site_values.put(connection, site_values.Name.PUBLISHING_DONE, asked)
+    return snapshot.outcome
