@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import pytest
 
-from ratefive.services.enriching import look_ups, preferences, publishing
+from ratefive.services.enriching import look_ups, preferences, publishing, retraining
 from ratefive.services.jobs import runner
 from tests.support.data_sets import quietly
 from tests.support.forms import post
@@ -77,7 +77,7 @@ def test_a_look_up_from_a_report_makes_the_row_count(client, site, stand_in, rep
     assert f'action="{address}"' in follow(client, report, "1 film").text
     post(client, address)
     assert publishing.is_due(site)
-    publishing.publish(site, quietly)  # as the schedule does
+    retraining.publish(site, quietly)  # as the schedule does
     assert "2 films matched" in words_of(client.get(report.request.path))
 
 
