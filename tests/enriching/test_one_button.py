@@ -109,6 +109,15 @@ def test_the_long_tail_keeps_no_job_out_and_is_published(site, stand_in, monkeyp
     assert (site.snapshots.in_service(), long_tail.is_wanted(site)) == (3, False)
 
 
+def test_the_admin_can_stop_the_long_tail(site, stand_in, client):
+    long_tail.set_wanted(site, True)
+    assert "Stop describing" in words_of(sign_in_as_admin(client).get("/admin/descriptions"))
+    post(client, "/admin/descriptions/stop")
+    with pytest.raises(runner.CancelledError):
+        long_tail.describe_rest(site, quietly)
+    assert stand_in.requests == []
+
+
 def test_the_schedule_starts_what_the_owner_chose(site, client, monkeypatch):
     started = []
     monkeypatch.setattr(runner, "start", lambda _site, name, *_, **__: started.append(name))

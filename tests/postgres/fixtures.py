@@ -12,6 +12,7 @@ from tests.postgres.server import running_postgres
 # Beginnings of tests' ids. Between them, these run the queries of every module in the store.
 ON_BOTH = (
     "tests/enriching/test_adding_films.py::test_an_added_film_is_marked_new",
+    "tests/enriching/test_look_ups.py::test_searches_leave_the_site_only",
     "tests/enriching/test_fetching_descriptions.py::test_a_long_summary",
     "tests/services/test_accounts.py",
     "tests/services/test_entries.py",
