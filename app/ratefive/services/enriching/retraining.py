@@ -1,12 +1,11 @@
 """Brings new films and facts into the picks: at the end of a job, or as a job of its own."""
 
-from ratefive.services.catalogue.films import active_data_set
 from ratefive.services.enriching.publishing import serving_snapshot
 from ratefive.services.imports.rematching import match_again
 from ratefive.services.jobs import runner
 from ratefive.services.jobs.progress import Report, part
 from ratefive.services.site import Site, stored_values
-from ratefive.services.training import snapshots, trainer
+from ratefive.services.training import trainer
 from ratefive.store import site_values
 
 
@@ -14,11 +13,9 @@ def train_if_outdated(site: Site, report: Report) -> str:
     """Returns a sentence on the new snapshot, which is empty if none was needed."""
     with site.database.reading() as connection:
         outdated = site_values.get(connection, site_values.Name.LAST_OUTDATED_SNAPSHOT)
-        data_set = active_data_set(connection)
     if (serving := serving_snapshot(site)) is None:
         return trainer.train(site, {}, report).outcome
-    later = (each for each in snapshots.history(site) if each.number > (outdated or 0))
-    if any(each.record.is_of(data_set) for each in later):
+    if serving.number > (outdated or 0):
         return ""
     return trainer.publish_facts(site, serving, report).outcome
 

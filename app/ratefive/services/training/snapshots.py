@@ -40,6 +40,7 @@ class Record:
     scores: dict[str, float]
     held_out: str  # scores compare only between snapshots that agree in this
     held_back: str | None = None  # why it waited for the admin's word
+    facts_at: str | None = None  # when it took in newer facts, without a retrain
 
     @property
     def data_set_key(self) -> Hashable:

@@ -71,7 +71,7 @@ def publish_facts(site: Site, serving: Snapshot, report: Report) -> Snapshot:
 
     No rating is read, so this takes seconds on any data set.
     """
-    started, old = time.monotonic(), snapshots.model_in_service(site)
+    old = snapshots.model_in_service(site)
     report("Taking in the new facts", 0)
     with site.database.reading() as connection:
         data_set = active_data_set(connection)
@@ -82,9 +82,7 @@ def publish_facts(site: Site, serving: Snapshot, report: Report) -> Snapshot:
         recommender = training.with_facts(old.recommender, films, old.rows_of(film_ids.tolist()))
     report("Publishing", 0.9)
     model = Model(film_ids, recommender, np.isin(film_ids, listed), Facets.of(films))
-    record = replace(
-        serving.record, trained_at=_now(), seconds=time.monotonic() - started, held_back=None
-    )
+    record = replace(serving.record, facts_at=_now(), held_back=None)
     return Snapshot(snapshots.publish(site, model, record), record, in_service=True, can_serve=True)
 
 
