@@ -211,24 +211,18 @@ def test_ml_32m_over_the_starter_doubles_no_film_and_loses_none(
 
     replacing.load_and_train(site, folder, quietly)
 
-    catalogue = films.catalogue(site, latest=True)
-    # A double would be a new film that took the name of a labelled one which the release lacks.
-    new_names = {
-        (name_key(title, keep_article=True), each.year): each
-        for each in catalogue.films.values()
-        if each.id > last_id
-        for title in (each.title, *each.other_titles)
-    }
-    unlisted = [
-        each for each in films.films_by_id(site, labelled).values() if not each.movielens_id
-    ]
-    doubled = [
-        (each.title, each.year, each.imdb_id, twin.imdb_id)
-        for each in unlisted
-        if (twin := new_names.get((name_key(each.title, keep_article=True), each.year)))
-    ]
-    assert doubled == []
-    assert all(each.facts.premise for each in films.films_by_id(site, labelled).values())
+    # A double is a new film with the name and year, or the TMDB id, of a labelled one.
+    def marks(film):
+        titles = (film.title, *film.other_titles)
+        names = {(name_key(title, keep_article=True), film.year) for title in titles}
+        return (names | {film.tmdb_id}) - {None}
+
+    new = [each for each in films.catalogue(site, latest=True).films.values() if each.id > last_id]
+    new_marks = set().union(*map(marks, new))
+    after = films.films_by_id(site, labelled).values()
+    assert [each.title for each in after if not each.movielens_id and marks(each) & new_marks] == []
+    assert all(each.facts.premise for each in after)
+    assert found(site, "Shiki-Jitsu").imdb_id is None  # the release has another Ritual, of 2002
     assert entries.answers(site, ME) == rated
     assert found(site, "Parasite").id in rated
     recent = picks(site, rated, steering=Steering(year_from=2024))

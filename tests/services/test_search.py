@@ -51,12 +51,10 @@ def test_the_film_that_was_meant_comes_first(starter_site, typed, title, year):
     assert (found.films[0].title, found.films[0].year, found.close) == (title, year, True)
 
 
-@pytest.mark.parametrize(
-    "typed", ["Oppenheimer", "Dune 2021", "blade runner 2049", "qzxv", "lotr", "tarantino", "%"]
-)
+@pytest.mark.parametrize("typed", ["Dune 2040", "qzxv", "lotr", "tarantino", "%"])
 def test_a_film_that_the_catalogue_lacks_has_no_close_match(starter_site, typed):
     assert not search(starter_site, typed).close
-    assert catalogue(starter_site).last_year == 2016
+    assert catalogue(starter_site).last_year == 2025
 
 
 def test_moved_articles_and_numbers_in_titles_are_understood(empty_site, tmp_path):

@@ -29,7 +29,7 @@ class NamedFilm(NamedTuple):
 class Contents:
     films: dict[int, NamedFilm]  # also those that only an earlier data set listed
     audiences: dict[int, int]  # of the films in the catalogue
-    renown: dict[int, float]  # the audience, or the one that its `seen` grade suggests if larger
+    renown: dict[int, float]  # the audience, plus the one that its `seen` grade suggests
     last_year: int | None
 
 
@@ -46,8 +46,7 @@ def contents(connection: Connection, data_set: DataSet) -> Contents:
     renown: dict[int, float] = dict(audiences)
     for film_id, grade in films.seen_grades(connection).items():
         if film_id in audiences:
-            suggested = data_set.person_count * 2.0 ** (grade - GRADE_SEEN_BY_ALL)
-            renown[film_id] = max(audiences[film_id], suggested)
+            renown[film_id] += data_set.person_count * 2.0 ** (grade - GRADE_SEEN_BY_ALL)
     return Contents(named, audiences, renown, max(years, default=None))
 
 

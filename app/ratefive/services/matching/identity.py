@@ -43,6 +43,7 @@ def identify(
         register.by_imdb_id,
         register.by_movielens_id,
         register.by_own_id,
+        register.by_tmdb_id,
         register.by_name,
         register.by_rough_name,
         lambda film: register.by_imdb_id(film) or register.by_name(film) or register.create(film),
@@ -96,6 +97,12 @@ class _Register:
         alike = [each for each in having if _is_corrected(self.films[each], listed)]
         return max(alike, key=lambda each: self.films[each].title == listed.title, default=None)
 
+    def by_tmdb_id(self, listed: ListedFilm) -> int | None:
+        """For an added film, whose IMDb id may be missing, or newer than a release's."""
+        having = (self.films[each] for each in self._having("tmdb_id", listed))
+        free = (film for film in having if not film.movielens_id and film.id not in self._described)
+        return next((film.id for film in free if _is_corrected(film, listed)), None)
+
     def by_name(self, listed: ListedFilm) -> int | None:
         for title in (listed.title, *listed.other_titles):
             namesakes = self._by_name.get((name_key(title, keep_article=True), listed.year), [])
@@ -113,7 +120,9 @@ class _Register:
         names = self._names_without_ids if outside_ids(listed) else self._names
         alike = set(_roughly_named(names, listed.year, listed)) if names else set()
         free = [each for each in alike - self._described if self._may_be(each, listed)]
-        return free[0] if len(free) == 1 else None
+        if len(free) != 1:
+            return None
+        return None if _is_namesake(self.films[free[0]], listed) else free[0]
 
     def create(self, listed: ListedFilm) -> int:
         film_id = next(self._new_ids)
@@ -171,6 +180,14 @@ def _roughly_named(names: TitleIndex, year: int, listed: ListedFilm) -> Iterator
             if fit < Fit.RESEMBLING and film.year and abs(film.year - year) <= most_apart:
                 yield film.id
         yield from (film.id for film, _ in named_in(names, title) if film.year == year)
+
+
+def _is_namesake(film: Film, listed: ListedFilm) -> bool:
+    """Years apart, and with no genre in common."""
+    is_apart = film.year and listed.year and abs(film.year - listed.year) >= MOST_YEARS_OF_DRIFT
+    return bool(
+        is_apart and film.genres and listed.genres and {*film.genres}.isdisjoint(listed.genres)
+    )
 
 
 def _is_corrected(film: Film, listed: ListedFilm) -> bool:

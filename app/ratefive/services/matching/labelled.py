@@ -63,7 +63,7 @@ def mended(film: Film, as_labelled: Film) -> Film:
     renamed = replace(
         film, title=as_labelled.title, year=as_labelled.year, genres=as_labelled.genres, **ids
     )
-    return renamed.also_called([film.title])
+    return renamed.also_called([film.title, *as_labelled.other_titles])
 
 
 def _by_premise(
@@ -108,9 +108,8 @@ def _keys(named: Film | FilmLabel) -> Collection[str]:
 
 
 def _film(film_id: int, label: FilmLabel) -> Film:
-    return Film(
-        film_id, label.title, label.year, label.genres, imdb_id=label.imdb_id, tmdb_id=label.tmdb_id
-    )
+    film = Film(film_id, label.title, label.year, label.genres, label.other_titles)
+    return replace(film, imdb_id=label.imdb_id, tmdb_id=label.tmdb_id)
 
 
 def _facts(label: FilmLabel, by_name: Mapping[str, int | None]) -> Facts:
