@@ -49,10 +49,10 @@ def store_labels(
             labels.read_labels(), list(known.values()), aliases, earlier, first_new_id
         )
 
-        for new in in_batches([film for film in found.added if film.id not in known]):
+        for new_films in in_batches([film for film in found.added if film.id not in known]):
             with site.database.writing() as connection:
-                films.add(connection, new, "film")
-                films.add_aliases(connection, _aliases(new))
+                films.add(connection, new_films, "film")
+                films.add_aliases(connection, _aliases(new_films))
     changed = [each for each in found.facts.items() if each[1] != earlier.get(each[0])]
     for batch in in_batches(changed):
         with site.database.writing() as connection:
