@@ -129,7 +129,7 @@ def test_the_2018_release_lands_on_the_starters_films(starter_home, site_at, tes
     loaded = load(site, test_data / "ml-latest-small.zip", quietly)
 
     after = films.films_by_id(site, films.catalogue(site).audiences)
-    old_ids = {film.imdb_id: film.id for film in before.values()}
+    old_ids = {film.imdb_id: film.id for film in before.values() if film.imdb_id}
     shared = [film for film in after.values() if film.imdb_id in old_ids]
     assert loaded.person_count == 610
     assert len(shared) > 7000

@@ -9,9 +9,9 @@ from ratefive.store import data_sets, films
 from ratefive.store.data_sets import DataSet
 from ratefive.store.tables import movies
 
-# The top grade of `seen` stands for half of all people, as the best known films have in MovieLens.
-# Each grade below it halves that.
-GRADE_SEEN_BY_ALL = 10
+# The top grade of `seen` stands for a quarter of all people, and each grade below halves that.
+# Any more, and these rough grades would reorder films that have large audiences.
+GRADE_SEEN_BY_ALL = 11
 
 
 class NamedFilm(NamedTuple):
@@ -29,7 +29,7 @@ class NamedFilm(NamedTuple):
 class Contents:
     films: dict[int, NamedFilm]  # also those that only an earlier data set listed
     audiences: dict[int, int]  # of the films in the catalogue
-    renown: dict[int, float]  # the audience, plus the one that its `seen` grade suggests
+    renown: dict[int, float]  # the audience, or what its `seen` grade suggests if that is more
     last_year: int | None
 
 
@@ -46,7 +46,8 @@ def contents(connection: Connection, data_set: DataSet) -> Contents:
     renown: dict[int, float] = dict(audiences)
     for film_id, grade in films.seen_grades(connection).items():
         if film_id in audiences:
-            renown[film_id] += data_set.person_count * 2.0 ** (grade - GRADE_SEEN_BY_ALL)
+            suggested = data_set.person_count * 2.0 ** (grade - GRADE_SEEN_BY_ALL)
+            renown[film_id] = max(audiences[film_id], suggested)
     return Contents(named, audiences, renown, max(years, default=None))
 
 

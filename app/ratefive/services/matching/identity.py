@@ -120,9 +120,9 @@ class _Register:
         names = self._names_without_ids if outside_ids(listed) else self._names
         alike = set(_roughly_named(names, listed.year, listed)) if names else set()
         free = [each for each in alike - self._described if self._may_be(each, listed)]
-        if len(free) != 1:
-            return None
-        return None if _is_namesake(self.films[free[0]], listed) else free[0]
+        if outside_ids(listed):  # the film may then be an added one, whose year is right
+            free = [each for each in free if not _is_namesake(self.films[each], listed)]
+        return free[0] if len(free) == 1 else None
 
     def create(self, listed: ListedFilm) -> int:
         film_id = next(self._new_ids)
