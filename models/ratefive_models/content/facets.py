@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from ratefive_models.data import Description, Mask
+from ratefive_models.content.moods import Moods
+from ratefive_models.data import Description, Mask, telling
 
 
 @dataclass(frozen=True)
@@ -41,14 +42,22 @@ class Labels:
 class Facets:
     years: NDArray[np.float32]  # (films,) NaN where unknown, which fails every comparison
     runtimes: NDArray[np.float32]  # (films,) likewise
+    min_ages: NDArray[np.float32]  # (films,) likewise
     genres: Labels
     languages: Labels
+    moods: Moods
 
     @classmethod
     def of(cls, films: Sequence[Description]) -> Self:
         return cls(
             np.array([film.year for film in films], np.float32),
             np.array([film.runtime for film in films], np.float32),
-            Labels.of([film.genres for film in films]),
+            np.array([film.min_age for film in films], np.float32),
+            Labels.of([telling(film.genres) for film in films]),
             Labels.of([film.languages for film in films]),
+            Moods.labelled(films),
         )
+
+    def suiting(self, age: int | None) -> Mask:
+        """The films known to suit someone of this age, or all of them if there is no age."""
+        return np.ones(len(self.min_ages), np.bool_) if age is None else self.min_ages <= age

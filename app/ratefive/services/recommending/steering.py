@@ -28,9 +28,11 @@ from ratefive.services.site import Site
 from ratefive.services.training.model import Model
 from ratefive.services.training.snapshots import model_in_service
 from ratefive_models.content.facets import Facets, Labels
+from ratefive_models.content.moods import Moods
 from ratefive_models.data import Mask
 
 LAST_YEAR = 2999
+OLDEST_AGE = 120
 MOST_PASSED_OVER = 400  # their ids must fit in an address
 FEWEST_FILMS_IN_A_MENU = 5  # keeps a language with a film or two out of the way
 MOST_NAMES_IN_AN_ERROR = 25  # all of MovieLens's genres, and the commonest languages
@@ -39,6 +41,9 @@ MOST_NAMES_IN_AN_ERROR = 25  # all of MovieLens's genres, and the commonest lang
 class Filter(StrEnum):
     GENRES = "genres"
     WITHOUT_GENRES = "without_genres"
+    MOODS = "moods"
+    WITHOUT_MOODS = "without_moods"
+    AGE = "age"
     YEARS = "years"
     RUNTIME = "runtime"
     LANGUAGE = "language"
@@ -72,6 +77,8 @@ Names = Annotated[list[str], Field(max_length=100), _must_be("names", "a list of
 Year = Annotated[int, Field(ge=0, le=LAST_YEAR), NotBoolean]
 YEAR_RULE = f"a whole number from 0 to {LAST_YEAR}"
 Minutes = Annotated[int, Field(ge=1, le=9999), NotBoolean]
+Age = Annotated[int, Field(ge=0, le=OLDEST_AGE), NotBoolean]
+AGE_RULE = f"a whole number from 0 to {OLDEST_AGE}"
 Dial = Annotated[float, Field(ge=-1, le=1), _must_be("dial", "a number from -1 to 1"), NotBoolean]
 
 
@@ -82,6 +89,11 @@ class GroupSteering(BaseModel):
 
     genres: Names = Field(default=[], description="Any of these.")
     without_genres: Names = Field(default=[], description="None of these.")
+    moods: Names = Field(default=[], description="All of these, clearly.")
+    without_moods: Names = Field(default=[], description="Not even a touch of these.")
+    suits_age: Annotated[Age | None, _must_be("age", AGE_RULE)] = Field(
+        default=None, description="Only films known to suit someone of this age."
+    )
     year_from: Annotated[Year | None, _must_be("first year", YEAR_RULE)] = None
     year_to: Annotated[Year | None, _must_be("last year", YEAR_RULE)] = None
     max_runtime: Annotated[
@@ -121,9 +133,11 @@ class Choices:
     """What the menus offer. A filter that the data can't feed has none."""
 
     genres: tuple[str, ...]
+    moods: tuple[str, ...]
     languages: tuple[str, ...]  # the commonest first
     years: tuple[int, int] | None
     has_runtimes: bool
+    has_ages: bool
 
 
 @dataclass(frozen=True)
@@ -148,9 +162,11 @@ def _choices(facets: Facets) -> Choices:
     years = facets.years[~np.isnan(facets.years)]
     return Choices(
         genres=tuple(facets.genres.names),
+        moods=tuple(name for name, count in facets.moods.counts().items() if count),
         languages=tuple(sorted(common, key=lambda name: -spoken[name])),
         years=(int(years.min()), int(years.max())) if len(years) else None,
         has_runtimes=not np.isnan(facets.runtimes).all(),
+        has_ages=not np.isnan(facets.min_ages).all(),
     )
 
 
@@ -176,6 +192,9 @@ def gaps_in_catalogue(site: Site, answers: Answers, steering: Steering) -> Gaps:
     facets, filters = model.facets, _filters(model, answers, steering)
     new = model.listed & ~model.done_with(open_to_picks(answers, steering))
     unknown = {
+        Filter.MOODS: (moodless := ~facets.moods.known()),
+        Filter.WITHOUT_MOODS: moodless,
+        Filter.AGE: np.isnan(facets.min_ages),
         Filter.YEARS: np.isnan(facets.years),
         Filter.RUNTIME: np.isnan(facets.runtimes),
         Filter.LANGUAGE: ~facets.languages.any_of(set(facets.languages.names)),
@@ -183,6 +202,8 @@ def gaps_in_catalogue(site: Site, answers: Answers, steering: Steering) -> Gaps:
     # With the benefit of every doubt, so a film that lacks two of the facts is counted too.
     may_fit = _all_of(new, (own | unknown.get(name, False) for name, own in filters.items()))
     counts = {name: int((may_fit & unknown[name]).sum()) for name in unknown if name in filters}
+    if Filter.WITHOUT_MOODS in counts:  # both filters lack the same fact
+        counts[Filter.MOODS] = counts.pop(Filter.WITHOUT_MOODS)
     last_year = int(facets.years[model.listed & ~unknown[Filter.YEARS]].max(initial=0))
     wanted = watchlist(answers) if steering.from_watchlist else []
     return Gaps(
@@ -213,6 +234,13 @@ def _filters(model: Model, answers: Answers, steering: Steering) -> dict[Filter,
         passing[Filter.GENRES] = _labelled(facets.genres, steering.genres, "genre")
     if steering.without_genres:
         passing[Filter.WITHOUT_GENRES] = ~_labelled(facets.genres, steering.without_genres, "genre")
+    if steering.moods:
+        passing[Filter.MOODS] = facets.moods.all_of(as_named(facets.moods, steering.moods, "mood"))
+    if steering.without_moods:
+        unwanted = as_named(facets.moods, steering.without_moods, "mood")
+        passing[Filter.WITHOUT_MOODS] = facets.moods.none_of(unwanted)
+    if steering.suits_age is not None:
+        passing[Filter.AGE] = facets.suiting(steering.suits_age)
     if (steering.year_from, steering.year_to) != (None, None):
         last = LAST_YEAR if steering.year_to is None else steering.year_to
         passing[Filter.YEARS] = (facets.years >= (steering.year_from or 0)) & (facets.years <= last)
@@ -228,13 +256,18 @@ def _filters(model: Model, answers: Answers, steering: Steering) -> dict[Filter,
 
 
 def _labelled(labels: Labels, wanted: Iterable[str], what: str) -> Mask:
+    return labels.any_of(as_named(labels, wanted, what))
+
+
+def as_named(labels: Labels | Moods, wanted: Iterable[str], what: str) -> set[str]:
+    """The catalogue's spelling of each name. One that it lacks is refused."""
     known = {name.casefold(): name for name in labels.names}
     if unknown := [name for name in wanted if name.casefold() not in known]:
         counts = labels.counts()
         commonest = sorted(counts, key=lambda name: -counts[name])[:MOST_NAMES_IN_AN_ERROR]
         advice = f" Try one of: {', '.join(sorted(commonest))}." if commonest else ""
         raise BadInputError(f"The catalogue has no {what} called {unknown[0][:40]!r}.{advice}")
-    return labels.any_of({known[name.casefold()] for name in wanted})
+    return {known[name.casefold()] for name in wanted}
 
 
 def _all_of(start: Mask, masks: Iterable[Mask]) -> Mask:
