@@ -34,6 +34,10 @@ def days_of(seconds: NDArray[np.int64]) -> NDArray[np.uint16]:
     return np.where((days > 0) & (days < 2**16), days, 0).astype(np.uint16)
 
 
+def year_of(days: NDArray[np.uint16]) -> NDArray[np.int64]:
+    return days.astype("datetime64[D]").astype("datetime64[Y]").astype(np.int64) + 1970
+
+
 def no_rows() -> Rows:
     return np.empty(0, np.int32)
 

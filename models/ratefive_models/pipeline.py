@@ -20,14 +20,15 @@ from ratefive_models.content import Content
 from ratefive_models.data import Floats, History, Mask, Rows, no_rows
 from ratefive_models.elicitation.cards import choose_cards
 from ratefive_models.elicitation.questions import Questions, fit_questions
+from ratefive_models.familiarity import Familiarity
 from ratefive_models.features import Features
 from ratefive_models.features.interface import Columns, Query
 from ratefive_models.ranking.explain import explain
 from ratefive_models.ranking.leanings import Leanings, find_leanings
 from ratefive_models.ranking.ranker import Ranker
 from ratefive_models.ranking.rerank import rerank, sequel_drops
-from ratefive_models.ranking.steering import away_from, is_hidden, towards_gems
-from ratefive_models.topk import films_left, union
+from ratefive_models.ranking.steering import Tilt, away_from, is_hidden, towards_gems
+from ratefive_models.topk import best, films_left, union
 
 # Names the layout of a Recommender's parts. Raise it when a field changes, or one is added
 # that is not optional.
@@ -36,6 +37,11 @@ FORMAT = 11
 # A group is offered no film that one of them is predicted fewer stars for, or whose kind one of
 # them dislikes this plainly. Stricter leaves a group with a hard-to-please friend fewer films.
 BEARABLE_STARS, PLAIN_DISLIKE = 2.75, 0.5
+
+# Favourites come from so many of the best-known films, if the chance that they were seen is this.
+FAMOUS_FILMS, PROBABLY_SEEN = 200, 0.2
+# Films that are less likely than this to have been seen get a share of the shortlist.
+PROBABLY_UNSEEN = 0.08
 
 _NONE = no_rows()
 
@@ -60,52 +66,84 @@ class Recommender:
     content: Content
     features: Features
     ranker: Ranker
+    familiarity: Familiarity
     questions: Questions
 
     def picks(
-        self, history: History, count: int, allowed: Mask, keeping: Rows = _NONE, gems: float = 0.0
+        self,
+        history: History,
+        count: int,
+        allowed: Mask,
+        keeping: Rows = _NONE,
+        gems: float = 0.0,
+        new_to_me: bool = False,
     ) -> list[Pick]:
         """The best `count` allowed films that are new to the person, or all that are left.
 
         Those of `keeping` that are still good picks come first, in their order. `gems` runs from
-        -1, for crowd-pleasers, to 1, for hidden gems.
+        -1, for crowd-pleasers, to 1, for hidden gems. `new_to_me` drops films probably seen.
         """
         query = self.query(history)
-        films, columns = self.choose(query, count, allowed, keeping, gems)
+        films, columns = self.choose(query, count, allowed, keeping, gems, new_to_me)
         reasons = explain(query, films, columns, self.features, self.ranker, self.content.kinds)
         return list(map(Pick, films.tolist(), columns["stars"].tolist(), reasons))
 
     def choose(
-        self, query: Query, count: int, allowed: Mask, keeping: Rows = _NONE, gems: float = 0.0
+        self,
+        query: Query,
+        count: int,
+        allowed: Mask,
+        keeping: Rows = _NONE,
+        gems: float = 0.0,
+        new_to_me: bool = False,
     ) -> tuple[Rows, Columns]:
         """The picks' films and their features, without reasons."""
         history, series = query.history, self.content.series
-        leanings = find_leanings(self.content.kinds, history)
-        rows = self._candidates(query, _new_to([history], allowed), count, leanings, gems)
+        leanings, tilt = find_leanings(self.content.kinds, history), Tilt(gems, new_to_me)
+        rows = self._candidates(query, _new_to([history], allowed), count, leanings, tilt)
         columns = self.features.score(query, rows)
-        scores = self._scores(query, rows, columns, gems) - sequel_drops(history, rows, series)
+        scores = self._scores(query, rows, columns, tilt) - sequel_drops(history, rows, series)
         chosen = rerank(scores, rows, count, keeping=keeping, leanings=leanings, series=series)
         return rows[chosen], {name: column[chosen] for name, column in columns.items()}
 
     def group_picks(
-        self, histories: Sequence[History], count: int, allowed: Mask, gems: float = 0.0
+        self,
+        histories: Sequence[History],
+        count: int,
+        allowed: Mask,
+        gems: float = 0.0,
+        new_to_me: bool = False,
     ) -> list[GroupPick]:
         """Up to `count` films that are new to all of a group, and that none of them would hate."""
         if not histories:
             return []
         series, leanings = self.content.series, find_leanings(self.content.kinds, *histories)
+        tilt = Tilt(gems, new_to_me)
         queries, left = list(map(self.query, histories)), _new_to(histories, allowed)
-        shortlists = [self._candidates(query, left, count, leanings, gems) for query in queries]
-        rows, scores, stars = self._bearable(queries, union(shortlists, len(left)), leanings, gems)
+        shortlists = [self._candidates(query, left, count, leanings, tilt) for query in queries]
+        rows, scores, stars = self._bearable(queries, union(shortlists, len(left)), leanings, tilt)
         if len(rows) < count:  # their tastes are far apart, so look further
-            rows, scores, stars = self._bearable(queries, films_left(left), leanings, gems)
+            rows, scores, stars = self._bearable(queries, films_left(left), leanings, tilt)
         chosen = rerank(scores, rows, count, keeping=_NONE, leanings=leanings, series=series)
         return [GroupPick(int(rows[each]), tuple(stars[:, each].tolist())) for each in chosen]
+
+    def favourites(self, history: History, count: int, allowed: Mask) -> Rows:
+        """Up to `count` films that the person has probably seen and loved, but not told us of."""
+        query = self.query(history)
+        today, left = query.once(self.features.graded.today), _new_to([history], allowed)
+        fame = self.familiarity.usual_chances(history, today, np.arange(len(left), dtype=np.int32))
+        rows = best(fame, films_left(left), FAMOUS_FILMS)
+        columns = self.features.score(query, rows)
+        chances = self._seen_chances(query, rows, columns)
+        scores = self._scores(query, rows, columns, Tilt()) + np.log(chances.clip(PROBABLY_SEEN))
+        scores -= sequel_drops(history, rows, self.content.series)
+        likely = (chances >= PROBABLY_SEEN) & (columns["stars"] >= BEARABLE_STARS)
+        return rows[best(scores, np.flatnonzero(likely).astype(np.int32), count)]
 
     def appeal(self, history: History) -> Floats:
         """About the log odds that the person loves each film, shape (films,)."""
         query, rows = self.query(history), np.arange(len(self.content.audience), dtype=np.int32)
-        return self._scores(query, rows, self.features.score(query, rows), gems=0)
+        return self._scores(query, rows, self.features.score(query, rows), Tilt())
 
     def predict(self, history: History, films: Rows) -> Floats:
         return self.features.stars.score(self.query(history), films)["stars"]
@@ -128,38 +166,52 @@ class Recommender:
     def with_content(self, content: Content, rows: Rows) -> Self:
         """For new facts about the films, or more films. `rows` has each one's row until now."""
         features = self.features.for_films(rows, content)
-        return type(self)(content, features, self.ranker, fit_questions(features.kindred))
+        familiarity = self.familiarity.for_films(rows, content)
+        return type(self)(
+            content, features, self.ranker, familiarity, fit_questions(features.kindred)
+        )
 
     def _candidates(
-        self, query: Query, left: Mask, count: int, leanings: Leanings, gems: float
+        self, query: Query, left: Mask, count: int, leanings: Leanings, tilt: Tilt
     ) -> Rows:
+        today = query.once(self.features.graded.today)
+
         def niches(rows: Rows) -> Mask:
             tastes = leanings.members(rows)
-            if gems <= 0:
+            if tilt.gems > 0:
+                unknown = is_hidden(tilt.gems, self.content.grades, today, rows)
+            elif tilt.novelty:
+                unknown = (
+                    self.familiarity.usual_chances(query.history, today, rows) < PROBABLY_UNSEEN
+                )
+            else:
                 return tastes
-            hidden = is_hidden(gems, self._fame(query, rows))
-            return np.vstack((tastes, hidden, tastes & hidden))
+            return np.vstack((tastes, unknown, tastes & unknown))
 
         return candidates(query, self.features, left, count, niches)
 
-    def _scores(self, query: Query, rows: Rows, columns: Columns, gems: float) -> Floats:
-        history = query.history
+    def _scores(self, query: Query, rows: Rows, columns: Columns, tilt: Tilt) -> Floats:
+        history, today = query.history, query.once(self.features.graded.today)
         scores = self.ranker.score(columns, len(history.films))
-        if gems:
-            scores += towards_gems(gems, self._fame(query, rows), columns["stars"])
+        if tilt.gems:
+            scores += towards_gems(tilt.gems, self.content.grades, today, rows, columns["stars"])
+        if tilt.novelty:
+            chances = self._seen_chances(query, rows, columns)
+            scores += tilt.novelty * self.familiarity.towards_new(chances, today, rows)
         return scores + away_from(history.dismissed, rows, self.content)
 
-    def _fame(self, query: Query, rows: Rows) -> Floats:
-        return self.content.grades.fame(query.once(self.features.graded.today), rows)
+    def _seen_chances(self, query: Query, rows: Rows, columns: Columns) -> Floats:
+        today, viewers = query.once(self.features.graded.today), len(self.features.kindred.lengths)
+        return self.familiarity.chances(query.history, today, rows, columns, viewers)
 
     def _bearable(
-        self, queries: Sequence[Query], rows: Rows, leanings: Leanings, gems: float
+        self, queries: Sequence[Query], rows: Rows, leanings: Leanings, tilt: Tilt
     ) -> tuple[Rows, Floats, Floats]:
         """The rows that nobody would hate, with the group's scores and each person's stars."""
         scores, stars = np.empty((2, len(queries), len(rows)), np.float32)
         for person, query in enumerate(queries):
             columns = self.features.score(query, rows)
-            scores[person] = self._scores(query, rows, columns, gems)
+            scores[person] = self._scores(query, rows, columns, tilt)
             scores[person] -= sequel_drops(query.history, rows, self.content.series)
             stars[person] = columns["stars"]
         kept = (stars.min(axis=0) >= BEARABLE_STARS) & (leanings.shunned(rows) < PLAIN_DISLIKE)

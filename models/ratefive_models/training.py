@@ -28,6 +28,7 @@ from ratefive_models.evaluation.five_ratings import (
     most_liked,
     summarise,
 )
+from ratefive_models.familiarity import Familiarity
 from ratefive_models.features import Features
 from ratefive_models.features.panel import Panel
 from ratefive_models.pipeline import Recommender
@@ -139,8 +140,10 @@ class _Run:
 
     def fit(self, data: TrainingData, stars: StarFit) -> Recommender:
         """Everything but the ranker, which learns from people whom the features haven't met."""
-        features = Features.fit(Panel.of(data, self.content, *stars))
-        return Recommender(self.content, features, untrained(), fit_questions(features.kindred))
+        panel = Panel.of(data, self.content, *stars)
+        features, familiarity = Features.fit(panel), Familiarity.fit(panel.ratings, self.content)
+        questions = fit_questions(features.kindred)
+        return Recommender(self.content, features, untrained(), familiarity, questions)
 
     def hold_out(self, people: Rows, stars: StarFit) -> _Fold:
         data = self.data

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit
 
-from ratefive_models.data import Description, Floats, History, Rows
+from ratefive_models.data import Description, Floats, History, Mask, Rows
 
 TOP_GRADE, UNGRADED_REGARD = 9, 5
 GRADE_STEP = np.log(2)  # each grade doubles a film's audience
@@ -19,6 +19,8 @@ GRADE_STEP = np.log(2)  # each grade doubles a film's audience
 FULL_GAP = 0.25
 # The log odds that a visitor is a viewer of today, before their ratings tell.
 PRIOR_LOG_ODDS = 0.5
+# So many films count as best known, or this share of a small catalogue.
+BEST_KNOWN, BEST_KNOWN_SHARE = 500, 0.25
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,7 @@ class Grades:
     # data set, and today.
     log_fame: Floats
     log_ratios: Floats  # (films,) how much likelier today's viewers are to name it
+    best_known: Mask  # (films,) then or now
     weight: float  # from 0 to 1
 
     def today(self, history: History) -> float:
@@ -59,4 +62,12 @@ def find_grades(films: Sequence[Description], audience: NDArray[np.int32]) -> Gr
     is_graded_only = (audience == 0) & (seen > 0)
     weight = min(float(viewing[is_graded_only].sum()) / FULL_GAP, 1)
     log_fame = np.array([np.where(is_graded_only, now, then), now], np.float32)
-    return Grades(seen, regard, log_fame, log_ratios.astype(np.float32), weight)
+    best_known = _leading(audience) | (_leading(seen) & (weight > 0))
+    return Grades(seen, regard, log_fame, log_ratios.astype(np.float32), best_known, weight)
+
+
+def _leading(fame: NDArray[np.int32] | Floats) -> Mask:
+    """With all that tie for the last place, unless that is the lowest figure."""
+    count = min(BEST_KNOWN, int(BEST_KNOWN_SHARE * len(fame)))
+    leading: Mask = (fame >= np.sort(fame)[-max(count, 1)]) & (fame > fame.min())
+    return leading

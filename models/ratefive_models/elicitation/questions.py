@@ -15,6 +15,7 @@ from scipy.special import softmax
 
 from ratefive_models.content import Content
 from ratefive_models.data import Floats, History, Rows
+from ratefive_models.familiarity import MOST_SEEN
 from ratefive_models.features.kindred import Kindred
 from ratefive_models.sampling import scramble
 from ratefive_models.topk import best
@@ -36,8 +37,6 @@ FULL_ANSWERS, FADING = 5, 0.2
 TELLING = 0.5
 # What any rating is taken to tell, in nats. More favours fame once the weights have settled.
 LEAST_TOLD = 0.01
-# The share of today's viewers who have seen a film of the top grade.
-MOST_SEEN = 0.7
 # Someone who has rated only old films may have been asked about no others, so new ones keep coming.
 LEAST_TODAY = 0.5
 

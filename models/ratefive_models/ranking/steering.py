@@ -1,8 +1,11 @@
 """What a person's own steering adds to the scores."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from ratefive_models.content import Content
+from ratefive_models.content.grades import Grades
 from ratefive_models.data import Floats, Mask, Rows
 
 # What the dial's ends add, or take off, for each factor of e in a film's audience. Gems need
@@ -11,26 +14,40 @@ CROWD_SWING, GEM_SWING = 1.0, 2.2
 # At the dial's end, a film with this share of the largest audience is hidden enough, and gains no
 # more. Halfway there, its square root is.
 HIDDEN_AUDIENCE = 0.06
+# At the very end, the best-known films come only when nothing else is left.
+BEST_KNOWN_DROP = 100.0
 # Fame vouches for a film. Where it is given up, predicted stars count this much more instead.
 GEM_STARS = 1.0
 # How far films of the same kinds as a dismissed one drop, and how far its own series does.
 DISMISSED_KIND_DROP, DISMISSED_SERIES_DROP = 1.2, 2.0
 
 
-def towards_gems(gems: float, fame: Floats, stars: Floats) -> Floats:
-    """`gems` runs from -1, for crowd-pleasers, to 1. `fame` is as `Grades.fame` gives it."""
+@dataclass(frozen=True)
+class Tilt:
+    gems: float = 0.0  # from -1, for crowd-pleasers, to 1
+    new_to_me: bool = False
+
+    @property
+    def novelty(self) -> float:
+        """How far films that were probably seen drop. The dial takes over as it is turned."""
+        return self.new_to_me * (1 - abs(self.gems))
+
+
+def towards_gems(gems: float, grades: Grades, today: float, rows: Rows, stars: Floats) -> Floats:
+    fame = grades.fame(today, rows)
     if gems <= 0:
         return np.asarray(-gems * CROWD_SWING * fame, np.float32)
     span = -np.log(HIDDEN_AUDIENCE)
     lead = np.interp(fame, (-gems * span, 0), (0, span))
     # The best-known films lose most of their lead at the dial's first notch already.
-    return np.asarray(gems * GEM_STARS * stars - gems**0.25 * GEM_SWING * lead, np.float32)
+    shift = gems * GEM_STARS * stars - gems**0.25 * GEM_SWING * lead
+    return np.asarray(shift - BEST_KNOWN_DROP * (gems == 1) * grades.best_known[rows], np.float32)
 
 
-def is_hidden(gems: float, fame: Floats) -> Mask:
+def is_hidden(gems: float, grades: Grades, today: float, rows: Rows) -> Mask:
     """The films that gain the most that the dial gives."""
-    hidden: Mask = fame <= gems * np.log(HIDDEN_AUDIENCE)
-    return hidden
+    hidden: Mask = grades.fame(today, rows) <= gems * np.log(HIDDEN_AUDIENCE)
+    return hidden & ~grades.best_known[rows] if gems == 1 else hidden
 
 
 def away_from(dismissed: Rows, rows: Rows, content: Content) -> Floats:

@@ -29,6 +29,8 @@ def group_picks(
     model = model_in_service(site)
     allowed = allowed_films(model, {}, steering)  # a group has no watchlist
     histories = [model.history(answers) for answers in people]
-    chosen = model.recommender.group_picks(histories, count, allowed, gems=steering.gems)
+    chosen = model.recommender.group_picks(
+        histories, count, allowed, steering.gems, steering.new_to_me
+    )
     films = films_in_order(site, model.ids_of(pick.film for pick in chosen))
     return [GroupPick(film, pick.predicted_stars) for film, pick in zip(films, chosen, strict=True)]

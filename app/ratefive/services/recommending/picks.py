@@ -55,7 +55,9 @@ def picks(
     kept = model.known_rows(keeping[:count] if is_current else ())
     allowed = allowed_films(model, answers, steering)
     history = model.history(open_to_picks(answers, steering), profile)
-    chosen = model.recommender.picks(history, count, allowed, kept, gems=steering.gems)
+    chosen = model.recommender.picks(
+        history, count, allowed, kept, steering.gems, steering.new_to_me
+    )
     by_id = dict(zip(model.ids_of(pick.film for pick in chosen), chosen, strict=True))
     reasons = {film_id: model.ids_of(pick.because) for film_id, pick in by_id.items()}
     films = films_by_id(site, chain(by_id, *reasons.values()))
@@ -63,6 +65,23 @@ def picks(
         Pick(films[each], by_id[each].predicted_stars, [films[own] for own in reasons[each]])
         for each in _in_their_places(list(by_id), keeping[:count])
     ]
+
+
+def favourites(
+    site: Site,
+    answers: Answers,
+    count: int = 6,
+    steering: Steering = UNSTEERED,
+    profile: Profile = NOBODY,
+    besides: Collection[int] = (),
+) -> list[Film]:
+    """Films that the picks leave out because the person has probably seen them."""
+    if not steering.new_to_me or steering.from_watchlist:
+        return []
+    model = model_in_service(site)
+    allowed = allowed_films(model, answers, steering) & ~model.among(besides)
+    rows = model.recommender.favourites(model.history(answers, profile), count, allowed)
+    return films_in_order(site, model.ids_of(rows))
 
 
 def fingerprint(answers: Answers, shown: Collection[int]) -> str:

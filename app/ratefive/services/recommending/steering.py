@@ -101,6 +101,9 @@ class GroupSteering(BaseModel):
     ] = Field(default=None, description="In minutes.")
     language: str | None = Field(default=None, description="Its name in English.")
     gems: Dial = Field(default=0, description="From crowd-pleasers to hidden gems.")
+    new_to_me: Annotated[bool, _must_be("switch for new films", "true or false, or 1 or 0")] = (
+        Field(default=True, description="False leaves in films that were probably seen already.")
+    )
 
     @model_validator(mode="after")
     def years_are_in_order(self) -> Self:

@@ -1,0 +1,130 @@
+"""The chance that a person has seen a film already, and what that takes off its score.
+
+What people rate in their first days on a site is what they had seen before they came. What they
+love after that is what they found.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+from scipy.special import expit, logit
+
+from ratefive_models.content import Content
+from ratefive_models.data import LOVED_STARS, Floats, History, Mask, Ratings, Rows, year_of
+from ratefive_models.features.interface import Columns
+
+FIRST_DAYS = 14
+# Without times: the share of a film's raters who are taken to have seen it before they came.
+USUALLY_EARLY = 0.6
+# Imaginary newcomers for every film, who keep to that share.
+PRIOR_NEWCOMERS, PRIOR_LOVERS = 10, 10
+# The share of today's viewers who have seen a film of the top grade.
+MOST_SEEN = 0.7
+# How far the log odds follow the person's circle of viewers and their tastes.
+CIRCLE_WEIGHT = 0.5
+TASTE_WEIGHTS = {"kind": 0.5, "language": 0.3, "director": 0.2, "fans": 0.3}
+# What a score gains by the log of how much more often than usual the film's lovers found it late.
+LATE_WEIGHT = 0.5
+# What a surely seen film loses, where no test can set that: without times, and for today's viewers.
+USUAL_DROP, TODAYS_DROP = 6.0, 2.5
+
+# Answers about famous films move all the log odds by one of these.
+OFFSETS, OFFSET_SPREAD = np.linspace(-4, 2, 25, dtype=np.float32), 1.0
+FAMOUS_CHANCE = 0.1
+# Everybody has seen five. A long history lists what was seen, so the rest is no likelier for it.
+FREE_ANSWERS, LONG_HISTORY = 5, (100, 400)
+
+
+@dataclass(frozen=True)
+class Familiarity:
+    early: Floats  # (films,) the log odds that a newcomer of the data set's time has seen it
+    todays: Floats  # (films,) the same for a viewer of today
+    lateness: Floats  # (films,) above 0 for a film that people tend to find late, and love
+    drop: float = USUAL_DROP
+
+    @classmethod
+    def fit(cls, ratings: Ratings, content: Content) -> Self:
+        people = np.count_nonzero(ratings.lengths())
+        shares = USUALLY_EARLY * (ratings.audience() + 0.5) / (people + 1)
+        lateness = np.zeros_like(shares)
+        if ratings.days is not None:
+            shares, lateness = _from_times(ratings, content.similar.years, shares)
+        early = logit(shares).astype(np.float32)
+        rows = np.arange(len(early), dtype=np.int32)
+        return cls(early, early, lateness.astype(np.float32)).for_films(rows, content)
+
+    def for_films(self, rows: Rows, content: Content) -> Self:
+        todays = logit(MOST_SEEN * np.exp(content.grades.log_fame[1])).astype(np.float32)
+        is_rated = content.audience > 0
+        early = np.where(is_rated, self.early[rows], todays)
+        return replace(self, early=early, todays=todays, lateness=self.lateness[rows] * is_rated)
+
+    def usual_chances(self, history: History, today: float, rows: Rows) -> Floats:
+        """Before the person's taste is counted."""
+        chances: Floats = expit(self._log_odds(today, rows) + self._offset(history, today))
+        return chances
+
+    def chances(
+        self, history: History, today: float, rows: Rows, columns: Columns, viewers: int
+    ) -> Floats:
+        share = columns["audience"] - np.float32(np.log(viewers))
+        taste = CIRCLE_WEIGHT * (columns["watched_by_close_circle"] - share).clip(-2, 2)
+        for name, weight in TASTE_WEIGHTS.items():
+            taste += weight * columns[name]
+        chances: Floats = expit(self._log_odds(today, rows) + self._offset(history, today) + taste)
+        chances[np.isin(rows, np.concatenate((history.unseen, history.watchlist)))] = 0
+        return chances
+
+    def towards_new(self, chances: Floats, today: float, rows: Rows) -> Floats:
+        drop = self.drop + today * (TODAYS_DROP - self.drop)
+        shift: Floats = (1 - today) * LATE_WEIGHT * self.lateness[rows] - drop * chances
+        return shift
+
+    def _log_odds(self, today: float, rows: Rows) -> Floats:
+        log_odds: Floats = self.early[rows] + today * (self.todays[rows] - self.early[rows])
+        return log_odds
+
+    def _offset(self, history: History, today: float) -> float:
+        """The likeliest, given which famous films the person has seen and hasn't."""
+        seen = self._log_odds(today, np.concatenate((history.films, history.seen)))
+        unseen = self._log_odds(today, history.unseen)
+        seen = seen[seen > logit(FAMOUS_CHANCE)]
+        trust = np.interp(len(history.films), LONG_HISTORY, (1, 0))
+        trust *= max(len(seen) - FREE_ANSWERS, 0) / max(len(seen), 1)
+        if not trust and not len(unseen):
+            return 0
+        fit = trust * np.log(expit(OFFSETS[:, None] + seen)).sum(axis=1)
+        fit += np.log(expit(-OFFSETS[:, None] - unseen)).sum(axis=1)
+        return float(OFFSETS[np.argmax(fit - np.square(OFFSETS / OFFSET_SPREAD) / 2)])
+
+
+def first_days(ratings: Ratings) -> tuple[Mask, Rows]:
+    """Which ratings came in their person's first days, and the year in which each person came.
+
+    The year is 0 for someone with no times.
+    """
+    days = np.zeros(len(ratings.films), np.uint16) if ratings.days is None else ratings.days
+    people, never = ratings.people(), np.iinfo(days.dtype).max
+    came = np.full(ratings.person_count, never, days.dtype)
+    np.minimum.at(came, people, np.where(days > 0, days, never))
+    is_early = days < came.astype(np.int32)[people] + FIRST_DAYS
+    return is_early, np.where(came < never, year_of(came), 0).astype(np.int32)
+
+
+def _from_times(ratings: Ratings, years: Floats, usual_shares: Floats) -> tuple[Floats, Floats]:
+    """A film counts only for people who came after its year, as no others could have seen it."""
+    is_early, came = first_days(ratings)
+    years = np.nan_to_num(years)
+    could = came[ratings.people()] > years[ratings.films]
+    newcomers = len(came) - np.searchsorted(np.sort(came), years, side="right")
+    loved = could & (ratings.stars >= LOVED_STARS)
+    early, lovers, late_lovers = (
+        np.bincount(ratings.films[own], minlength=ratings.film_count)
+        for own in (could & is_early, loved, loved & ~is_early)
+    )
+    usually_late = (late_lovers.sum() + 1) / (lovers.sum() + 1)
+    return (
+        (early + PRIOR_NEWCOMERS * usual_shares) / (newcomers + PRIOR_NEWCOMERS),
+        np.log((late_lovers / usually_late + PRIOR_LOVERS) / (lovers + PRIOR_LOVERS)),
+    )
