@@ -1,7 +1,7 @@
 """The controls with which a person narrows or tilts their picks.
 
 A field of `Steering` is a field of the API, of the picks page's address and of a movie night.
-A new filter needs that field, and its mask in `_filters`.
+A new filter needs that field, and its mask in `_filters_by_facts`.
 """
 
 from collections.abc import Callable, Iterable
@@ -232,7 +232,16 @@ def held_back_by(site: Site, answers: Answers, steering: Steering) -> dict[Filte
 
 
 def _filters(model: Model, answers: Answers, steering: Steering) -> dict[Filter, Mask]:
-    facets, passing = model.facets, {}
+    passing = _filters_by_facts(model.facets, steering)
+    if steering.from_watchlist:
+        passing[Filter.WATCHLIST] = model.among(watchlist(answers))
+    if steering.passed_over:
+        passing[Filter.PASSED_OVER] = ~model.among(steering.passed_over)
+    return passing
+
+
+def _filters_by_facts(facets: Facets, steering: GroupSteering) -> dict[Filter, Mask]:
+    passing = {}
     if steering.genres:
         passing[Filter.GENRES] = _labelled(facets.genres, steering.genres, "genre")
     if steering.without_genres:
@@ -251,10 +260,6 @@ def _filters(model: Model, answers: Answers, steering: Steering) -> dict[Filter,
         passing[Filter.RUNTIME] = facets.runtimes <= steering.max_runtime
     if steering.language:
         passing[Filter.LANGUAGE] = _labelled(facets.languages, [steering.language], "language")
-    if steering.from_watchlist:
-        passing[Filter.WATCHLIST] = model.among(watchlist(answers))
-    if steering.passed_over:
-        passing[Filter.PASSED_OVER] = ~model.among(steering.passed_over)
     return passing
 
 
