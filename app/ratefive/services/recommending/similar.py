@@ -8,12 +8,16 @@ import numpy as np
 from ratefive.domain.entries import Answers
 from ratefive.domain.films import Film
 from ratefive.services.catalogue.films import film, films_by_id, films_in_order
+from ratefive.services.recommending import turns
+from ratefive.services.recommending.turns import NO_TURN, Turn
 from ratefive.services.site import Site
-from ratefive.services.training.model import as_arrays
+from ratefive.services.training.model import Model, as_arrays
 from ratefive.services.training.snapshots import model_in_service
-from ratefive_models.data import LOVED_STARS
+from ratefive_models.data import LOVED_STARS, Mask, Rows
 
 MOST_ROWS = 3
+MOST_TURNS = 6
+FEWEST_FILMS_FOR_A_TURN = 3  # among the most alike, or else the turn is not offered
 FAVOURITES_TRIED = 12  # bounds the work when many favourites have nothing left that is like them
 
 
@@ -23,31 +27,53 @@ class MoreLike:
     films: list[Film]
 
 
-def similar_titles(site: Site, film_id: int, count: int = 10) -> list[Film]:
+def similar_titles(
+    site: Site, film_id: int, count: int = 10, *, turn: Turn = NO_TURN, age: int | None = None
+) -> list[Film]:
     """Best first. Empty when too little is known about the film to say."""
     film(site, film_id)
+    model = model_in_service(site)
+    facets, turn = model.facets, turns.check(model.facets, turn)
+    (row,) = model.rows_of([film_id]).tolist()
+    if row < 0:
+        return []
+    allowed = model.listed & facets.suiting(age) & turns.taking(facets, row, turn)
+    return films_in_order(site, model.ids_of(_most_alike(model, row, count, allowed)))
+
+
+def turns_for(site: Site, film_id: int, age: int | None = None) -> list[Turn]:
+    """The turns that make sense for this film, and that lead to films which are like it."""
     model = model_in_service(site)
     (row,) = model.rows_of([film_id]).tolist()
     if row < 0:
         return []
-    return films_in_order(
-        site, model.ids_of(model.recommender.content.similar.to(row, count, model.listed))
-    )
+    facets, alike = model.facets, model.most_alike(row)
+    alike = alike[facets.suiting(age)[alike]]
+    return [
+        turn
+        for turn in turns.worth_asking(facets, row)
+        if turns.taking(facets, row, turn)[alike].sum() >= FEWEST_FILMS_FOR_A_TURN
+    ][:MOST_TURNS]
+
+
+def moods_of(site: Site, film_id: int) -> dict[str, int]:
+    """Labelled or else inferred, with their degrees from 1 to 3, the strongest first."""
+    model = model_in_service(site)
+    (row,) = model.rows_of([film_id]).tolist()
+    return model.facets.moods.of_film(row) if row >= 0 else {}
 
 
 def more_like_favourites(
-    site: Site, answers: Answers, count: int, without: Iterable[int] = ()
+    site: Site, answers: Answers, count: int, without: Iterable[int] = (), age: int | None = None
 ) -> list[MoreLike]:
     """Rows of `count` films. No film comes twice, or is one that was seen or dismissed."""
     model = model_in_service(site)
     allowed = model.listed & ~model.done_with(answers) & ~model.among(without)
+    allowed &= model.facets.suiting(age)
 
     rows: list[list[int]] = []
     for row in model.known_rows(favourites(answers))[:FAVOURITES_TRIED].tolist():
-        alike = model.most_alike(row)
-        alike = alike[allowed[alike]][:count]
-        if len(alike) < count:  # they have seen nearly all of those
-            alike = model.recommender.content.similar.to(row, count, allowed)
+        alike = _most_alike(model, row, count, allowed)
         allowed[alike] = False
         if len(alike):
             rows.append(model.ids_of([row, *alike]))
@@ -55,6 +81,15 @@ def more_like_favourites(
             break
     films = films_by_id(site, (film_id for ids in rows for film_id in ids))
     return [MoreLike(films[first], [films[each] for each in rest]) for first, *rest in rows]
+
+
+def _most_alike(model: Model, row: int, count: int, allowed: Mask) -> Rows:
+    """Searches again only if too few of those that the model keeps are allowed."""
+    kept = model.most_alike(row)
+    alike: Rows = kept[allowed[kept]][:count]
+    if len(alike) < count:
+        return model.recommender.content.similar.to(row, count, allowed)
+    return alike
 
 
 def favourites(answers: Answers) -> list[int]:

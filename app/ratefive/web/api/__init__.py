@@ -11,6 +11,7 @@ from ratefive.domain.profiles import Profile
 from ratefive.services.catalogue import films
 from ratefive.services.ratings import profiles
 from ratefive.services.recommending import picks, similar, steering
+from ratefive.services.recommending.turns import Turn
 from ratefive.web.api import group_picks
 from ratefive.web.api.schemas import (
     ERROR,
@@ -95,5 +96,6 @@ def search_films(query: SearchIn) -> FilmsOut:
 @blueprint.doc(responses=[429, 503])
 def similar_films(film_id: int, query: SimilarIn) -> FilmsOut:
     """Similar titles, most alike first"""
-    alike = similar.similar_titles(site(), film_id, query.count)
+    turn = Turn(query.more, query.less)
+    alike = similar.similar_titles(site(), film_id, query.count, turn=turn, age=query.suits_age)
     return FilmsOut(films=[FilmOut.of(film) for film in alike])

@@ -14,7 +14,7 @@ from ratefive.domain.films import Film, imdb_id_of
 from ratefive.domain.origins import main_language
 from ratefive.services.catalogue.films import LONGEST_SEARCH
 from ratefive.services.recommending.picks import MOST_PICKS, Pick
-from ratefive.services.recommending.steering import Filter, Id, NotBoolean, Steering
+from ratefive.services.recommending.steering import Age, Filter, Id, NotBoolean, Steering
 
 MOST_RATINGS = 20_000
 
@@ -84,6 +84,9 @@ class SearchIn(BaseModel):
 
 class SimilarIn(BaseModel):
     count: Count = 10
+    more: str | None = Field(None, description="A mood to have more of, or `shorter`.")
+    less: str | None = Field(None, description="A mood to have less of.")
+    suits_age: Age | None = Field(None, description="Only films known to suit this age.")
 
 
 class CreditOut(BaseModel):
