@@ -61,6 +61,7 @@ class PersonalFile:
     rows: list[PersonalRow]  # each film once for each kind; our own export's are as it has them
     unreadable: list[UnreadableRow]
     profile: Profile = NOBODY
+    age_limit: int | None = None
 
 
 @dataclass(frozen=True)

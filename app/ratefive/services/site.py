@@ -7,12 +7,14 @@ import secrets
 import threading
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial, wraps
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, Self, TypeVar, cast
 
+from ratefive.domain.ages import strictest
 from ratefive.domain.errors import BadInputError, NotFoundError, RateFiveError, StorageError
+from ratefive.domain.films import Film
 from ratefive.settings import Settings
 from ratefive.store import archives, backups, site_values, tables
 from ratefive.store.database import Database, RequestDatabase
@@ -62,7 +64,21 @@ class Site:
     database: Database
     snapshots: SnapshotFolder
     secret_key: str = field(repr=False)
-    memo: Memo = field(default_factory=Memo)
+    memo: Memo = field(default_factory=Memo)  # shared by all visitors, whatever their age limit
+    age_limit: int | None = None
+
+    def limited_to(self, *ages: int | None) -> Self:
+        """The site as someone of the youngest of these ages sees it.
+
+        Its `model_in_service` lists only the films that suit them. Whatever finds films in
+        another way asks `offers`.
+        """
+        return replace(self, age_limit=strictest(self.age_limit, *ages))
+
+    def offers(self, film: Film) -> bool:
+        """Under an age limit, a film of unknown age is left out."""
+        age = film.facts.min_age
+        return self.age_limit is None or (age is not None and age <= self.age_limit)
 
 
 @dataclass(frozen=True)

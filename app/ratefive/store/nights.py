@@ -25,6 +25,7 @@ class Seat:
     visitor: str  # the secret key in their cookie
     name: str
     is_host: bool
+    age_limit: int | None
 
 
 @dataclass(frozen=True)
@@ -47,8 +48,9 @@ def find(connection: Connection, token: str) -> Night | None:
     night = connection.execute(select(nights).filter_by(token=token)).one_or_none()
     if night is None:
         return None
+    is_host = visitors.c.id == night.host_id
     query = (
-        select(seats.c.id, visitors.c.key, seats.c.name, visitors.c.id == night.host_id)
+        select(seats.c.id, visitors.c.key, seats.c.name, is_host, visitors.c.age_limit)
         .join_from(seats, visitors)
         .where(seats.c.night_id == night.id)
         .order_by(seats.c.id)

@@ -157,6 +157,7 @@ visitors = Table(
     Column("key", Text, nullable=False, unique=True),  # the secret in their cookie
     Column("created_at", UtcDateTime, nullable=False),
     Column("last_visit_at", UtcDateTime, nullable=False),
+    Column("age_limit", Integer),  # the age that their films must suit
     sqlite_autoincrement=True,
 )
 

@@ -4,10 +4,12 @@ from datetime import UTC, datetime
 
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, insert, select, update
 
+from ratefive.domain.ages import strictest
 from ratefive.store.tables import visitors
 
-# Built once: most requests run it, and building takes longer than running.
+# Built once: most requests run them, and building takes longer than running.
 _ID = select(visitors.c.id).where(visitors.c.key == bindparam("key"))
+_AGE_LIMIT = _ID.with_only_columns(visitors.c.age_limit)
 
 
 def find(connection: Connection, key: str) -> int | None:
@@ -18,6 +20,21 @@ def find(connection: Connection, key: str) -> int | None:
 def created_at(connection: Connection, key: str) -> datetime | None:
     found: datetime | None = connection.scalar(select(visitors.c.created_at).filter_by(key=key))
     return found
+
+
+def age_limit(connection: Connection, key: str) -> int | None:
+    found: int | None = connection.scalar(_AGE_LIMIT, {"key": key})
+    return found
+
+
+def set_age_limit(connection: Connection, key: str, age: int | None) -> None:
+    if age is not None:
+        find_or_create(connection, key)
+    connection.execute(update(visitors).filter_by(key=key).values(age_limit=age))
+
+
+def tighten_age_limit(connection: Connection, key: str, age: int | None) -> None:
+    set_age_limit(connection, key, strictest(age, age_limit(connection, key)))
 
 
 def change_key(connection: Connection, visitor_id: int, key: str) -> None:

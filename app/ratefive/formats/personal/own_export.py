@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
+from ratefive.domain.ages import AGE_LIMITS
 from ratefive.domain.entries import Kind
 from ratefive.domain.errors import BadInputError
 from ratefive.domain.personal import PersonalFile, PersonalRow, UnreadableRow
@@ -20,10 +21,11 @@ _TEXT_FIELDS = ("title", "other_title", "year", "imdb_id", "tmdb_id", "movielens
 _KINDS = {kind.value: kind for kind in Kind}
 
 
-def write_export(rows: Iterable[PersonalRow], profile: Profile = NOBODY) -> bytes:
+def write_export(rows: Iterable[PersonalRow], profile: Profile = NOBODY, age_limit: int | None = None) -> bytes:
     """JSON with one entry a line."""
     entries = ",\n".join(json.dumps(_entry(row), ensure_ascii=False) for row in rows)
     about = f'"profile": {json.dumps(vars(profile))}, ' if profile else ""
+    about += "" if age_limit is None else f'"age_limit": {age_limit}, '
     head = f'"format": "{_FORMAT}", "version": {_VERSION}, {about}'
     return f'{{{head}"entries": [\n{entries}\n]}}\n'.encode()
 
@@ -41,6 +43,7 @@ def read(document: Any, file_name: str) -> PersonalFile:
         [row for row in rows if isinstance(row, PersonalRow)],
         [row for row in rows if isinstance(row, UnreadableRow)],
         _profile(document.get("profile") or {}, file_name),
+        _age_limit(document.get("age_limit"), file_name),
     )
 
 
@@ -49,6 +52,12 @@ def _profile(given: object, file_name: str) -> Profile:
         return TypeAdapter(Profile).validate_python(given)
     except ValidationError:
         raise BadInputError(f"The profile in {file_name} is damaged; remove it.") from None
+
+
+def _age_limit(given: object, file_name: str) -> int | None:
+    if given is None or (type(given) is int and given in AGE_LIMITS):
+        return given
+    raise BadInputError(f"The age limit in {file_name} is damaged; remove it.")
 
 
 def _entry(row: PersonalRow) -> dict[str, object]:

@@ -42,26 +42,30 @@ class MapView:
 def view(
     site: Site, explored: Exploration, answers: Answers, profile: Profile, wanted: int | None
 ) -> MapView | None:
-    """None where the data set has too few films for a map."""
+    """None where the data set has too few films for a map, or the age limit leaves none on it."""
     if (film_map := explored.film_map) is None:
         return None
     film_ids, places = explored.ids_of(film_map.landmarks), film_map.places[film_map.landmarks]
+    offered = explored.offered(site)
     landmarks = [
         Dot(film_id, label.title, label.genres, x, y, rank)
         for rank, (film_id, label, (x, y)) in enumerate(
             zip(film_ids, explored.landmarks, places.tolist(), strict=True)
         )
+        if offered[film_map.landmarks[rank]]
     ]
+    if not landmarks:
+        return None
     rated = [film_id for film_id, answer in answers.items() if answer.stars][-MOST_OWN_FILMS:]
     picked = (
         [pick.film for pick in picks(site, answers, profile=profile)] if rated or profile else []
     )
-    found = _dots(explored, film_map, films_by_id(site, [wanted] if wanted else []).values())
+    found = _dots(site, explored, film_map, films_by_id(site, [wanted] if wanted else []).values())
     return MapView(
         landmarks,
         film_map.purity,
-        own=_dots(explored, film_map, films_in_order(site, rated)),
-        picks=_dots(explored, film_map, picked),
+        own=_dots(site, explored, film_map, films_in_order(site, rated)),
+        picks=_dots(site, explored, film_map, picked),
         found=found[0] if found else None,
         around=films_in_order(site, _around(found[0], landmarks)) if found else [],
     )
@@ -74,11 +78,11 @@ def find(site: Site, explored: Exploration, text: str) -> int | None:
     return explored.ids_of(rows)[0] if result.close and len(rows) else None
 
 
-def _dots(explored: Exploration, film_map: FilmMap, films: Iterable[Film]) -> list[Dot]:
+def _dots(site: Site, explored: Exploration, film_map: FilmMap, films: Iterable[Film]) -> list[Dot]:
     """A film that the data set's people haven't rated has no place."""
     return [
         Dot(film.id, with_year(film.title, film.year), film.genres, *film_map.places[row].tolist())
-        for film in films
+        for film in filter(site.offers, films)
         for row in explored.known_rows([film.id])
     ]
 

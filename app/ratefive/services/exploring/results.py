@@ -8,7 +8,9 @@ import numpy as np
 from ratefive.services.jobs.results import Results
 from ratefive.services.site import Site
 from ratefive.services.training.film_rows import FilmRows
+from ratefive.services.training.snapshots import model_in_service
 from ratefive.store import data_sets
+from ratefive_models.data import Mask
 from ratefive_models.lab.exploring.results import (
     ClusterStudy,
     Curve,
@@ -20,7 +22,7 @@ from ratefive_models.lab.exploring.results import (
     Statistics,
     Totals,
 )
-from ratefive_models.topk import best
+from ratefive_models.topk import best, films_left
 
 __all__ = ["Curve", "FactStudy", "Statistics", "Totals"]
 
@@ -49,9 +51,15 @@ class Exploration(FilmRows):
     film_map: FilmMap | None = None
     fact_study: FactStudy | None = None
 
-    def best_ids(self, count: int) -> list[int]:
-        rows = np.arange(len(self.film_ids), dtype=np.int32)
-        return self.ids_of(best(self.stats.damped_means, rows, count))
+    def offered(self, site: Site) -> Mask:
+        """Which of its films suit the site's age limit."""
+        if site.age_limit is None:
+            return np.ones(len(self.film_ids), np.bool_)
+        model = model_in_service(site)
+        return self.among(model.film_ids[model.listed])
+
+    def best_ids(self, site: Site, count: int) -> list[int]:
+        return self.ids_of(best(self.stats.damped_means, films_left(self.offered(site)), count))
 
 
 @dataclass(frozen=True)

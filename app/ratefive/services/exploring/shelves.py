@@ -69,7 +69,7 @@ def _appeal(
     rows = model.rows_of(explored.film_ids.tolist())
     appeal = model.recommender.appeal(model.history(answers, profile))[rows]
     appeal[rows < 0] = appeal.min()  # after a roll-back to a snapshot of another data set
-    return appeal, ~model.done_with(answers)[rows]
+    return appeal, ~model.done_with(answers)[rows] & explored.offered(site)
 
 
 def _filled(

@@ -91,7 +91,8 @@ def loved_share(star_counts: Mapping[float, int]) -> float:
 def taste(site: Site, explored: Exploration, answers: Answers) -> TasteReport | None:
     """None until they have rated something that the data set's people have too."""
     given = {film_id: answer.stars for film_id, answer in answers.items() if answer.stars}
-    rows = explored.known_rows(given)[-MOST_RATINGS:]
+    rows = explored.known_rows(given)
+    rows = rows[explored.offered(site)[rows]][-MOST_RATINGS:]
     stats = explored.stats
     opinions = [
         Opinion(film, given[film.id], float(stats.means[row]), int(stats.audience[row]))

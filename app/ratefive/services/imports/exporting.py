@@ -12,6 +12,7 @@ from ratefive.domain.personal import PersonalRow
 from ratefive.domain.precedence import Verdict, arrival, weigh
 from ratefive.formats.personal.letterboxd_import import write_for_letterboxd, zip_parts
 from ratefive.formats.personal.own_export import write_export
+from ratefive.services.accounts import age_limits
 from ratefive.services.matching.matcher import portable_name
 from ratefive.services.ratings import profiles
 from ratefive.services.site import Site
@@ -34,7 +35,8 @@ def export(site: Site, visitor: str, form: Form) -> Download:
     name = f"ratefive-{form}"
     if form is Form.EVERYTHING:
         rows = everything(site, visitor, with_hidden=True)
-        return Download(f"{name}.json", write_export(rows, profiles.stored(site, visitor)))
+        profile, age_limit = profiles.stored(site, visitor), age_limits.stored(site, visitor)
+        return Download(f"{name}.json", write_export(rows, profile, age_limit))
     kinds = {Kind.RATED, Kind.SEEN} if form is Form.LETTERBOXD else {Kind.WATCHLIST}
     parts = write_for_letterboxd(everything(site, visitor), kinds=kinds)
     if len(parts) == 1:

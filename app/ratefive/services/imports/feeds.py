@@ -8,10 +8,12 @@ from ratefive.domain.entries import Kind
 from ratefive.domain.errors import NotFoundError
 from ratefive.domain.films import Film
 from ratefive.domain.personal import PersonalRow
-from ratefive.services.accounts import visits
+from ratefive.services.accounts import age_limits, visits
+from ratefive.services.catalogue.films import films_in_order
 from ratefive.services.imports.exporting import everything
 from ratefive.services.ratings import entries, profiles
 from ratefive.services.recommending.picks import picks
+from ratefive.services.recommending.steering import watchlist
 from ratefive.services.site import Site
 from ratefive.services.training.snapshots import usable_model
 from ratefive.store import feeds
@@ -46,7 +48,7 @@ def films_on(site: Site, token: str, feed: Feed) -> Sequence[Film | PersonalRow]
     if visitor is None:
         raise NotFoundError("There is no list here; its address was replaced or switched off.")
     visits.note(site, [visitor])
-    return _films(site, visitor, feed)
+    return _films(site.limited_to(age_limits.stored(site, visitor)), visitor, feed)
 
 
 def lacking_ids(site: Site, visitor: str, feed: Feed) -> list[Film | PersonalRow]:
@@ -60,5 +62,8 @@ def _films(site: Site, visitor: str, feed: Feed) -> Sequence[Film | PersonalRow]
     if feed is Feed.PICKS:
         answers, profile = entries.answers(site, visitor), profiles.for_picks(site, visitor)
         return [pick.film for pick in picks(site, answers, profile=profile)]
+    if site.age_limit is not None:  # a film that the catalogue lacks has no known age
+        wanted = films_in_order(site, watchlist(entries.answers(site, visitor)))
+        return list(filter(site.offers, wanted))
     # With the imported films that the catalogue lacks: the newest are the most wanted.
     return [row for row in everything(site, visitor) if row.kind is Kind.WATCHLIST and row.is_film]

@@ -15,7 +15,7 @@ from ratefive.services.catalogue.films import item_noun
 from ratefive.services.imports.applying import apply, finding_from
 from ratefive.services.matching.matcher import Match, match
 from ratefive.services.site import Site
-from ratefive.store import imports, profiles
+from ratefive.store import imports, profiles, visitors
 from ratefive.store.database import Connection
 
 # For one visitor. Two of the largest files, or a keen viewer's export every month for years.
@@ -44,6 +44,7 @@ def import_file(
     file = _fit_to_keep(file)
     matches = match(site, file.rows)
     with site.database.writing() as connection:
+        visitors.tighten_age_limit(connection, visitor, file.age_limit)
         if earlier := imports.latest_if_same(connection, visitor, fingerprint):
             return Imported(own_import(connection, visitor, earlier), is_repeat=True)
         _check_room(connection, visitor, len(file.rows))
@@ -66,7 +67,10 @@ def import_file(
 
 
 def undo(site: Site, visitor: str, import_id: int) -> Import:
-    """Leaves things as if the file had never been imported. Later answers and files stay."""
+    """Leaves things as if the file had never been imported. Later answers and files stay.
+
+    So does an age limit that it brought: only the visitor lifts that.
+    """
     with site.database.writing() as connection:
         undone = own_import(connection, visitor, import_id)
         imports.remove(connection, import_id)

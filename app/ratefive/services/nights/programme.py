@@ -1,4 +1,4 @@
-"""What a visitor may see of a night. Nobody's ratings or key leave this module."""
+"""What a visitor may see of a night. Nobody's ratings, age or key leave this module."""
 
 import hmac
 from dataclasses import dataclass
@@ -71,6 +71,7 @@ def programme(site: Site, visitor: str, token: str) -> Programme | None:
         for seat in night.seats
     ]
     steering = _steering(site, night)
+    site = site.limited_to(*(seat.age_limit for seat in night.seats))  # even if they don't count yet
     picks = group_picks(site, list(counted.values()), PICKS, steering) if counted else []
     return Programme(people, picks, steering, shown_version)
 

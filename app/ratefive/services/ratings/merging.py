@@ -11,6 +11,7 @@ def merge(connection: Connection, guest: str, member: str) -> None:
         return
     film_ids = entries.by_film(connection, guest).keys()
     feeds.remove(connection, guest)  # or whoever has that address could read the member's lists
+    visitors.tighten_age_limit(connection, member, visitors.age_limit(connection, guest))
     merging.hand_over(connection, guest_id, member_id)
     entries.recount(connection, member_id, film_ids)
     visitors.delete_visitor(connection, guest_id)

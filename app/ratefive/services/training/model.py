@@ -1,8 +1,8 @@
 """A trained recommender, with the map from films' ids to its rows."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import cached_property, lru_cache, partial
+from dataclasses import dataclass, replace
+from functools import cache, cached_property, lru_cache, partial
 from operator import attrgetter
 
 import numpy as np
@@ -37,6 +37,15 @@ class Model(FilmRows):
         """A row's most similar listed films. People share their favourites, so these are kept."""
         find = partial(self.recommender.content.similar.to, count=ALIKE_KEPT, allowed=self.listed)
         return lru_cache(maxsize=5_000)(find)
+
+    @cached_property
+    def knows_ages(self) -> bool:
+        return not np.isnan(self.facets.min_ages).all()
+
+    @cached_property
+    def limited_to(self) -> Callable[[int], "Model"]:
+        """The same model, listing only the films that suit an age. Each has caches of its own."""
+        return cache(lambda age: replace(self, listed=self.listed & self.facets.suiting(age)))
 
     def done_with(self, answers: Answers) -> Mask:
         history, done = self.history(answers), np.zeros(len(self.film_ids), np.bool_)

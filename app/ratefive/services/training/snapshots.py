@@ -102,8 +102,9 @@ def usable_model(site: Site) -> Model | None:
 
 
 def model_in_service(site: Site) -> Model:
+    """It lists only the films that suit the site's age limit."""
     if model := usable_model(site):
-        return model
+        return model if site.age_limit is None else model.limited_to(site.age_limit)
     raise NotReadyError("There is no trained model yet; run `ratefive train`.")
 
 

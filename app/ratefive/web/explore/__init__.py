@@ -84,7 +84,7 @@ def taste_page(explored: Exploration) -> str:
 @blueprint.get("/data")
 @_once_explored
 def data_page(explored: Exploration) -> str:
-    best = films_in_order(site(), explored.best_ids(BEST_FILMS))
+    best = films_in_order(site(), explored.best_ids(site(), BEST_FILMS))
     return render_template(
         "explore/data.html",
         explored=explored,

@@ -1,22 +1,34 @@
-"""The Account page: signing up, a new password, and deleting everything."""
+"""The Account page: signing up, a new password, an age limit, and deleting everything."""
 
 from flask import Blueprint, flash, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from ratefive.domain.ages import AGE_LIMITS
 from ratefive.domain.errors import BadInputError, NotAllowedError, TooManyAttemptsError
-from ratefive.services.accounts import accounts
+from ratefive.services.accounts import accounts, age_limits
 from ratefive.services.imports import held_files
 from ratefive.services.ratings import entries
 from ratefive.web import forms
 from ratefive.web.context import client_address, member, site, visitor
 from ratefive.web.members import cookie
 from ratefive.web.middleware.errors import status_for
+from ratefive.web.templating.nouns import worded
 
 blueprint = Blueprint("account", __name__, url_prefix="/account")
 
 
 def rating_count() -> int:
     return entries.count_of(site(), visitor())
+
+
+@blueprint.app_template_global()
+def age_limit() -> int | None:
+    return site().age_limit
+
+
+@blueprint.app_template_global()
+def can_set_age() -> bool:
+    return site().age_limit is not None or age_limits.can_be_set(site())
 
 
 @blueprint.get("")
@@ -26,6 +38,7 @@ def page(problem: Exception | None = None) -> str:
         rating_count=rating_count(),
         has_guest_data=cookie.has_guest_data(),
         problem=problem,
+        AGE_LIMITS=AGE_LIMITS,
     )
 
 
@@ -52,6 +65,16 @@ def change_password() -> ResponseReturnValue:
     except (BadInputError, TooManyAttemptsError) as error:
         return page(error), status_for(error)
     flash("Your password is changed, and your other devices are signed out.", "success")
+    return forms.go_to(url_for(".page"))
+
+
+@blueprint.post("/age")
+def set_age() -> ResponseReturnValue:
+    given = request.form["age"].strip()
+    age = forms.whole_number(given, "age") if given else None
+    age_limits.save(site(), visitor(), age)
+    news = "{nouns} for any age" if age is None else f"only {{nouns}} that suit age {age}"
+    flash(worded(f"From now on you’ll see {news}."), "success")
     return forms.go_to(url_for(".page"))
 
 

@@ -2,13 +2,14 @@
 
 from http import HTTPStatus
 
-from flask import abort, redirect, request, url_for
+from flask import abort, redirect, request, session, url_for
 from flask_wtf.csrf import CSRFError, validate_csrf
 from werkzeug import Response
 from wtforms import ValidationError
 
+from ratefive.services.accounts import age_limits
 from ratefive.services.accounts.admission import Admission, admission
-from ratefive.web.context import member, site, wants_json
+from ratefive.web.context import current, member, site, visitor, wants_json
 from ratefive.web.members import cookie
 
 # These are the same for everyone, or carry a secret of their own.
@@ -19,6 +20,7 @@ OPEN_TO_STRANGERS = {"admin", "members.signing"}
 def recognise() -> None:
     if _is_personal():
         cookie.recognise()
+        _apply_age_limit()
 
 
 def admit() -> Response | None:
@@ -40,6 +42,12 @@ def admit() -> Response | None:
 
 def _is_personal() -> bool:
     return request.endpoint != "static" and IMPERSONAL.isdisjoint(request.blueprints)
+
+
+def _apply_age_limit() -> None:
+    """Every view gets the site through `site()`, so none has to think of the visitor's age."""
+    if (member() or "visitor" in session) and "admin" not in request.blueprints:
+        current().site = site().limited_to(age_limits.stored(site(), visitor()))
 
 
 def _check_page_is_theirs() -> None:
