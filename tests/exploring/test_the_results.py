@@ -104,7 +104,7 @@ def test_a_shelf_is_named_from_what_sets_it_apart(shares, length, popularity, na
 def test_one_fan_cannot_make_a_film_the_best(town_site):
     explored = results.current(town_site)
     assert explored.ids_of([np.argmax(explored.stats.means)]) == [film_id(town_site, 81)]
-    assert film_id(town_site, 81) not in explored.best_ids(5)
+    assert film_id(town_site, 81) not in explored.best_ids(town_site, 5)
 
 
 def test_the_groups_lean_as_planted(town_site):

@@ -26,6 +26,7 @@ ON_BOTH = (
     "tests/services/test_unmatched_rows.py::test_a_choice_can_be_taken_back",
     "tests/store/test_transactions.py",
     "tests/web/test_admin_visitors.py",
+    "tests/web/test_age_limit.py::test_the_age_",
     "tests/web/test_export_pages.py",
     "tests/web/test_profile.py::test_a_profile_is_kept",
     "tests/web/test_transactions_per_request.py",

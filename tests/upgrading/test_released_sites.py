@@ -10,7 +10,7 @@ import pytest
 from sqlalchemy import MetaData, select
 
 from ratefive.domain.entries import Kind
-from ratefive.services.accounts import accounts
+from ratefive.services.accounts import accounts, age_limits
 from ratefive.services.backups.restoring import restore
 from ratefive.services.imports import exporting, feeds, importing
 from ratefive.services.jobs.preparing import prepare
@@ -106,6 +106,10 @@ def test_postgresql_migrates_to_the_same(released, postgres, site_at, tmp_path):
     there, here = site_at(home, database_url=url), site_at(released / "home")
     assert exporting.everything(there, GUEST) == exporting.everything(here, GUEST)
     assert counting(there) == counting(here)
+    for each in (here, there):
+        assert age_limits.stored(each, GUEST) is None
+        age_limits.save(each, GUEST, 9)
+        assert age_limits.stored(each, GUEST) == 9
 
 
 def copy_rows(source, target):

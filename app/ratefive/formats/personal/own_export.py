@@ -21,7 +21,9 @@ _TEXT_FIELDS = ("title", "other_title", "year", "imdb_id", "tmdb_id", "movielens
 _KINDS = {kind.value: kind for kind in Kind}
 
 
-def write_export(rows: Iterable[PersonalRow], profile: Profile = NOBODY, age_limit: int | None = None) -> bytes:
+def write_export(
+    rows: Iterable[PersonalRow], profile: Profile = NOBODY, age_limit: int | None = None
+) -> bytes:
     """JSON with one entry a line."""
     entries = ",\n".join(json.dumps(_entry(row), ensure_ascii=False) for row in rows)
     about = f'"profile": {json.dumps(vars(profile))}, ' if profile else ""

@@ -56,6 +56,7 @@ def view(
     ]
     if not landmarks:
         return None
+    genres = {genre for dot in landmarks for genre in dot.genres}
     rated = [film_id for film_id, answer in answers.items() if answer.stars][-MOST_OWN_FILMS:]
     picked = (
         [pick.film for pick in picks(site, answers, profile=profile)] if rated or profile else []
@@ -63,7 +64,7 @@ def view(
     found = _dots(site, explored, film_map, films_by_id(site, [wanted] if wanted else []).values())
     return MapView(
         landmarks,
-        film_map.purity,
+        {genre: share for genre, share in film_map.purity.items() if genre in genres},
         own=_dots(site, explored, film_map, films_in_order(site, rated)),
         picks=_dots(site, explored, film_map, picked),
         found=found[0] if found else None,

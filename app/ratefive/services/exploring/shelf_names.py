@@ -6,12 +6,14 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from ratefive.domain.films import Film
 from ratefive_models.data import Description
 from ratefive_models.lab.exploring.results import ShelfProfile, Shelves
 
 # A genre is named when this share of the shelf has it.
 MOST_OF_THEM, SOME_OF_THEM = 0.6, 0.2
 MOST_GENRES = 2
+LIKE = " like "
 MARKED = 0.7  # standard deviations, before length or popularity is named
 
 # The first of these that a shelf has ends its name. Other genres go before it.
@@ -44,9 +46,15 @@ def name_shelves(
     uses = Counter(names)
     best_known = (int(np.argmax(audience * (shelves.shelf_of == n))) for n in range(len(names)))
     return [
-        f"{name} like {films[film].title}" if uses[name] > 1 or name.lower() == nouns else name
+        f"{name}{LIKE}{films[film].title}" if uses[name] > 1 or name.lower() == nouns else name
         for name, film in zip(names, best_known, strict=True)
     ]
+
+
+def with_example(name: str, films: Sequence[Film]) -> str:
+    """If the name mentions a film, the first of these takes its place."""
+    kind, like, _ = name.partition(LIKE)
+    return f"{kind}{LIKE}{films[0].title}" if like and films else kind
 
 
 def name_of(profile: ShelfProfile, nouns: str) -> str:

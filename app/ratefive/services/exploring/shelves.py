@@ -12,6 +12,7 @@ from ratefive.domain.paging import Paging
 from ratefive.domain.profiles import NOBODY, Profile
 from ratefive.services.catalogue.films import films_by_id
 from ratefive.services.exploring.results import Exploration
+from ratefive.services.exploring.shelf_names import with_example
 from ratefive.services.recommending.similar import favourites
 from ratefive.services.site import Site
 from ratefive.services.training.snapshots import model_in_service
@@ -45,7 +46,8 @@ def shelves(
         for each in (appeal, _appeal(site, explored, {}, NOBODY)[0])
     )
     order = np.argsort(-own / usual.clip(1e-12) ** POPULARITY_DISCOUNT, kind="stable").tolist()
-    return _filled(site, explored, answers, order, appeal, allowed, slice(count))
+    filled = _filled(site, explored, answers, order, appeal, allowed, slice(count))
+    return [each for each in filled if each.size]
 
 
 def shelf(
@@ -81,8 +83,8 @@ def _filled(
     allowed: Mask,
     places: slice,
 ) -> list[Shelf]:
-    shelf_of = explored.shelves.shelf_of
-    loved = explored.among(favourites(answers))
+    shelf_of, offered = explored.shelves.shelf_of, explored.offered(site)
+    loved = explored.among(favourites(answers)) & offered
     shown = {
         each: explored.ids_of(
             best(appeal, films_left(allowed & (shelf_of == each)), places.stop)[places]
@@ -90,15 +92,17 @@ def _filled(
         for each in order
     }
     films = films_by_id(site, (film_id for ids in shown.values() for film_id in ids))
+    on_show = {each: [films[film_id] for film_id in film_ids] for each, film_ids in shown.items()}
+    names = explored.shelf_names
     return [
         Shelf(
             each + 1,
-            explored.shelf_names[each],
-            size=int(np.sum(shelf_of == each)),
+            names[each] if site.age_limit is None else with_example(names[each], own),
+            size=int(np.sum(offered & (shelf_of == each))),
             new=int(np.sum(allowed & (shelf_of == each))),
             runtime=round(explored.shelves.profiles[each].runtime or 0) or None,
             loved=int(np.sum(loved & (shelf_of == each))),
-            films=[films[film_id] for film_id in film_ids],
+            films=own,
         )
-        for each, film_ids in shown.items()
+        for each, own in on_show.items()
     ]

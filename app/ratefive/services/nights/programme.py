@@ -71,7 +71,9 @@ def programme(site: Site, visitor: str, token: str) -> Programme | None:
         for seat in night.seats
     ]
     steering = _steering(site, night)
-    site = site.limited_to(*(seat.age_limit for seat in night.seats))  # even if they don't count yet
+    site = site.limited_to(
+        *(seat.age_limit for seat in night.seats)
+    )  # even if they don't count yet
     picks = group_picks(site, list(counted.values()), PICKS, steering) if counted else []
     return Programme(people, picks, steering, shown_version)
 

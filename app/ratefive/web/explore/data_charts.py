@@ -35,7 +35,8 @@ def of_films(explored: Exploration, best: Sequence[Film]) -> list[Chart]:
     stats = explored.stats
     by_genre = [_genre_counts(stats), _genre_stars(stats)] if stats.by_genre else []
     by_year = [_years(stats)] if stats.by_year else []
-    return [_stars(stats), _long_tail(stats), *by_genre, *by_year, _best(explored, best)]
+    top = [_best(explored, best)] if best else []
+    return [_stars(stats), _long_tail(stats), *by_genre, *by_year, *top]
 
 
 def of_people(stats: Statistics) -> list[Chart]:
