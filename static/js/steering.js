@@ -9,7 +9,7 @@ const opener = fold.querySelector("summary");
 let latest = 0;
 
 form.addEventListener("change", ({ target }) => {
-  // A genre can't be both wanted and left out.
+  // A genre or a mood can't be both wanted and left out.
   for (const box of form.querySelectorAll(":checked[type=checkbox]")) {
     if (box !== target && box.value === target.value) box.checked = false;
   }
@@ -19,6 +19,12 @@ form.addEventListener("change", ({ target }) => {
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
   if (!(await steerByForm())) return;
+  fold.open = false;
+  opener.focus();
+});
+
+fold.addEventListener("keydown", ({ key }) => {
+  if (key !== "Escape") return;
   fold.open = false;
   opener.focus();
 });
