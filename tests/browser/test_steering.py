@@ -32,7 +32,7 @@ def unfold(page):
 
 
 def genre(page, group, name):
-    return page.get_by_role("group", name=group).get_by_label(name)
+    return page.get_by_role("group", name=group, exact=True).get_by_label(name)
 
 
 def expect_in_use(page, *labels):
@@ -56,9 +56,9 @@ def test_each_control_changes_the_picks_in_place(visit):
     page.get_by_role("slider").fill("0")
     expect_in_use(page)
 
-    genre(page, "In the mood for", "Comedy").check()
-    genre(page, "In the mood for", "Romance").check()
-    genre(page, "Leave out", "Romance").check()
+    genre(page, "Genres", "Comedy").check()
+    genre(page, "Genres", "Romance").check()
+    genre(page, "Leave out these genres", "Romance").check()
     page.get_by_label("From year").fill("1950")
     page.get_by_label("To year").fill("1999")
     page.get_by_label("Longest runtime").select_option(label="2 h")
@@ -85,7 +85,7 @@ def test_each_control_changes_the_picks_in_place(visit):
 
     page.go_back()
     expect(page.get_by_label("Language")).to_have_value("French")
-    expect(genre(page, "Leave out", "Romance")).to_be_checked()
+    expect(genre(page, "Leave out these genres", "Romance")).to_be_checked()
     assert page.evaluate("window.neverLeft")
 
 
@@ -175,7 +175,7 @@ def test_films_join_the_watchlist_from_anywhere_and_one_is_picked_for_tonight(vi
 def test_steering_works_as_a_plain_form(visit):
     page, picks = open_picks(visit, java_script_enabled=False)
     unfold(page)
-    genre(page, "In the mood for", "Horror").check()
+    genre(page, "Genres", "Horror").check()
     page.get_by_role("slider").press("ArrowLeft")
     page.get_by_role("button", name="Show my picks").click()
     expect_in_use(page, "Horror", "More crowd-pleasers")

@@ -70,7 +70,7 @@ def test_a_friend_joins_and_both_see_the_same_films_until_it_closes(visit, serve
         expect(page.get_by_role("heading", name=films[0], exact=True)).to_have_count(0)
 
     host.get_by_text("Steer for everyone").click()
-    host.get_by_role("group", name="In the mood for").get_by_label("Comedy").check()
+    host.get_by_role("group", name="Genres", exact=True).get_by_label("Comedy").check()
     assert_usable(host)
     host.get_by_role("button", name="Show these to everyone").click()
     expect(friend.get_by_text("The host asked for: Comedy")).to_be_visible()

@@ -51,6 +51,11 @@ def in_use(steering: Steering) -> Iterator[Control]:
 
     if steering.from_watchlist:
         yield control(worded("From my {watchlist}"), Filter.WATCHLIST, "from_watchlist")
+    if steering.moods:
+        yield control(in_a_sentence(steering.moods).capitalize(), Filter.MOODS, "moods")
+    if steering.without_moods:
+        label = f"Not {in_a_sentence(steering.without_moods, 'or')}"
+        yield control(label, Filter.WITHOUT_MOODS, "without_moods")
     if steering.genres:
         yield control(in_a_sentence(steering.genres, "or"), Filter.GENRES, "genres")
     if steering.without_genres:
@@ -62,6 +67,8 @@ def in_use(steering: Steering) -> Iterator[Control]:
         yield control(f"Up to {duration(steering.max_runtime)}", Filter.RUNTIME, "max_runtime")
     if steering.language:
         yield control(f"In {steering.language}", Filter.LANGUAGE, "language")
+    if steering.suits_age is not None:
+        yield control(f"Suits age {steering.suits_age}", Filter.AGE, "suits_age")
     if steering.gems:
         end = "Hidden gems" if steering.gems > 0 else "Crowd-pleasers"
         yield control(end if abs(steering.gems) == 1 else f"More {end.lower()}", None, "gems")
