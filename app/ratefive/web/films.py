@@ -61,6 +61,8 @@ def suggestions() -> str:
 @blueprint.get("/films/<film_id>")
 def page(film_id: str) -> str:
     film = films.film(site(), forms.film_id(film_id))
+    if not site().offers(film):
+        return render_template("unsuitable.html", film=film)
     explored = results.current(site())
     return render_template(
         "film.html",

@@ -30,6 +30,7 @@ def also_loved(site: Site, explored: Exploration, film_id: int) -> list[AlsoLove
         AlsoLoved(film, rules.support(row, at), rules.confidence(row, at), rules.lift(row, at))
         for row in explored.known_rows([film_id]).tolist()
         for at, film in enumerate(_films(site, explored, rules.partners[row]))
+        if site.offers(film)
     ]
 
 
@@ -39,6 +40,7 @@ def rated_alike(site: Site, explored: Exploration, film_id: int) -> list[Alike]:
         Alike(film, int(alike.raters[row, at]))
         for row in explored.known_rows([film_id]).tolist()
         for at, film in enumerate(_films(site, explored, alike.partners[row]))
+        if site.offers(film)
     ]
 
 
