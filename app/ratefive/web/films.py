@@ -7,6 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from ratefive.domain.errors import RateFiveError, StorageError
 from ratefive.services.catalogue import films
+from ratefive.services.catalogue.search import find
 from ratefive.services.enriching import look_ups, remedies
 from ratefive.services.exploring import pairs, results
 from ratefive.services.ratings import entries
@@ -25,7 +26,7 @@ SIMILAR_TITLES = 12
 @blueprint.get("/search")
 def search() -> str:
     text = _search_text()
-    found = _looked_up_first(films.search(site(), text, RESULTS))
+    found = _looked_up_first(find(site(), text, RESULTS))
     if text and not found.close:
         look_ups.note_failed_search(site(), text, client_address())
     return _render_search("search.html", found)
@@ -39,7 +40,7 @@ def look_up() -> ResponseReturnValue:
     except StorageError:  # its message is not for visitors
         raise
     except RateFiveError as error:
-        results = films.search(site(), text, RESULTS)
+        results = find(site(), text, RESULTS)
         flash(str(error), "error")
         return _render_search("search.html", results), status_for(error)
     if found:
@@ -53,9 +54,7 @@ def look_up() -> ResponseReturnValue:
 @blueprint.get("/search/suggestions")
 def suggestions() -> str:
     """The fragment that the script shows under the search box."""
-    return _render_search(
-        "parts/suggestions.html", films.search(site(), _search_text(), SUGGESTIONS)
-    )
+    return _render_search("parts/suggestions.html", find(site(), _search_text(), SUGGESTIONS))
 
 
 @blueprint.get("/films/<film_id>")

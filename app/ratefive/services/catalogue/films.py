@@ -49,6 +49,8 @@ class SearchResult:
     films: list[Film]  # best first
     close: bool  # false when these, if any, are only the nearest that there is
     last_year: int | None = None  # of the catalogue, which may be why nothing is close
+    by_title: bool = True  # false when no title is close, so that a film may be missing
+    person: str | None = None  # whom the words name
 
 
 @dataclass(frozen=True)
@@ -148,12 +150,14 @@ def check_search_text(text: str) -> None:
 
 
 def search(site: Site, text: str, count: int = 20) -> SearchResult:
+    """By title alone. `search.find` also finds people, plots and moods."""
     check_search_text(text)
     if not text.strip():
         return SearchResult([], close=False)
     searched = catalogue(site)
-    film_ids, close = title_search.find(searched.titles, text.strip(), count)
-    return SearchResult(films_in_order(site, film_ids), close, searched.last_year)
+    matches, close = title_search.find(searched.titles, text.strip(), count)
+    found = films_in_order(site, [each.film_id for each in matches])
+    return SearchResult(found, close, searched.last_year, by_title=close)
 
 
 def crowd(site: Site, film_id: int) -> Crowd:

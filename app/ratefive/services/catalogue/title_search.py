@@ -1,12 +1,13 @@
 """Ranks titles for what someone types: part of a name, with typos, perhaps with a year."""
 
 import re
+from typing import NamedTuple
 
 import numpy as np
 
-from ratefive.domain.title_keys import spellings, words
+from ratefive.domain.title_keys import name_key, spellings, words
 from ratefive.services.catalogue.title_index import TitleIndex, Vocabulary
-from ratefive_models.data import Floats
+from ratefive_models.data import Floats, Rows
 from ratefive_models.topk import best
 
 # The score for each way of matching. Popularity can reorder matches of one kind, but can't lift a
@@ -34,15 +35,28 @@ _TITLE_AND_YEAR = re.compile(r"(?:(.*)[\s,(]|)[(\[]?((?:18|19|20)\d\d)[)\]]?", r
 _NUMBER = re.compile(r"\d+")
 
 
-def find(index: TitleIndex, text: str, count: int) -> tuple[list[int], bool]:
-    """Film ids, best first, and whether the best is a close match."""
+class TitleMatch(NamedTuple):
+    film_id: int
+    is_whole: bool
+    is_begun: bool  # the title starts with what was typed
+    has_every_word: bool  # or is the whole title with a typo
+
+
+def find(
+    index: TitleIndex, text: str, count: int, among: Rows | None = None
+) -> tuple[list[TitleMatch], bool]:
+    """Best first, and whether the best is a close match. `among` has the only film ids to find."""
+    barred = index.unlisted_rows
+    if among is not None:
+        barred = np.flatnonzero(~np.isin(index.film_ids, among, kind="table"))
     scores = _scores(index, text)
+    scores[barred] = 0
     close = bool(scores.max(initial=0) >= ALL_WORDS * MISSPELT_WORD)
     # The number may be part of the title ("Orbit 2049") or its year: try it both ways.
     if dated := _TITLE_AND_YEAR.fullmatch(text):
         title, year = (dated[1] or "").strip(), int(dated[2])
         by_title = _scores(index, title) if title else ONLY_THE_YEAR * (index.years == year)
-        by_title[index.unlisted_rows] = 0
+        by_title[barred] = 0
         rows = (by_title > 0).nonzero()[0]
         apart = np.minimum(np.abs(index.years[rows] - year), 2)
         scores[rows] = np.maximum(scores[rows], by_title[rows] + YEAR_BONUS[apart] * bool(title))
@@ -51,7 +65,13 @@ def find(index: TitleIndex, text: str, count: int) -> tuple[list[int], bool]:
     totals = scores[rows] + POPULARITY * index.popularity[rows]
     totals -= OTHER_TITLE_PENALTY * index.is_other[rows]
     top = best(totals, np.arange(len(rows), dtype=np.int32), count * ROWS_PER_RESULT)
-    return list(dict.fromkeys(index.film_ids[rows[top]].tolist()))[:count], close
+    begun = index.keys.starting_with(name_key(text))
+    matches: dict[int, TitleMatch] = {}
+    for row in rows[top].tolist():
+        film_id, score = int(index.film_ids[row]), float(scores[row])
+        is_whole, is_begun = score > WHOLE_TITLE_WITH_TYPOS, begun.start <= row < begun.stop
+        matches.setdefault(film_id, TitleMatch(film_id, is_whole, is_begun, score >= ALL_WORDS))
+    return list(matches.values())[:count], close
 
 
 def _scores(index: TitleIndex, text: str) -> Floats:
@@ -75,7 +95,6 @@ def _scores_as_written(index: TitleIndex, text: str) -> Floats:
         if is_sure and index.popularity[row] > index.popularity[whole].max(initial=-1):
             scores[row] = SHORT_NAME
     scores[whole] = WHOLE_TITLE
-    scores[index.unlisted_rows] = 0
     return scores
 
 

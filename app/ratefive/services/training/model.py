@@ -12,6 +12,7 @@ from ratefive.domain.entries import Answers, Kind
 from ratefive.domain.profiles import NOBODY, Profile
 from ratefive.services.training.film_rows import FilmRows
 from ratefive_models.content.facets import Facets
+from ratefive_models.content.search_index import SearchIndex
 from ratefive_models.data import Floats, History, Mask, Rows
 from ratefive_models.pipeline import Recommender
 
@@ -25,6 +26,7 @@ class Model(FilmRows):
     recommender: Recommender
     listed: Mask  # (films,) false for a film that is only here because a visitor rated it
     facets: Facets
+    search: SearchIndex
 
     @property
     def groups(self) -> Sequence[str]:

@@ -22,6 +22,7 @@ from ratefive.services.training.training_data import descriptions, gather
 from ratefive.store.catalogue import catalogue_audiences
 from ratefive_models import training
 from ratefive_models.content.facets import Facets
+from ratefive_models.content.search_index import SearchIndex
 from ratefive_models.errors import ClusterError, DivergedError
 from ratefive_models.pipeline import FORMAT
 
@@ -59,9 +60,9 @@ def train(
         held_out=trained.held_out,
     )
     record = replace(record, held_back=reason_to_hold_back(site, record))
-    model = Model(
-        gathered.film_ids, trained.recommender, gathered.listed, Facets.of(gathered.data.films)
-    )
+    films = gathered.data.films
+    search = SearchIndex.of(films, trained.recommender.content.grades.renown())
+    model = Model(gathered.film_ids, trained.recommender, gathered.listed, Facets.of(films), search)
     number = snapshots.publish(site, model, record, staged)
     return Snapshot(number, record, in_service=not record.held_back, can_serve=True)
 
@@ -81,7 +82,8 @@ def publish_facts(site: Site, serving: Snapshot, report: Report) -> Snapshot:
     with without_library_threads():
         recommender = training.with_facts(old.recommender, films, old.rows_of(film_ids.tolist()))
     report("Publishing", 0.9)
-    model = Model(film_ids, recommender, np.isin(film_ids, listed), Facets.of(films))
+    search = SearchIndex.of(films, recommender.content.grades.renown())
+    model = Model(film_ids, recommender, np.isin(film_ids, listed), Facets.of(films), search)
     record = replace(serving.record, facts_at=_now(), held_back=None)
     return Snapshot(snapshots.publish(site, model, record), record, in_service=True, can_serve=True)
 

@@ -8,7 +8,7 @@ from werkzeug.exceptions import RequestEntityTooLarge
 from ratefive.domain.entries import Answer, Kind, answer
 from ratefive.domain.errors import BadInputError
 from ratefive.domain.profiles import Profile
-from ratefive.services.catalogue import films
+from ratefive.services.catalogue import films, search
 from ratefive.services.ratings import profiles
 from ratefive.services.recommending import picks, similar, steering
 from ratefive.services.recommending.turns import Turn
@@ -85,8 +85,8 @@ def _answers(body: PicksIn) -> dict[int, Answer]:
 @blueprint.output(FilmsOut)
 @blueprint.doc(responses=[429, 503])
 def search_films(query: SearchIn) -> FilmsOut:
-    """Search the catalogue, best match first"""
-    found = films.search(site(), query.q, query.count)
+    """Search by title, person, plot or mood, best match first"""
+    found = search.find(site(), query.q, query.count)
     return FilmsOut(films=[FilmOut.of(film) for film in found.films])
 
 

@@ -78,7 +78,7 @@ class PicksIn(Steering):
 
 
 class SearchIn(BaseModel):
-    q: str = Field(max_length=LONGEST_SEARCH, description="A title, perhaps with a year.")
+    q: str = Field(max_length=LONGEST_SEARCH, description="A title, a name, a plot or a mood.")
     count: Count = 20
 
 

@@ -1,0 +1,34 @@
+"""Ranks films for a half-remembered plot, by the terms that it shares with their descriptions."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ratefive_models.content.search_index import SearchIndex
+from ratefive_models.data import Floats, Mask
+
+MOST_TERMS = 16  # bounds the work
+FAME = 0.5  # higher favours the well-known film over the one whose description fits best
+# A film is listed if it has this share of what was typed, each term weighted by its rarity.
+# Lower forgives a worse memory, and finds more for nonsense.
+LEAST_SHARE = 0.25
+CLEAR_SHARE = 0.4
+TERMS_OF_A_PLOT = 3  # fewer are likelier a title that the catalogue lacks, so all must be found
+
+
+def score(index: SearchIndex, typed: Sequence[str]) -> tuple[Floats, Mask]:
+    """Each film's score, or minus infinity if it doesn't fit, and whether it clearly fits."""
+    typed = list(dict.fromkeys(typed))[:MOST_TERMS]
+    film_count = len(index.fame)
+    scores, rarities, found = np.zeros((3, film_count), np.float32)
+    all_rarities = 0.0
+    for term in typed:
+        rows, weights = index.plots.having(term)
+        rarity = np.float32(np.log((film_count + 1) / (len(rows) + 0.5)))
+        scores[rows] += rarity * weights
+        rarities[rows] += rarity
+        found[rows] += 1
+        all_rarities += float(rarity)
+    fits = (rarities >= LEAST_SHARE * all_rarities) & (found >= min(len(typed), 2))
+    is_clear = fits & (rarities >= CLEAR_SHARE * all_rarities)
+    return np.where(fits, scores + FAME * index.fame, -np.inf), is_clear

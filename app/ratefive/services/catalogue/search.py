@@ -1,0 +1,146 @@
+"""The one search box: titles first, then people, moods and plots."""
+
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+import numpy as np
+
+from ratefive.services.catalogue import films, people, plot_search, title_search, wishes
+from ratefive.services.catalogue.films import SearchResult
+from ratefive.services.catalogue.title_index import TitleIndex
+from ratefive.services.catalogue.title_search import TitleMatch
+from ratefive.services.site import Site
+from ratefive.services.training.model import Model
+from ratefive.services.training.snapshots import usable_model
+from ratefive_models.content.moods import CLEARLY
+from ratefive_models.content.search_index import DIRECTING_OR_LEAD
+from ratefive_models.content.search_words import STOP_WORDS, plain_words, stem
+from ratefive_models.data import Floats, Mask
+from ratefive_models.topk import best, films_left
+
+BEGUN_TITLES = 2  # precede a name or a mood: "dark" may be on its way to "Dark City"
+# For a mood, beside its degree from 1 to 3. Higher gives the same famous films for every mood.
+FAME, REGARD = 0.25, 0.25
+MISSED_WISH = 4.0  # one in three may be missed, but films that meet every wish come first
+MOST_WISHES = 8  # bounds the work
+LEADING_PART = 100.0  # so these come before all other parts
+WISH_IN_A_PLOT = 0.5  # for each degree, beside BM25's score
+
+
+class Reading(Enum):
+    """What the words turned out to be."""
+
+    NAME_OR_MOOD = auto()
+    PLOT = auto()
+    GUESS = auto()
+
+
+@dataclass(frozen=True)
+class Hits:
+    film_ids: list[int]  # best first
+    reading: Reading
+    person: int | None = None
+
+
+NO_HITS = Hits([], Reading.GUESS)
+
+
+def find(site: Site, text: str, count: int = 20, age: int | None = None) -> SearchResult:
+    """With an `age`, only films that are known to suit it."""
+    films.check_search_text(text)
+    model, text = usable_model(site), text.strip()
+    if not text or model is None:
+        return films.search(site, text if age is None else "", count)
+    searched = films.catalogue(site)
+    hits, by_title = rank(model, searched.titles, text, count, age)
+    return SearchResult(
+        films.films_in_order(site, hits.film_ids),
+        close=by_title or hits.reading is not Reading.GUESS,
+        last_year=searched.last_year,
+        by_title=by_title,
+        person=None if hits.person is None else people.name_of(site, model, hits.person),
+    )
+
+
+def rank(
+    model: Model, index: TitleIndex, text: str, count: int, age: int | None
+) -> tuple[Hits, bool]:
+    """All that was found, and whether any title is close."""
+    allowed = model.listed & model.facets.suiting(age)
+    among = None if age is None else model.film_ids[allowed]
+    titles, by_title = title_search.find(index, text, count, among)
+    hits = _beyond_titles(model, plain_words(text), allowed, count)
+    film_ids = [*_ahead_of(hits, titles), *hits.film_ids, *(each.film_id for each in titles)]
+    return replace(hits, film_ids=list(dict.fromkeys(film_ids))[:count]), by_title
+
+
+def _ahead_of(hits: Hits, titles: list[TitleMatch]) -> list[int]:
+    if hits.reading is Reading.NAME_OR_MOOD:
+        begun = [each for each in titles if each.is_begun and not each.is_whole]
+        titles = [each for each in titles if each.is_whole] + begun[:BEGUN_TITLES]
+    elif hits.reading is Reading.PLOT:
+        titles = [each for each in titles if each.has_every_word]
+    return [each.film_id for each in titles]
+
+
+def _beyond_titles(model: Model, words: list[str], allowed: Mask, count: int) -> Hits:
+    index = model.search
+    if within := people.named_within(index, words):
+        hits = _films_of(model, *within, allowed, count)
+        if hits.film_ids:
+            return hits
+    described = _described(model, words, allowed, count)
+    if described.reading is Reading.NAME_OR_MOOD:
+        return described
+    person = people.named(index, words)
+    if person is not None and _is_mostly_a_name(model, person, words):
+        return _films_of(model, person, [], allowed, count)
+    if not described.film_ids and (person := people.guessed(index, words)) is not None:
+        return replace(_films_of(model, person, [], allowed, count), reading=Reading.GUESS)
+    return described
+
+
+def _is_mostly_a_name(model: Model, person: int, words: list[str]) -> bool:
+    """True of "Kubrick", but not of "train", though somebody may be called that."""
+    index = model.search
+    own, parts = index.credits.at(person)
+    mentions = min((index.plots.having(stem(word))[0] for word in words), key=len)
+    return bool(np.exp(index.fame[own]) @ parts >= np.exp(index.fame[mentions]).sum() / 2)
+
+
+def _films_of(model: Model, person: int, words: list[str], allowed: Mask, count: int) -> Hits:
+    """Other words narrow them down, as in "Ida Roe comedy"."""
+    rows, parts = model.search.credits.at(person)
+    theirs = np.zeros_like(allowed)
+    theirs[rows] = allowed[rows]
+    if STOP_WORDS.issuperset(words):
+        scores = model.search.fame.copy()
+        scores[rows] += np.where(parts == DIRECTING_OR_LEAD, LEADING_PART, parts)
+        hits = Hits(model.ids_of(best(scores, films_left(theirs), count)), Reading.NAME_OR_MOOD)
+    else:
+        hits = _described(model, words, theirs, count)
+    return replace(hits, person=person) if hits.film_ids else NO_HITS
+
+
+def _described(model: Model, words: list[str], allowed: Mask, count: int) -> Hits:
+    wished, left = wishes.read(model, words)
+    degrees = np.array([wish.degrees(model) for wish in wished[:MOST_WISHES]], np.float32)
+    if plot := [stem(word) for word in left if word not in STOP_WORDS]:
+        if len(plot) >= plot_search.TERMS_OF_A_PLOT:  # then "war" or "dark" is part of the story
+            plot = [stem(word) for word in words if word not in STOP_WORDS]
+        scores, is_clear = plot_search.score(model.search, plot)
+        scores += WISH_IN_A_PLOT * np.minimum(degrees, CLEARLY).sum(axis=0)
+        if len(plot) < plot_search.TERMS_OF_A_PLOT:
+            allowed = allowed & degrees.all(axis=0)
+        rows = best(scores, films_left(allowed & np.isfinite(scores)), count)
+        return Hits(model.ids_of(rows), Reading.PLOT if is_clear[rows].any() else Reading.GUESS)
+    if not wished:
+        return NO_HITS
+    missed = (degrees == 0).sum(axis=0)
+    scores = degrees.mean(axis=0) - MISSED_WISH * missed + _standing(model)
+    rows = best(scores, films_left(allowed & (missed <= len(degrees) // 3)), count)
+    return Hits(model.ids_of(rows), Reading.NAME_OR_MOOD) if len(rows) else NO_HITS
+
+
+def _standing(model: Model) -> Floats:
+    return FAME * model.search.fame + REGARD * model.recommender.content.grades.regard

@@ -1,0 +1,124 @@
+"""Reads the moods, genres, languages and decades in everyday words: "slow sad 90s sci-fi"."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from ratefive.services.training.model import Model
+from ratefive_models.content.moods import CLEARLY
+from ratefive_models.content.search_words import plain_words
+from ratefive_models.data import Floats
+
+# Each label is also asked for by its own name.
+MOOD_WORDS = {
+    "funny": "hilarious, laugh, laughs, laugh out loud, silly, goofy, witty, humour, humor",
+    "satirical": "satire, parody, spoof",
+    "quirky": "offbeat, eccentric, whimsical, oddball",
+    "light": "lighthearted, light hearted, fun, easy, easygoing, breezy, mindless",
+    "cosy": "cozy, comfort, comforting, comfy, warm, gentle, wholesome, relaxing, rainy day, sweet",
+    "uplifting": "feel good, feelgood, happy, cheerful, cheer me up, heartwarming, heart warming, "
+    "inspiring, inspirational, hopeful, joyful",
+    "magical": "enchanting",
+    "romantic": "date night, love story",
+    "moving": "sad, cry, tearjerker, tear jerker, emotional, touching, heartbreaking, weepy",
+    "melancholic": "melancholy, wistful, bittersweet",
+    "slow": "slow burn, slow paced, quiet, calm, meditative, contemplative",
+    "cerebral": "thought provoking, thoughtful, philosophical, smart, clever, intelligent, deep",
+    "surreal": "weird, strange, bizarre, trippy, dreamlike, dreamy",
+    "twisty": "twist, twists, plot twist, twist ending, mind bending, mindbending",
+    "tense": "suspense, suspenseful, gripping, intense, nail biting, edge of your seat",
+    "scary": "creepy, spooky, frightening, terrifying, eerie",
+    "dark": "bleak, disturbing, depressing, grim",
+    "gritty": "raw, realistic",
+    "violent": "violence, gory, gore, bloody, brutal",
+    "exciting": "thrilling, fast, fast paced, action packed, adrenaline",
+    "epic": "sweeping, epics",
+    "stylish": "beautiful, gorgeous, visually stunning, slick",
+}
+GENRE_WORDS = {
+    "Animation": "animated, cartoon, cartoons, anime",
+    "Children": "childrens, kids, family friendly, for the family",
+    "Comedy": "comedies, romcom, romcoms, rom com",
+    "Documentary": "documentaries",
+    "Drama": "dramas",
+    "Film-Noir": "noir",
+    "Musical": "musicals",
+    "Mystery": "mysteries, whodunit, whodunnit",
+    "Romance": "romances, romcom, romcoms, rom com",
+    "Sci-Fi": "scifi, science fiction",
+    "Thriller": "thrillers",
+    "Western": "westerns",
+}
+LANGUAGE_WORDS = {"Hindi": "bollywood, indian", "Japanese": "anime", "Mandarin": "chinese"}
+DECADE_WORDS = "twenties thirties forties fifties sixties seventies eighties nineties".split()  # noqa: SIM905
+NEGATIONS = frozenset({"no", "not", "non", "nothing", "without"})
+LONGEST_PHRASE = 4
+
+_DECADE = re.compile(r"(19|20)?([0-9]0)s")
+
+Facet = Literal["moods", "genres", "languages", "decade"]
+
+
+@dataclass(frozen=True)
+class Wish:
+    facet: Facet
+    name: str
+    is_negated: bool
+
+    def degrees(self, model: Model) -> Floats:
+        """How far each film meets it, in the degrees of a mood."""
+        facets = model.facets
+        if self.facet == "moods":
+            if self.is_negated:
+                return facets.moods.none_of([self.name]) * np.float32(CLEARLY)
+            return facets.moods.degree(self.name).astype(np.float32)
+        if self.facet == "decade":
+            having = (facets.years >= int(self.name)) & (facets.years < int(self.name) + 10)
+        else:
+            having = getattr(facets, self.facet).any_of([self.name])
+        return np.float32(CLEARLY) * (having != self.is_negated)
+
+
+def read(model: Model, words: Sequence[str]) -> tuple[list[Wish], list[str]]:
+    """The wishes among these words, and the words that are left."""
+    meanings = _meanings(model)
+    wishes: list[Wish] = []
+    left: list[str] = []
+    place = 0
+    while place < len(words):
+        for end in range(min(place + LONGEST_PHRASE, len(words)), place, -1):
+            phrase = " ".join(words[place:end])
+            if meant := meanings.get(phrase) or _decade(phrase):
+                is_negated = not NEGATIONS.isdisjoint(left[-2:])  # "not too scary"
+                left = [word for word in left if word not in NEGATIONS]
+                wishes += (Wish(facet, name, is_negated) for facet, name in meant)
+                break
+        else:
+            left.append(words[place])
+        place = end
+    return list(dict.fromkeys(wishes)), left
+
+
+def _meanings(model: Model) -> dict[str, list[tuple[Facet, str]]]:
+    tables: list[tuple[Facet, Sequence[str], dict[str, str]]] = [
+        ("moods", model.facets.moods.names, MOOD_WORDS),
+        ("genres", model.facets.genres.names, GENRE_WORDS),
+        ("languages", model.facets.languages.names, LANGUAGE_WORDS),
+    ]
+    meanings: dict[str, list[tuple[Facet, str]]] = {}
+    for facet, names, other_words in tables:
+        for name in names:
+            for phrase in (" ".join(plain_words(name)), *other_words.get(name, "").split(", ")):
+                meanings.setdefault(phrase, []).append((facet, name))
+    return meanings
+
+
+def _decade(word: str) -> list[tuple[Facet, str]]:
+    if word in DECADE_WORDS:
+        return [("decade", str(1920 + 10 * DECADE_WORDS.index(word)))]
+    if found := _DECADE.fullmatch(word):
+        return [("decade", (found[1] or ("20" if found[2] < "30" else "19")) + found[2])]
+    return []

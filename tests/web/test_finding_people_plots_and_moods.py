@@ -1,0 +1,150 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ratefive.domain.films import Facts, Source
+from ratefive.services.catalogue import people
+from ratefive.services.catalogue.search import find
+from ratefive.services.datasets.loading import load
+from ratefive.services.site import open_site
+from ratefive.services.training.trainer import train
+from ratefive.settings import Settings
+from ratefive.store.films import put_facts
+from ratefive.web import create_app
+from ratefive_models.content.search_words import terms
+from tests.support.data_sets import film_id, plain_films, quietly, two_camps, write_data_set
+from tests.support.pages import film, films_on, rate, words_of
+
+IDA, ODD = "Ida del Río", "<b>A/B</b> & Co?"
+FILMS = [
+    *plain_films(20),
+    (21, "Feel So Good (2001)", "Drama"),
+    (22, "Orbit (1994)", "Sci-Fi"),
+    (23, "Cosy Corner (2003)", "Drama"),
+]
+FACTS = {
+    1: Facts(cast=(IDA, ODD), moods={"uplifting": 2, "scary": 1}, min_age=17),  # Amber
+    2: Facts(moods={"uplifting": 3, "cosy": 2}, min_age=0),  # Birch
+    3: Facts(premise="Two dancers are stranded in a lighthouse.", min_age=13),  # Cedar
+    4: Facts(keywords=("beekeeping",), language="Korean", moods={"slow": 3}),  # Dune
+    11: Facts(directors=(IDA,), min_age=8),  # Kelp
+    22: Facts(leads=(IDA,), moods={"slow": 2, "melancholic": 2}),  # Orbit, which nobody has rated
+}
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    site = open_site(Settings(home=tmp_path_factory.mktemp("home")))
+    load(site, write_data_set(tmp_path_factory.mktemp("set"), FILMS, two_camps()), quietly)
+    facts = {film_id(site, number): own for number, own in FACTS.items()}
+    with site.database.writing() as connection:
+        put_facts(connection, Source.LABELS, facts)
+    train(site, {}, quietly)
+    yield site
+    site.database.close()
+
+
+@pytest.fixture
+def client(site):
+    app = create_app(site.settings)
+    yield app.test_client()
+    app.extensions["site"].database.close()
+
+
+def titles(films):
+    return [each.title for each in films]
+
+
+@pytest.mark.parametrize(
+    ("typed", "first"),
+    [
+        ("ida del rio", ["Kelp", "Orbit", "Amber"]),
+        ("Del Río", ["Kelp", "Orbit", "Amber"]),
+        ("films with Ida del Rio", ["Kelp", "Orbit", "Amber"]),
+        ("ida del rio sci-fi", ["Orbit"]),
+        ("a dancer stuck in some lighthouse", ["Cedar"]),
+        ("korean beekeepers", ["Dune"]),
+        ("feel good", ["Birch", "Amber", "Feel So Good"]),
+        ("feel good, not too scary", ["Birch"]),
+        ("something cozy", ["Birch"]),
+        ("cosy", ["Cosy Corner", "Birch"]),
+        ("slow wistful 90s science fiction", ["Orbit"]),
+    ],
+)
+def test_what_was_meant_comes_first(site, typed, first):
+    found = find(site, typed)
+    assert (titles(found.films)[: len(first)], found.close) == (first, True)
+
+
+@pytest.mark.parametrize("typed", ["ida del r", "ida del roi"])
+def test_an_unfinished_or_misspelt_name_is_guessed(site, typed):
+    assert find(site, typed).person == IDA
+
+
+@pytest.mark.parametrize("typed", ["qzxv", "blorp lighthouse fnord", "something", "%", "cosy qzxv"])
+def test_nonsense_finds_nothing(site, typed):
+    found = find(site, typed)
+    assert (found.films, found.close) == ([], False)
+
+
+@pytest.mark.parametrize(
+    ("typed", "suiting"),
+    [
+        ("Amber", []),
+        ("Orbit 1994", []),
+        ("Birch", ["Birch"]),
+        (IDA, ["Kelp"]),
+        ("feel good", ["Birch"]),
+        ("dancers in a lighthouse", []),
+    ],
+)
+def test_an_age_leaves_out_older_and_unknown_films(site, typed, suiting):
+    assert titles(find(site, typed, age=8).films) == suiting
+
+
+def test_an_age_holds_on_a_persons_page(site):
+    assert titles(people.page(site, IDA, {}, age=8).new) == ["Kelp"]
+
+
+@given(st.lists(st.sampled_from(["not", "slow", "90s", IDA, "dancer"]) | st.text(max_size=12)))
+def test_any_words_find_no_film_twice(site, words):
+    ids = [each.id for each in find(site, " ".join(words)[:200], count=3).films]
+    assert len(set(ids)) == len(ids) <= 3
+
+
+@pytest.mark.parametrize(
+    "forms", ["dance dances dancer dancing", "spy spies spying", "rob robbed robbers", "kid child"]
+)
+def test_forms_of_a_word_are_one_term(forms):
+    assert len(set(terms(forms))) == 1
+
+
+@pytest.mark.parametrize("path", ["/search", "/search/suggestions"])
+def test_a_name_links_to_the_persons_page(client, path):
+    assert 'href="/people/Ida%20del%20R%C3%ADo"' in client.get(f"{path}?q=del rio").text
+
+
+def test_the_api_finds_a_mood(client):
+    assert client.get("/api/v1/films?q=something cosy").json["films"][0]["title"] == "Birch"
+
+
+@pytest.mark.parametrize(("loved", "hated"), [(1, 11), (11, 1)])
+def test_a_persons_films_are_ranked_for_the_visitor(client, loved, hated):
+    rate(client, {loved + n: 5 for n in range(1, 9)} | {hated + n: 1 for n in range(1, 9)})
+    shown = films_on(client.get(f"/people/{IDA}"), "row")
+    assert shown.index(film(client, loved)) < shown.index(film(client, hated))
+    rate(client, {loved: 5})
+    assert films_on(client.get(f"/people/{IDA}"), "row")[-1] == film(client, loved)
+
+
+def test_a_long_career_is_paged(client, monkeypatch):
+    monkeypatch.setattr(people, "FILMS_ON_A_PAGE", 2)
+    first, second = (films_on(client.get(f"/people/{IDA}?page={n}"), "row") for n in (1, 2))
+    assert sorted(first + second) == sorted(film(client, n) for n in (1, 11, 22))
+
+
+def test_a_name_stays_text_and_an_unknown_one_is_not_found(client):
+    page = client.get("/people/%3Cb%3EA/B%3C/b%3E%20%26%20Co%3F")
+    assert "<b>" not in page.text
+    assert ODD in words_of(page)
+    assert client.get("/people/Nobody Here").status_code == 404
