@@ -23,7 +23,7 @@ from ratefive_models.elicitation.questions import Questions, fit_questions
 from ratefive_models.familiarity import Familiarity
 from ratefive_models.features import Features
 from ratefive_models.features.interface import Columns, Query
-from ratefive_models.ranking.explain import explain
+from ratefive_models.ranking.explain import Influence, explain
 from ratefive_models.ranking.leanings import Leanings, find_leanings
 from ratefive_models.ranking.ranker import Ranker
 from ratefive_models.ranking.rerank import rerank, sequel_drops
@@ -50,7 +50,7 @@ _NONE = no_rows()
 class Pick:
     film: int
     predicted_stars: float
-    because: tuple[int, ...]  # the person's own liked films that did most for it
+    influences: tuple[Influence, ...]  # the person's own ratings that did most for it
 
 
 @dataclass(frozen=True)
@@ -85,8 +85,17 @@ class Recommender:
         """
         query = self.query(history)
         films, columns = self.choose(query, count, allowed, keeping, gems, new_to_me)
-        reasons = explain(query, films, columns, self.features, self.ranker, self.content.kinds)
+        reasons = explain(query, films, columns, self.features, self.ranker)
         return list(map(Pick, films.tolist(), columns["stars"].tolist(), reasons))
+
+    def pick(self, history: History, film: int, against_below: float) -> Pick:
+        """Any one film. Below `against_below` stars, its influences are those that lowered it."""
+        query, rows = self.query(history), np.array([film], np.int32)
+        columns = self.features.score(query, rows)
+        stars = float(columns["stars"][0])
+        against = stars < against_below
+        [reasons] = explain(query, rows, columns, self.features, self.ranker, against=against)
+        return Pick(film, stars, reasons)
 
     def choose(
         self,

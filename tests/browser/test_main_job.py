@@ -38,7 +38,7 @@ def test_a_guest_rates_five_films_and_looks_around(visit, screen, colours):
 
     picks = page.locator(".pick")
     expect(picks).to_have_count(5)
-    expect(picks.first).to_contain_text("Because you loved")
+    expect(picks.first.locator(".because cite")).to_be_visible()
     expect(page.get_by_role("heading", name="More like")).to_have_count(3)
     picks.first.get_by_text("Seen it").click()
     expect_toast(page, "How was it?")

@@ -39,7 +39,7 @@ def test_a_question_names_the_option_that_answers_it(camps_home, tmp_path):
     shown = ratefive(camps_home, "recommend", file, "--scale", "20").stdout
     assert "2 matched" in shown
     assert "Row 4, [/red]Dune" in shown
-    assert "Because of" in shown
+    assert "Why" in shown
 
 
 def test_each_question_is_answered_by_the_option_that_it_names(camps_home, tmp_path):

@@ -49,12 +49,12 @@ def test_a_generous_person_is_expected_to_give_an_unknown_film_more(recommender)
 def test_reasons_name_the_liked_films_that_led_to_the_pick(recommender):
     history = rated({0: 5, 1: 5, 10: 4, 11: 1, 12: 1})
     for pick in recommender.picks(history, 5, everything(recommender)):
-        assert set(pick.because) == {0, 1}
+        assert {own.film for own in pick.influences} == {0, 1}
 
 
 def test_someone_who_liked_nothing_gets_picks_without_reasons(recommender):
     picks = recommender.picks(rated({0: 1, 1: 1, 2: 1}), 5, everything(recommender))
-    assert [pick.because for pick in picks] == [()] * 5
+    assert [pick.influences for pick in picks] == [()] * 5
     assert {pick.film for pick in picks} <= set(range(10, 20))
 
 
@@ -81,7 +81,7 @@ def test_a_list_is_full_new_allowed_and_the_same_in_any_order(
     picks = recommender.picks(rated(ratings, **others), count, np.array(allowed))
 
     assert len({pick.film for pick in picks} & left) == len(picks) == min(count, len(left))
-    assert all(ratings[film] >= 3.5 for pick in picks for film in pick.because)
+    assert all(ratings[own.film] >= 3.5 for pick in picks for own in pick.influences)
     backwards = rated(dict(reversed(ratings.items())), **others)
     assert recommender.picks(backwards, count, np.array(allowed)) == picks
 

@@ -64,17 +64,6 @@ def test_two_tastes_both_show(starter, recommender, loving, titles, first, secon
     assert {first, second} <= {name for f in films for name in starter.films[f].genres}
 
 
-@pytest.mark.parametrize(("titles", "_first", "_second"), TWO_TASTES)
-def test_a_film_of_the_other_taste_is_not_given_as_a_lesser_reason(
-    starter, recommender, loving, titles, _first, _second
-):
-    picks = recommender.picks(loving(titles), 10, everything(recommender))
-    assert sum(bool(pick.because) for pick in picks) >= 8
-    for pick in picks:
-        genres = set(starter.films[pick.film].genres)
-        assert all(genres & set(starter.films[own].genres) for own in pick.because[1:])
-
-
 def test_a_taste_that_a_whole_group_shares_shows(starter, recommender, loving):
     group = [
         loving("Rio Bravo; The Searchers; Shane; Tombstone; True Grit"),

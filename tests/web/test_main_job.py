@@ -29,7 +29,7 @@ def test_the_fifth_rating_leads_to_five_other_films_with_reasons(client):
     picks = set(films_on(page, "pick"))
     assert len(picks) == 5
     assert picks.isdisjoint(film(client, each) for each in CARTOONS)
-    assert "Because you loved" in words_of(page)
+    assert "you loved" in words_of(page).lower()
 
 
 def test_the_api_offers_more_cartoons_to_someone_who_loves_them(client):

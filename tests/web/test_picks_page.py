@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.support.forms import post
@@ -14,7 +16,7 @@ def test_the_page_gives_the_same_picks_as_the_api(client):
     assert films_on(page, "pick") == [pick["film"]["id"] for pick in picks]
     assert len(picks) == 5
     assert f"You’ll probably give it {picks[0]['predicted_stars']:.1f}" in words_of(page)
-    assert f"Because you loved {picks[0]['because'][0]['title']}" in words_of(page)
+    assert all(pick["reason"] in re.sub("</?cite>", "", page.text) for pick in picks)
 
 
 @pytest.mark.parametrize(
@@ -65,8 +67,8 @@ def test_an_address_cannot_make_a_rated_film_a_pick(client):
 def test_it_never_says_loved_of_a_film_that_was_only_liked(client):
     rate(client, {1: 3.5, 2: 3.5, 11: 1})
     words = words_of(client.get("/picks"))
-    assert "Because you liked" in words
-    assert "Because you loved" not in words
+    assert "you liked" in words.lower()
+    assert "you loved" not in words.lower()
 
 
 def test_with_fewer_than_five_ratings_it_says_how_many_more_to_give(client):
@@ -85,4 +87,4 @@ def test_when_films_run_out_the_pages_say_so(client):
 
 def test_a_pick_has_a_reason_even_when_nothing_was_liked(client):
     rate(client, {11: 1, 12: 1})
-    assert words_of(client.get("/picks")).count("Picked mostly for how other people rate it") == 5
+    assert len(set(re.findall('class="because">([^<]+)</', client.get("/picks").text))) == 5

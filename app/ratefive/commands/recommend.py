@@ -126,9 +126,8 @@ def _show(result: "Recommendation", source: str) -> None:
         console.print(f"Row {row.position}, {row.title or 'untitled'}: {row.reason}")
     if more := to_mend[MOST_ROWS_SHOWN:]:
         console.print(f"And {len(more):,} more, which `--json` lists.")
-    table = Table("Pick", "Year", "Your stars, probably", "Because of")
+    table = Table("Pick", "Year", "Your stars, probably", "Why")
     for pick in result.picks:
-        because = ", ".join(film.title for film in pick.because)
         year = str(pick.film.year or "")
-        table.add_row(pick.film.title, year, f"{pick.predicted_stars:.1f}", because)
+        table.add_row(pick.film.title, year, f"{pick.predicted_stars:.1f}", str(pick.reason))
     console.print(table)

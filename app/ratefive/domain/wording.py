@@ -38,3 +38,7 @@ def with_article(noun: str) -> str:
 
 def with_year(title: str, year: int | None) -> str:
     return f"{title} ({year})" if year else title
+
+
+def stars_in_words(stars: float) -> str:
+    return f"{stars:g} star" if stars == 1 else f"{stars:g} stars"

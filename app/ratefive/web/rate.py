@@ -4,12 +4,12 @@ from flask import Blueprint, render_template, request, url_for
 from werkzeug import Response
 
 from ratefive.domain.entries import Kind
+from ratefive.domain.wording import stars_in_words
 from ratefive.services.catalogue import films
 from ratefive.services.ratings import entries
 from ratefive.services.recommending import picks
 from ratefive.web import forms, nights, slots, toasts
 from ratefive.web.context import site, visitor
-from ratefive.web.templating.filters import stars_in_words
 from ratefive.web.templating.nouns import worded
 
 blueprint = Blueprint("rate", __name__)

@@ -10,7 +10,8 @@ from ratefive.formats.personal import read_personal_file
 from ratefive.formats.personal.settling import recency
 from ratefive.services.catalogue.films import films_by_id, item_noun
 from ratefive.services.matching.matcher import Match, match
-from ratefive.services.recommending.picks import Pick, picks
+from ratefive.services.recommending.picks import picks
+from ratefive.services.recommending.reasons import Pick
 from ratefive.services.site import Site
 
 # Of several rows for one film, the picks go by the one that says most about the person's taste.

@@ -2,15 +2,14 @@
 
 import zlib
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
-from itertools import chain
 
 import numpy as np
 
 from ratefive.domain.entries import Answers
 from ratefive.domain.films import Film
 from ratefive.domain.profiles import NOBODY, Profile
-from ratefive.services.catalogue.films import films_by_id, films_in_order
+from ratefive.services.catalogue.films import films_in_order
+from ratefive.services.recommending.reasons import Pick, with_reasons
 from ratefive.services.recommending.steering import (
     UNSTEERED,
     Steering,
@@ -20,20 +19,8 @@ from ratefive.services.recommending.steering import (
 from ratefive.services.site import Site
 from ratefive.services.training.model import as_arrays
 from ratefive.services.training.snapshots import model_in_service
-from ratefive_models.data import LOVED_STARS
 
 MOST_PICKS = 100
-
-
-@dataclass(frozen=True)
-class Pick:
-    film: Film
-    predicted_stars: float
-    because: list[Film]  # the person's own films that did most to bring this one
-
-    def comes_from_loved_films(self, answers: Answers) -> bool:
-        """Whether "because you loved…" is true of each film that it names."""
-        return all((answers[film.id].stars or 0) >= LOVED_STARS for film in self.because)
 
 
 def picks(
@@ -59,12 +46,8 @@ def picks(
         history, count, allowed, kept, steering.gems, steering.new_to_me
     )
     by_id = dict(zip(model.ids_of(pick.film for pick in chosen), chosen, strict=True))
-    reasons = {film_id: model.ids_of(pick.because) for film_id, pick in by_id.items()}
-    films = films_by_id(site, chain(by_id, *reasons.values()))
-    return [
-        Pick(films[each], by_id[each].predicted_stars, [films[own] for own in reasons[each]])
-        for each in _in_their_places(list(by_id), keeping[:count])
-    ]
+    placed = [by_id[each] for each in _in_their_places(list(by_id), keeping[:count])]
+    return list(with_reasons(site, model, answers, history, placed))
 
 
 def favourites(

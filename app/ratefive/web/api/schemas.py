@@ -13,7 +13,8 @@ from pydantic import (
 from ratefive.domain.films import Film, imdb_id_of
 from ratefive.domain.origins import main_language
 from ratefive.services.catalogue.films import LONGEST_SEARCH
-from ratefive.services.recommending.picks import MOST_PICKS, Pick
+from ratefive.services.recommending.picks import MOST_PICKS
+from ratefive.services.recommending.reasons import Pick
 from ratefive.services.recommending.steering import Age, Filter, Id, NotBoolean, Steering
 
 MOST_RATINGS = 20_000
@@ -142,13 +143,15 @@ class FilmOut(BaseModel):
 class PickOut(BaseModel):
     film: FilmOut
     predicted_stars: float
-    because: list[FilmOut] = Field(description="The rated films that did most to bring this one.")
+    reason: str = Field(description="One sentence, as on the page.")
+    because: list[FilmOut] = Field(description="The rated films like it that did most to bring it.")
 
     @classmethod
     def of(cls, pick: Pick) -> Self:
         return cls(
             film=FilmOut.of(pick.film),
             predicted_stars=round(pick.predicted_stars, 3),
+            reason=str(pick.reason),
             because=[FilmOut.of(film) for film in pick.because],
         )
 

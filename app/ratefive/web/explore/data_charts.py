@@ -7,6 +7,7 @@ import numpy as np
 
 from ratefive.domain.films import Film
 from ratefive.domain.profiles import Attribute
+from ratefive.domain.wording import stars_in_words
 from ratefive.services.exploring.results import Exploration, Statistics, Totals
 from ratefive.web.charts import (
     ACCENT,
@@ -20,7 +21,6 @@ from ratefive.web.charts import (
     labels,
     rounded,
 )
-from ratefive.web.templating.filters import stars_in_words
 from ratefive.web.templating.nouns import nouns
 
 Key = TypeVar("Key")

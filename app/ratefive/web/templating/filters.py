@@ -10,6 +10,7 @@ from markupsafe import Markup
 from ratefive.domain.entries import HALF_STARS
 from ratefive.domain.films import Film
 from ratefive.domain.origins import main_language
+from ratefive.domain.wording import stars_in_words
 from ratefive.services.enriching import posters
 from ratefive.services.ratings.entries import RATINGS_FOR_PICKS
 from ratefive.web import toasts
@@ -28,10 +29,6 @@ def install(app: Flask) -> None:
         take_toast=toasts.take,
         RATINGS_FOR_PICKS=RATINGS_FOR_PICKS,
     )
-
-
-def stars_in_words(stars: float) -> str:
-    return f"{stars:g} star" if stars == 1 else f"{stars:g} stars"
 
 
 @cache  # a page has dozens of these, in a few states

@@ -1,0 +1,150 @@
+"""The sentences that say why a film was picked, and the choice among them.
+
+A pattern can be used only if there is a true value for each of its blanks. Of those, the one that
+says most wins, unless a neighbour in the list has said the same.
+"""
+
+import re
+from collections import deque
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+# What a blank tells the reader. The others tell nothing, or are in every pattern.
+WORTH = {
+    "series": 7, "director": 5, "language": 3.5, "lead": 3, "moods": 2.2, "country": 1.5,
+    "equal_mood": 1.5, "mood": 1.2, "decade": 1.2, "fans": 1.2, "kind": 1, "audience": 0.8,
+}  # fmt: skip
+# What the strongest influence is worth. More names the main cause even where it says less.
+STRENGTH_WORTH = 3
+# What a sentence loses for each title, name or mood that a neighbour has too.
+REPEAT_COST = 1.2
+NEIGHBOURS = 4  # so any five in a row differ
+
+
+@dataclass(frozen=True)
+class Reason:
+    """One sentence, split at the title that it names so that a page can set that in italics."""
+
+    before: str
+    title: str = ""
+    after: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.before}{self.title}{self.after}"
+
+
+@dataclass(frozen=True)
+class Link:
+    """A rated film that a sentence may name, with the true value of each blank that has one."""
+
+    blanks: Mapping[str, str]
+    strength: float  # from 0 to 1
+
+
+class Pattern:
+    def __init__(self, text: str) -> None:
+        """`{fans!}` must have a value, but doesn't show it."""
+        self.blanks = frozenset(re.findall(r"{(\w+)", text))
+        self.worth = sum(WORTH.get(name, 0) for name in self.blanks)
+        self.particulars = self.blanks & {"film", *WORTH} - {"fans", "audience"}
+        self._before, _, self._after = re.sub(r"{\w+!}", "", text).partition("{film}")
+
+    def filled(self, blanks: Mapping[str, str], ending: str) -> Reason:
+        before, after = self._before.format_map(blanks), self._after.format_map(blanks)
+        return Reason(before[:1].upper() + before[1:], blanks.get("film", ""), f"{after}{ending}.")
+
+
+def _patterns(*texts: str) -> tuple[Pattern, ...]:
+    return tuple(map(Pattern, texts))
+
+
+FOR = _patterns(
+    "{series!}From the same series as {film}, which you {loved}",
+    "{series!}You {loved} {film}, and this is part of the same series",
+    "{director} again, and as {equal_mood} as {film}",
+    "{director} also made {film}, which you {loved}",
+    "Another {kind} from {director}, who made {film}",
+    "You {loved} {film}, and this is by {director} too",
+    "{director} and {lead} together, as in {film}",
+    "It stars {lead}, like {film}, and is just as {equal_mood}",
+    "You {loved} {film}, and here is {lead} again",
+    "{lead} in another {kind}, for someone who {loved} {film}",
+    "In {language} like {film}, and just as {equal_mood}",
+    "Another {language}-language {kind}, since you {loved} {film}",
+    "You {loved} {film}, and this is in {language} too",
+    "From {country}, like {film}, and {mood} too",
+    "Another {decade} {kind}, since you {loved} {film}",
+    "From the {decade}, like {film}, and just as {equal_mood}",
+    "{moods}, like {film}",
+    "You {loved} {film}, and this is {moods} too",
+    "Another {mood} {kind}, in the vein of {film}",
+    "As {equal_mood} as {film}, which you {loved}",
+    "{fans!}One for fans of {film}, and just as {equal_mood}",
+    "{fans!}It should appeal to the same people as {film}, which you {loved}",
+    "{audience!}Fans of {film} tend to like this {kind} too",
+    "{audience!}It shares its fans with {film}, and its {mood} side too",
+    "{audience!}People who {loved} {film}, as you did, tend to like this too",
+    "Another {kind}, because you {loved} {film}",
+    "You {loved} {film}, so here is another {kind}",
+    "Because you {loved} {film}",
+    "Your {stars} for {film} helped to bring this up",
+    "It follows from {film}, which you {loved}",
+    "Worth a try, since you {loved} {film}",
+    "One for someone who gave {film} {stars}",
+)
+AGAINST = _patterns(
+    "{series!}It is from the same series as {film}, which you gave {stars}",
+    "{director} also made {film}, which you gave {stars}",
+    "It stars {lead}, like {film}, which you gave {stars}",
+    "It is {moods}, like {film}, which you gave {stars}",
+    "It is another {kind}, like {film}, which you gave {stars}",
+    "Your {stars} for {film} counted against it",
+)
+# For a film that no rating can be named for.
+GUESSES = _patterns(
+    "{taste!}More of a guess: it comes from your ratings as a whole, not from any one {noun}",
+    "{taste!}A long shot, as none of your favourites points clearly to it",
+    "{profile!}A first guess, from people like you",
+    "{acclaimed!}A guess, but it is very well thought of",
+    "{famous!}We have little to go on here, but it is widely {seen}",
+    "Only a guess, mostly from how it goes down with other people",
+    "Your ratings say little about this one so far",
+    "We can’t tie this one to {a_noun} that you liked, so take it as a guess",
+    "A hunch, until you rate more {nouns} like it",
+    "There is little to go on yet, so this one is a gamble",
+)
+DOUBTS = _patterns("Probably not for you, though no one rating of yours says so")
+# Endings for someone with very few ratings.
+HEDGES = (
+    ", though that is little to go on",
+    ", but it is an early guess",
+    ", though we hardly know your taste yet",
+    ", but take it as a hunch",
+    ", though more ratings would make us surer",
+)
+
+
+class Writer:
+    """Writes the reasons of one list, in its order."""
+
+    def __init__(self) -> None:
+        self._recent: deque[tuple[Pattern, set[str]]] = deque(maxlen=NEIGHBOURS)
+        self._count = 0
+
+    def write(
+        self, patterns: Sequence[Pattern], links: Sequence[Link], *, hedged: bool = False
+    ) -> Reason:
+        used = [pattern for pattern, _ in self._recent]
+        said = [value for _, values in self._recent for value in values]
+        options = []
+        for link in links:
+            costs = {name: REPEAT_COST * said.count(value) for name, value in link.blanks.items()}
+            for pattern in patterns:
+                if pattern.blanks <= costs.keys() and pattern not in used:
+                    worth = pattern.worth - sum(map(costs.__getitem__, pattern.particulars))
+                    options.append((worth + STRENGTH_WORTH * link.strength, pattern, link.blanks))
+        _, pattern, blanks = max(options, key=lambda option: option[0])
+        ending = HEDGES[self._count % len(HEDGES)] if hedged else ""
+        self._recent.append((pattern, {blanks[name] for name in pattern.particulars}))
+        self._count += 1
+        return pattern.filled(blanks, ending)
