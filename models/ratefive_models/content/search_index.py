@@ -79,7 +79,9 @@ class SearchIndex:
     @classmethod
     def of(cls, films: Sequence[Description], renown: Floats) -> Self:
         key_of = cache(person_key)
-        credited = Postings.of({key_of(name): part for name, part in _parts(film)} for film in films)
+        credited = Postings.of(
+            {key_of(name): part for name, part in _parts(film)} for film in films
+        )
         people = zip(credited.keys_starting_with(""), credited.weights @ renown, strict=True)
         return cls(
             plots=_weighted_by_bm25(Postings.of(map(_term_counts, films))),

@@ -27,7 +27,7 @@ _USUAL_FORMS = (
 _WORD = re.compile(r"[^\W_]+")
 _APOSTROPHES_AND_ACCENTS = re.compile("['’\u0300-\u036f]")
 _PLURAL = re.compile(r"(?<=..[^siu])s$")
-_ENDING = re.compile(r"(?<=...)(?:ing|(?<!e)ed)$|(?<=....)(?:ly|er|ion)$")
+_ENDING = re.compile(r"(?<=...)(?:ing|(?<!e)ed)$|(?<=....)(?:er|ion)$")
 _DOUBLED = re.compile(r"(?<=..)([^aeiou])\1$")
 _FINAL_Y = re.compile(r"(?<=.[^aeiou])y$")
 _SILENT_E = re.compile(r"(?<=...)e$")
