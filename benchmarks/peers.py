@@ -90,6 +90,10 @@ PEERS: dict[str, tuple[Callable[..., Scorer], dict[str, list[float]]]] = {
 
 
 def fit_peer(name: str, ratings: Ratings, settings: Settings) -> Picker:
+    return five_ratings.by_score(fit_scores(name, ratings, settings))
+
+
+def fit_scores(name: str, ratings: Ratings, settings: Settings) -> Callable[[History], Floats]:
     weigh = INPUTS[settings["input"]]
 
     def matrix_of(films: np.ndarray, stars: Floats, starts: np.ndarray) -> csr_matrix:
@@ -101,14 +105,13 @@ def fit_peer(name: str, ratings: Ratings, settings: Settings) -> Picker:
     matrix = matrix_of(ratings.films, ratings.stars, ratings.starts)
     fit, grid = PEERS[name]
     scorer = fit(matrix, **{key: settings[key] for key in grid})
-    chart = five_ratings.most_liked(ratings)
+    chart = ratings.only(ratings.stars >= LOVED_STARS).audience().astype(np.float32)
 
     def row_of(history: History) -> csr_matrix:
         return matrix_of(history.films, history.stars, np.array([0, len(history.films)]))
 
-    picker = five_ratings.by_score(lambda history: scorer(row_of(history)))
     # Someone who loved nothing gives these methods nothing to go on.
-    return lambda history: (picker if weigh(history.stars).any() else chart)(history)
+    return lambda history: scorer(row_of(history)) if weigh(history.stars).any() else chart
 
 
 def tuned_peers(data_name: str, ratings: Ratings) -> dict[int, dict[str, Picker]]:

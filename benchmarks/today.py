@@ -142,7 +142,9 @@ def tune(
         weights = fit_choices(columns, loved, fit_choices(columns, loved, weights))
         fitted.append(weights - [TURNS.get(name, 0) for name in STARTING_WEIGHTS])
     by_name = zip(STARTING_WEIGHTS, np.array(fitted).T.round(2).tolist(), strict=True)
-    return {name: tuple(own) for name, own in by_name if name != "today"}
+    found = {name: tuple(own) for name, own in by_name if name != "today"}
+    # Borrowed figures are never better than real ones, whatever the fit says.
+    return found | {"borrowed": tuple(min(each, 0.0) for each in found["borrowed"])}
 
 
 def main() -> None:

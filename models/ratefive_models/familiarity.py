@@ -21,11 +21,13 @@ USUALLY_EARLY = 0.6
 PRIOR_NEWCOMERS, PRIOR_LOVERS = 10, 10
 # The share of today's viewers who have seen a film of the top grade.
 MOST_SEEN = 0.7
-# How far the log odds follow the person's circle of viewers and their tastes.
-CIRCLE_WEIGHT = 0.5
-TASTE_WEIGHTS = {"kind": 0.5, "language": 0.3, "director": 0.2, "fans": 0.3}
+# How far the log odds follow the person's circle of viewers, and the films that they named.
+CIRCLE_WEIGHT = 1.0
+TASTE_WEIGHTS = {"director": 0.2, "fans": 0.3}
 # What a score gains by the log of how much more often than usual the film's lovers found it late.
-LATE_WEIGHT = 0.5
+LATE_WEIGHT = 1.2
+# The ranker discounts fame for variety. The drop does that better, so some is given back.
+FAME_WEIGHT, TODAYS_FAME_WEIGHT = 0.3, 0.15
 # What a surely seen film loses, where no test can set that: without times, and for today's viewers.
 USUAL_DROP, TODAYS_DROP = 6.0, 2.5
 
@@ -76,9 +78,10 @@ class Familiarity:
         chances[np.isin(rows, np.concatenate((history.unseen, history.watchlist)))] = 0
         return chances
 
-    def towards_new(self, chances: Floats, today: float, rows: Rows) -> Floats:
-        drop = self.drop + today * (TODAYS_DROP - self.drop)
-        shift: Floats = (1 - today) * LATE_WEIGHT * self.lateness[rows] - drop * chances
+    def towards_new(self, chances: Floats, today: float, rows: Rows, fame: Floats) -> Floats:
+        """The best films are then those that are well known, but not to this person."""
+        then = FAME_WEIGHT * fame + LATE_WEIGHT * self.lateness[rows] - self.drop * chances
+        shift: Floats = then + today * (TODAYS_FAME_WEIGHT * fame - TODAYS_DROP * chances - then)
         return shift
 
     def _log_odds(self, today: float, rows: Rows) -> Floats:

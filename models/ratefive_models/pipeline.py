@@ -206,7 +206,8 @@ class Recommender:
             scores += towards_gems(tilt.gems, self.content.grades, today, rows, columns["stars"])
         if tilt.novelty:
             chances = self._seen_chances(query, rows, columns)
-            scores += tilt.novelty * self.familiarity.towards_new(chances, today, rows)
+            fame = self.content.grades.fame(today, rows)
+            scores += tilt.novelty * self.familiarity.towards_new(chances, today, rows, fame)
         return scores + away_from(history.dismissed, rows, self.content)
 
     def _seen_chances(self, query: Query, rows: Rows, columns: Columns) -> Floats:

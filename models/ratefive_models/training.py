@@ -1,6 +1,6 @@
 """One training run: hold people out, train the ranker and test on them, then fit on everyone."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
@@ -16,7 +16,7 @@ from ratefive_models.content.tfidf import RatingSummary, fit_similar
 from ratefive_models.content.traits import find_traits
 from ratefive_models.data import Description, OnProgress, OnStage, Ratings, Rows, TrainingData
 from ratefive_models.elicitation.questions import fit_questions
-from ratefive_models.evaluation import holdout
+from ratefive_models.evaluation import discovery, holdout
 from ratefive_models.evaluation.five_ratings import (
     PICKS,
     REVEALED,
@@ -28,11 +28,11 @@ from ratefive_models.evaluation.five_ratings import (
     most_liked,
     summarise,
 )
-from ratefive_models.familiarity import Familiarity
+from ratefive_models.familiarity import USUAL_DROP, Familiarity
 from ratefive_models.features import Features
 from ratefive_models.features.panel import Panel
 from ratefive_models.pipeline import Recommender
-from ratefive_models.ranking.ranker import LENGTHS
+from ratefive_models.ranking.ranker import LENGTHS, Ranker
 from ratefive_models.ranking.training import Example, fit_ranker, make_example, untrained
 from ratefive_models.star_fits import StarFit, TrainingSettings, star_fits
 
@@ -42,6 +42,10 @@ TRIALS = (1000, 240, 160, 60)
 MOST_TRIALS_EACH = 4
 # More narrows the error of the five-rating test, and takes longer.
 TESTED_PEOPLE = 800
+DISCOVERY_TRIALS, FEWEST_DISCOVERY_TRIALS = 240, 40
+# The drop for films that were probably seen is set so that this many of five picks were seen. That
+# number falls with about this power of the drop.
+SEEN_TARGET, SEEN_ELASTICITY, DROP_LIMITS = 1.25, 0.67, (2.0, 12.0)
 # How long the stages take beside each other, on data so large that one asks how long is left.
 FINDING, FITTING, RANKING, TESTING = 2, 11, 4, 3
 
@@ -53,7 +57,8 @@ class Trained:
     """A score is left out when the data is too small to measure it.
 
     The stars have "rmse" and "baseline_rmse". The five-rating test has "loved", its standard error
-    "loved_error" and "duds", beside most-liked's "chart_loved" and "chart_duds".
+    "loved_error" and "duds", beside most-liked's "chart_loved" and "chart_duds". The
+    discovery test has "seen", "found" and "found_error", beside "chart_seen" and "chart_found".
     """
 
     recommender: Recommender
@@ -88,9 +93,11 @@ def train(data: TrainingData, settings: TrainingSettings, on_progress: OnStage) 
 
         scores = holdout.root_mean_squares([own for fold in folds for own in fold.errors])
         scores |= run.five_rating_test(folds, examples, stages.begin("Testing the picks", TESTING))
+        ranker = fit_ranker(examples)
+        drop, discovered = run.discovery_test(folds, ranker)
         recommender = run.fit(data, final_fit(stages.begin("Learning from everyone", FITTING)))
     held_out = holdout.fingerprint(data.ratings, groups, data.person_keys, data.film_keys)
-    return Trained(replace(recommender, ranker=fit_ranker(examples)), scores, held_out)
+    return Trained(_finished(recommender, ranker, drop), scores | discovered, held_out)
 
 
 def with_facts(recommender: Recommender, films: Sequence[Description], rows: Rows) -> Recommender:
@@ -182,6 +189,44 @@ class _Run:
             "chart_loved": theirs.loved,
             "chart_duds": theirs.duds,
         }
+
+    def discovery_test(self, folds: list[_Fold], ranker: Ranker) -> tuple[float, dict[str, float]]:
+        """The drop that meets `SEEN_TARGET`, and the scores with it. It needs ratings' times."""
+        ratings, years = self.data.ratings, self.content.similar.years
+        rng, trials = np.random.default_rng(0), []
+        for fold in folds:
+            twice = np.tile(fold.people[:TESTED_PEOPLE], 2)
+            trials.append(
+                discovery.draw_trials(ratings, twice, rng)[: DISCOVERY_TRIALS // len(folds)]
+            )
+        if sum(map(len, trials)) < FEWEST_DISCOVERY_TRIALS:
+            return USUAL_DROP, {}
+
+        def test(pickers: Iterable[discovery.Picker]) -> discovery.Summary:
+            pairs = zip(pickers, trials, strict=True)
+            return discovery.summarise(
+                [discovery.judge(p, t, years) for p, own in pairs for t in own]
+            )
+
+        def served(drop: float) -> discovery.Summary:
+            return test(discovery.as_served(_finished(f.recommender, ranker, drop)) for f in folds)
+
+        excess = served(USUAL_DROP).seen / SEEN_TARGET
+        drop = float(np.clip(USUAL_DROP * excess ** (1 / SEEN_ELASTICITY), *DROP_LIMITS))
+        ours = served(drop)
+        theirs = test(discovery.chart(f.recommender.features.popularity.log_lovers) for f in folds)
+        return drop, {
+            "seen": ours.seen,
+            "found": ours.found,
+            "found_error": ours.found_error,
+            "chart_seen": theirs.seen,
+            "chart_found": theirs.found,
+        }
+
+
+def _finished(recommender: Recommender, ranker: Ranker, drop: float) -> Recommender:
+    familiarity = replace(recommender.familiarity, drop=drop)
+    return replace(recommender, ranker=ranker, familiarity=familiarity)
 
 
 @dataclass

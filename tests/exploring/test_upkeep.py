@@ -41,7 +41,7 @@ def test_a_failure_is_not_tried_again_at_once_and_only_the_admin_reads_why(camps
     schedule.run_due(camps_site, {})
     assert upkeep.status(camps_site).state == "failed"
     page = client.get("/explore").text
-    assert ("didn’t work" in page, "memory" in page) == (True, False)
+    assert ("couldn’t be made" in page, "memory" in page) == (True, False)
     assert "ran out of memory" in sign_in_as_admin(client).get("/admin/catalogue").text
 
 

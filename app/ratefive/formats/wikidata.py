@@ -135,8 +135,8 @@ def notable_query(year: int, months: Sequence[int]) -> str:
 
 
 def is_answer(reply: Any) -> bool:
-    """Without the control row, the service gave nothing. With it alone, it knows no such film."""
-    return any("control" in row for row in reply.get("results", {}).get("bindings", ()))
+    """With no row, the service gave nothing. With only the control row, it knows no such film."""
+    return bool(reply.get("results", {}).get("bindings"))
 
 
 def read_answer(reply: Any) -> Answer:

@@ -86,6 +86,5 @@ def by_score(score: Callable[[History], Floats]) -> Picker:
     return lambda history, allowed: best(score(history), films_left(allowed, history.films), PICKS)
 
 
-def most_liked(ratings: Ratings) -> Picker:
-    lovers = ratings.only(ratings.stars >= LOVED_STARS).audience().astype(np.float32)
+def chart(lovers: Floats) -> Picker:
     return by_score(lambda _: lovers)

@@ -26,5 +26,5 @@ WEIGHTS: dict[str, tuple[float, float]] = {
     "audience": (-0.12, 0.12),
     "seen": (0.24, 0.19),
     "regard": (0.3, 0.24),
-    "borrowed": (0.23, 0.13),
+    "borrowed": (0.0, 0.0),
 }

@@ -146,7 +146,7 @@ class _Register:
 
     @cached_property
     def _names_without_ids(self) -> TitleIndex | None:
-        return _index([film for film in self._known if not outside_ids(film)])
+        return _index([film for film in self._known if not (film.imdb_id or film.movielens_id)])
 
     def _may_be(self, film_id: int, listed: ListedFilm) -> bool:
         if listed.own_id and film_id in self._with_own_id:  # two books called "Selected Poems"

@@ -8,12 +8,15 @@ from ratefive.services.training.snapshots import Record
 # harmless retrains.
 RMSE_MARGIN = 0.015
 DUDS_MARGIN = 0.05  # a list; about three standard errors on the starter data
+SEEN_MARGIN = 0.4  # a list
 STANDARD_ERRORS = 2
 
 WORDINGS = {
     "rmse": "its held-out RMSE is {:.3f}, against {:.3f}",
     "loved": "people love {:.2f} of its five picks, against {:.2f}",
     "duds": "people find {:.2f} of its five picks a dud, against {:.2f}",
+    "seen": "people had already seen {:.2f} of its five new picks, against {:.2f}",
+    "found": "people later loved {:.2f} of its five new picks, against {:.2f}",
 }
 
 
@@ -32,6 +35,6 @@ def reason_to_hold_back(site: Site, new: Record) -> str | None:
 
 def _is_clearly_worse(score: str, old: Record, new: Record) -> bool:
     rise = new.scores[score] - old.scores[score]
-    if score == "loved":
-        return -rise > STANDARD_ERRORS * old.scores["loved_error"]
-    return rise > (RMSE_MARGIN if score == "rmse" else DUDS_MARGIN)
+    if score in ("loved", "found"):
+        return -rise > STANDARD_ERRORS * old.scores[f"{score}_error"]
+    return rise > {"rmse": RMSE_MARGIN, "duds": DUDS_MARGIN, "seen": SEEN_MARGIN}[score]

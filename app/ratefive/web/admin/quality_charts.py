@@ -1,9 +1,16 @@
-"""How the snapshots did on the five-rating test, beside the most-liked films."""
+"""How the snapshots did on the discovery and five-rating tests, beside the most-liked films."""
 
 from collections.abc import Sequence
 
 from ratefive.services.training.snapshots import Snapshot
 from ratefive.web.charts import Chart, axis
+
+WORDINGS = {
+    "seen": ("New picks that were seen already", "had been seen already by"),
+    "found": ("New picks that were loved later", "were found later, and loved, by"),
+    "loved": ("Loved picks from five ratings", "got 4 stars or more from"),
+    "duds": ("Duds from five ratings", "got 2.5 stars or less from"),
+}
 
 
 def over_snapshots(snapshots: Sequence[Snapshot]) -> list[Chart]:
@@ -14,12 +21,13 @@ def over_snapshots(snapshots: Sequence[Snapshot]) -> list[Chart]:
     name = scored[0].record.data_set_name
     alike = [each for each in reversed(scored) if each.record.data_set_name == name]
     return [
-        _chart(alike, "loved", "Loved picks from five ratings", "4 stars or more"),
-        _chart(alike, "duds", "Duds from five ratings", "2.5 stars or less"),
+        _chart(tested, score, *wording)
+        for score, wording in WORDINGS.items()
+        if (tested := [each for each in alike if score in each.record.scores])
     ]
 
 
-def _chart(snapshots: Sequence[Snapshot], score: str, title: str, stars: str) -> Chart:
+def _chart(snapshots: Sequence[Snapshot], score: str, title: str, fate: str) -> Chart:
     def line(name: str, key: str, dash: str) -> dict[str, object]:
         return {
             "name": name,
@@ -33,8 +41,8 @@ def _chart(snapshots: Sequence[Snapshot], score: str, title: str, stars: str) ->
     ours, chart = shown.record.scores[score], shown.record.scores[f"chart_{score}"]
     return Chart(
         title,
-        f"On average, {ours:.2f} of snapshot {shown.number}’s five picks got {stars} from held-out "
-        f"people. Of the five most-liked titles, {chart:.2f} did.",
+        f"On average, {ours:.2f} of snapshot {shown.number}’s five picks {fate} held-out "
+        f"people. For the five most-liked titles, it is {chart:.2f}.",
         [line("Our picks", score, "solid"), line("Most-liked", f"chart_{score}", "dot")],
         {"xaxis": axis("Snapshot", type="category"), "yaxis": axis("Of five", rangemode="tozero")},
     )
