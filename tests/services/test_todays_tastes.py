@@ -17,7 +17,7 @@ QUIET = "Paterson", "Columbus 2017", "The Station Agent", "Frances Ha", "Past Li
 
 
 def loving(site, titles):
-    return {search(site, title, 1)[0].id: Answer(Kind.RATED, 5) for title in titles}
+    return {search(site, title, 1).films[0].id: Answer(Kind.RATED, 5) for title in titles}
 
 
 def films(site, answers, **steering):
