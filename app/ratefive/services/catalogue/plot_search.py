@@ -12,8 +12,9 @@ FAME = 0.5  # higher favours the well-known film over the one whose description 
 # A film is listed if it has this share of what was typed, each term weighted by its rarity.
 # Lower forgives a worse memory, and finds more for nonsense.
 LEAST_SHARE = 0.25
-CLEAR_SHARE = 0.4
-TERMS_OF_A_PLOT = 3  # fewer are likelier a title that the catalogue lacks, so all must be found
+TERMS_OF_A_PLOT = 4
+# The share that makes it a close match. Fewer terms may be a title that the catalogue lacks.
+CLEAR_SHARE, CLEAR_SHARE_OF_FEW = 0.4, 0.7
 
 
 def score(index: SearchIndex, typed: Sequence[str]) -> tuple[Floats, Mask]:
@@ -30,5 +31,6 @@ def score(index: SearchIndex, typed: Sequence[str]) -> tuple[Floats, Mask]:
         found[rows] += 1
         all_rarities += float(rarity)
     fits = (rarities >= LEAST_SHARE * all_rarities) & (found >= min(len(typed), 2))
-    is_clear = fits & (rarities >= CLEAR_SHARE * all_rarities)
+    clear_share = CLEAR_SHARE if len(typed) >= TERMS_OF_A_PLOT else CLEAR_SHARE_OF_FEW
+    is_clear = fits & (rarities >= clear_share * all_rarities)
     return np.where(fits, scores + FAME * index.fame, -np.inf), is_clear

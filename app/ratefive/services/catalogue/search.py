@@ -24,25 +24,26 @@ FAME, REGARD = 0.25, 0.25
 MISSED_WISH = 4.0  # one in three may be missed, but films that meet every wish come first
 MOST_WISHES = 8  # bounds the work
 LEADING_PART = 100.0  # so these come before all other parts
+WORDS_OF_A_STORY = 2  # beside so many other words, "war" or "sad" is a word like them, not a filter
 WISH_IN_A_PLOT = 0.5  # for each degree, beside BM25's score
 
 
-class Reading(Enum):
-    """What the words turned out to be."""
+class Certainty(Enum):
+    """That the words mean something other than a title."""
 
-    NAME_OR_MOOD = auto()
-    PLOT = auto()
+    SURE = auto()  # a name or a mood
+    LIKELY = auto()  # a plot that fits well, or nearly a full name
     GUESS = auto()
 
 
 @dataclass(frozen=True)
 class Hits:
     film_ids: list[int]  # best first
-    reading: Reading
+    certainty: Certainty
     person: int | None = None
 
 
-NO_HITS = Hits([], Reading.GUESS)
+NO_HITS = Hits([], Certainty.GUESS)
 
 
 def find(site: Site, text: str, count: int = 20, age: int | None = None) -> SearchResult:
@@ -55,7 +56,7 @@ def find(site: Site, text: str, count: int = 20, age: int | None = None) -> Sear
     hits, by_title = rank(model, searched.titles, text, count, age)
     return SearchResult(
         films.films_in_order(site, hits.film_ids),
-        close=by_title or hits.reading is not Reading.GUESS,
+        close=by_title or hits.certainty is not Certainty.GUESS,
         last_year=searched.last_year,
         by_title=by_title,
         person=None if hits.person is None else people.name_of(site, model, hits.person),
@@ -69,16 +70,17 @@ def rank(
     allowed = model.listed & model.facets.suiting(age)
     among = None if age is None else model.film_ids[allowed]
     titles, by_title = title_search.find(index, text, count, among)
-    hits = _beyond_titles(model, plain_words(text), allowed, count)
+    is_year = text.isdigit()  # which the search of titles answers
+    hits = NO_HITS if is_year else _beyond_titles(model, plain_words(text), allowed, count)
     film_ids = [*_ahead_of(hits, titles), *hits.film_ids, *(each.film_id for each in titles)]
     return replace(hits, film_ids=list(dict.fromkeys(film_ids))[:count]), by_title
 
 
 def _ahead_of(hits: Hits, titles: list[TitleMatch]) -> list[int]:
-    if hits.reading is Reading.NAME_OR_MOOD:
+    if hits.certainty is Certainty.SURE:
         begun = [each for each in titles if each.is_begun and not each.is_whole]
         titles = [each for each in titles if each.is_whole] + begun[:BEGUN_TITLES]
-    elif hits.reading is Reading.PLOT:
+    elif hits.certainty is Certainty.LIKELY:
         titles = [each for each in titles if each.has_every_word]
     return [each.film_id for each in titles]
 
@@ -90,13 +92,15 @@ def _beyond_titles(model: Model, words: list[str], allowed: Mask, count: int) ->
         if hits.film_ids:
             return hits
     described = _described(model, words, allowed, count)
-    if described.reading is Reading.NAME_OR_MOOD:
+    if described.certainty is Certainty.SURE:
         return described
     person = people.named(index, words)
     if person is not None and _is_mostly_a_name(model, person, words):
         return _films_of(model, person, [], allowed, count)
     if not described.film_ids and (person := people.guessed(index, words)) is not None:
-        return replace(_films_of(model, person, [], allowed, count), reading=Reading.GUESS)
+        hits = _films_of(model, person, [], allowed, count)
+        is_likely = hits.film_ids and len(words) > 1
+        return replace(hits, certainty=Certainty.LIKELY if is_likely else Certainty.GUESS)
     return described
 
 
@@ -116,7 +120,7 @@ def _films_of(model: Model, person: int, words: list[str], allowed: Mask, count:
     if STOP_WORDS.issuperset(words):
         scores = model.search.fame.copy()
         scores[rows] += np.where(parts == DIRECTING_OR_LEAD, LEADING_PART, parts)
-        hits = Hits(model.ids_of(best(scores, films_left(theirs), count)), Reading.NAME_OR_MOOD)
+        hits = Hits(model.ids_of(best(scores, films_left(theirs), count)), Certainty.SURE)
     else:
         hits = _described(model, words, theirs, count)
     return replace(hits, person=person) if hits.film_ids else NO_HITS
@@ -126,20 +130,22 @@ def _described(model: Model, words: list[str], allowed: Mask, count: int) -> Hit
     wished, left = wishes.read(model, words)
     degrees = np.array([wish.degrees(model) for wish in wished[:MOST_WISHES]], np.float32)
     if plot := [stem(word) for word in left if word not in STOP_WORDS]:
-        if len(plot) >= plot_search.TERMS_OF_A_PLOT:  # then "war" or "dark" is part of the story
+        if len(plot) >= WORDS_OF_A_STORY:
             plot = [stem(word) for word in words if word not in STOP_WORDS]
+        else:
+            allowed = allowed & degrees.all(axis=0)
         scores, is_clear = plot_search.score(model.search, plot)
         scores += WISH_IN_A_PLOT * np.minimum(degrees, CLEARLY).sum(axis=0)
-        if len(plot) < plot_search.TERMS_OF_A_PLOT:
-            allowed = allowed & degrees.all(axis=0)
         rows = best(scores, films_left(allowed & np.isfinite(scores)), count)
-        return Hits(model.ids_of(rows), Reading.PLOT if is_clear[rows].any() else Reading.GUESS)
+        return Hits(
+            model.ids_of(rows), Certainty.LIKELY if is_clear[rows].any() else Certainty.GUESS
+        )
     if not wished:
         return NO_HITS
     missed = (degrees == 0).sum(axis=0)
     scores = degrees.mean(axis=0) - MISSED_WISH * missed + _standing(model)
     rows = best(scores, films_left(allowed & (missed <= len(degrees) // 3)), count)
-    return Hits(model.ids_of(rows), Reading.NAME_OR_MOOD) if len(rows) else NO_HITS
+    return Hits(model.ids_of(rows), Certainty.SURE) if len(rows) else NO_HITS
 
 
 def _standing(model: Model) -> Floats:

@@ -22,7 +22,7 @@ MOOD_WORDS = {
     "uplifting": "feel good, feelgood, happy, cheerful, cheer me up, heartwarming, heart warming, "
     "inspiring, inspirational, hopeful, joyful",
     "magical": "enchanting",
-    "romantic": "date night, love story",
+    "romantic": "date night, love story, romcom, romcoms, rom com",
     "moving": "sad, cry, tearjerker, tear jerker, emotional, touching, heartbreaking, weepy",
     "melancholic": "melancholy, wistful, bittersweet",
     "slow": "slow burn, slow paced, quiet, calm, meditative, contemplative",
@@ -31,7 +31,7 @@ MOOD_WORDS = {
     "twisty": "twist, twists, plot twist, twist ending, mind bending, mindbending",
     "tense": "suspense, suspenseful, gripping, intense, nail biting, edge of your seat",
     "scary": "creepy, spooky, frightening, terrifying, eerie",
-    "dark": "bleak, disturbing, depressing, grim",
+    "dark": "bleak, disturbing, depressing, grim, black comedy",
     "gritty": "raw, realistic",
     "violent": "violence, gory, gore, bloody, brutal",
     "exciting": "thrilling, fast, fast paced, action packed, adrenaline",
@@ -41,7 +41,7 @@ MOOD_WORDS = {
 GENRE_WORDS = {
     "Animation": "animated, cartoon, cartoons, anime",
     "Children": "childrens, kids, family friendly, for the family",
-    "Comedy": "comedies, romcom, romcoms, rom com",
+    "Comedy": "comedies, black comedy, romcom, romcoms, rom com",
     "Documentary": "documentaries",
     "Drama": "dramas",
     "Film-Noir": "noir",
