@@ -99,11 +99,11 @@ def test_nonsense_finds_nothing(site, typed):
     ],
 )
 def test_an_age_leaves_out_older_and_unknown_films(site, typed, suiting):
-    assert titles(find(site, typed, age=8).films) == suiting
+    assert titles(find(site.limited_to(8), typed).films) == suiting
 
 
 def test_an_age_holds_on_a_persons_page(site):
-    assert titles(people.page(site, IDA, {}, age=8).new) == ["Kelp"]
+    assert titles(people.page(site.limited_to(8), IDA, {}).new) == ["Kelp"]
 
 
 @given(st.lists(st.sampled_from(["not", "slow", "90s", IDA, "dancer"]) | st.text(max_size=12)))

@@ -27,7 +27,7 @@ SIMILAR_TITLES = 12
 def search() -> str:
     text = _search_text()
     found = _looked_up_first(find(site(), text, RESULTS))
-    if text and not found.close:
+    if text and not found.close and site().age_limit is None:  # or the film may well be here
         look_ups.note_failed_search(site(), text, client_address())
     return _render_search("search.html", found)
 
@@ -43,11 +43,13 @@ def look_up() -> ResponseReturnValue:
         results = find(site(), text, RESULTS)
         flash(str(error), "error")
         return _render_search("search.html", results), status_for(error)
-    if found:
-        flash(f"Found on Wikidata: {', '.join(film.title for film in found)}.", "success")
+    if offered := list(filter(site().offers, found)):
+        flash(f"Found on Wikidata: {', '.join(film.title for film in offered)}.", "success")
+    elif found:
+        flash("What Wikidata has isn’t known to suit the age that you set.", "error")
     else:
         flash("Wikidata has no other film of that name. Try its exact or original title.", "error")
-    film_ids = forms.joined(film.id for film in found)
+    film_ids = forms.joined(film.id for film in offered)
     return forms.go_to(url_for(".search", q=text, looked_up=film_ids))
 
 
@@ -92,7 +94,7 @@ def _looked_up_first(found: films.SearchResult) -> films.SearchResult:
         return found
     looked_up = [films.film(site(), film_id) for film_id in film_ids]
     others = [film for film in found.films if found.close and film.id not in film_ids]
-    return replace(found, films=looked_up + others, close=True)
+    return replace(found, films=[*filter(site().offers, looked_up), *others], close=True)
 
 
 def _render_search(template: str, found: films.SearchResult) -> str:

@@ -40,7 +40,6 @@ def page(
     answers: Answers,
     profile: Profile = NOBODY,
     number: int = 1,
-    age: int | None = None,
 ) -> PersonPage:
     check_search_text(name)
     model, key = model_in_service(site), person_key(name)
@@ -51,7 +50,7 @@ def page(
     scores = scores + STARS_FOR_FAME * model.search.fame[rows] + STARS_FOR_PART * parts
     done = model.done_with(answers)
     ranked = rows[np.lexsort((-scores, done[rows]))]
-    ranked = ranked[(model.listed & model.facets.suiting(age))[ranked]]
+    ranked = ranked[model.listed[ranked]]
     page_count = max(-(-len(ranked) // FILMS_ON_A_PAGE), 1)
     number = min(max(number, 1), page_count)
     shown = ranked[(number - 1) * FILMS_ON_A_PAGE :][:FILMS_ON_A_PAGE]

@@ -46,10 +46,9 @@ class Hits:
 NO_HITS = Hits([], Certainty.GUESS)
 
 
-def find(site: Site, text: str, count: int = 20, age: int | None = None) -> SearchResult:
-    """With an `age`, only films that are known to suit it."""
+def find(site: Site, text: str, count: int = 20) -> SearchResult:
     films.check_search_text(text)
-    model, text = usable_model(site), text.strip()
+    model, text, age = usable_model(site), text.strip(), site.age_limit
     if not text or model is None:
         return films.search(site, text if age is None else "", count)
     searched = films.catalogue(site)

@@ -94,7 +94,7 @@ def latest_for_picks(site: Site, visitor: str) -> list[Film]:
     noun = films.item_noun(site)
     with site.database.reading() as connection:
         film_ids = entries.latest_rated(connection, visitor, noun, RATINGS_FOR_PICKS)
-    return films.films_in_order(site, film_ids[::-1])
+    return list(filter(site.offers, films.films_in_order(site, film_ids[::-1])))
 
 
 def rate(site: Site, visitor: str, film_id: int, stars: float) -> int:

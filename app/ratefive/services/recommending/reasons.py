@@ -67,7 +67,8 @@ def with_reasons(
     writer, noun = Writer(), item_noun(site)
     for pick in picks:
         film = films[pick.film]
-        alike = [each for each in pick.influences if are_alike(film, films[each.film])][:MOST_NAMED]
+        nameable = (each for each in pick.influences if site.offers(films[each.film]))
+        alike = [each for each in nameable if are_alike(film, films[each.film])][:MOST_NAMED]
         because = [films[each.film] for each in alike]
         links = [
             _link(film, own, answers[own.id].stars or 0, influence, noun)

@@ -41,14 +41,13 @@ def similar_titles(
     return films_in_order(site, model.ids_of(_most_alike(model, row, count, allowed)))
 
 
-def turns_for(site: Site, film_id: int, age: int | None = None) -> list[Turn]:
+def turns_for(site: Site, film_id: int) -> list[Turn]:
     """The turns that make sense for this film, and that lead to films which are like it."""
     model = model_in_service(site)
     (row,) = model.rows_of([film_id]).tolist()
     if row < 0:
         return []
     facets, alike = model.facets, model.most_alike(row)
-    alike = alike[facets.suiting(age)[alike]]
     return [
         turn
         for turn in turns.worth_asking(facets, row)
@@ -64,15 +63,15 @@ def moods_of(site: Site, film_id: int) -> dict[str, int]:
 
 
 def more_like_favourites(
-    site: Site, answers: Answers, count: int, without: Iterable[int] = (), age: int | None = None
+    site: Site, answers: Answers, count: int, without: Iterable[int] = ()
 ) -> list[MoreLike]:
     """Rows of `count` films. No film comes twice, or is one that was seen or dismissed."""
     model = model_in_service(site)
     allowed = model.listed & ~model.done_with(answers) & ~model.among(without)
-    allowed &= model.facets.suiting(age)
 
     rows: list[list[int]] = []
-    for row in model.known_rows(favourites(answers))[:FAVOURITES_TRIED].tolist():
+    loved = model.known_rows(favourites(answers))
+    for row in loved[model.facets.suiting(site.age_limit)[loved]][:FAVOURITES_TRIED].tolist():
         alike = _most_alike(model, row, count, allowed)
         allowed[alike] = False
         if len(alike):
