@@ -5,9 +5,9 @@ from math import hypot
 
 from ratefive.domain.films import Facts, Film
 
-# The cosines of two films' moods from which they feel alike, if they share a genre and if they
-# don't. Lower names a film for more picks, and lets in pairs that only a touch of sadness joins.
-LIKE_MOODS, LIKE_MOODS_ALONE = 0.45, 0.75
+# The cosine of two films' moods from which they feel alike, if they share a distinctive genre,
+# an ordinary one, or at most broad ones. Lower names a film for more picks, and for stranger ones.
+LIKE_MOODS_DISTINCTIVE, LIKE_MOODS, LIKE_MOODS_BROAD = 0.2, 0.55, 0.65
 # Where moods are unknown: the share of their genres that both must have, and the same if they
 # share only broad ones.
 LIKE_GENRES, LIKE_BROAD_GENRES = 0.25, 0.5
@@ -17,6 +17,7 @@ LAST_OLD_YEAR = 1979
 # So many films have these that sharing one says nothing.
 _BROAD_GENRES = frozenset(("Drama", "Comedy"))
 _USUAL_ORIGINS = ("English", "United States")
+_DISTINCTIVE_GENRES = frozenset(("Documentary", "Film-Noir", "Western", "Horror", "Musical"))
 # What a film of each of MovieLens's genres is called, the most telling first.
 _KINDS = {
     "Documentary": "documentary",
@@ -38,6 +39,13 @@ _KINDS = {
     "Comedy": "comedy",
     "Drama": "drama",
 }
+_TAUTOLOGIES = (
+    ("funny", "comedy"),
+    ("funny", "romantic comedy"),
+    ("romantic", "romantic comedy"),
+    ("romantic", "romance"),
+    ("scary", "horror film"),
+)
 _MOOD_WORDS = {"slow": "unhurried", "light": "light-hearted"}
 
 
@@ -47,11 +55,15 @@ def are_alike(film: Film, other: Film) -> bool:
         return True
     ours, theirs = _genres(film), _genres(other)
     shared = ours & theirs
+    is_broad = shared <= _BROAD_GENRES
     if film.facts.moods and other.facts.moods:
-        return _mood_cosine(film.facts, other.facts) >= (LIKE_MOODS if shared else LIKE_MOODS_ALONE)
+        cosine = _mood_cosine(film.facts, other.facts)
+        if shared & _DISTINCTIVE_GENRES:
+            return cosine >= LIKE_MOODS_DISTINCTIVE
+        return cosine >= (LIKE_MOODS_BROAD if is_broad else LIKE_MOODS)
     if not (ours and theirs):
         return True
-    enough = LIKE_BROAD_GENRES if shared <= _BROAD_GENRES else LIKE_GENRES
+    enough = LIKE_BROAD_GENRES if is_broad else LIKE_GENRES
     return len(shared) >= enough * len(ours | theirs)
 
 
@@ -61,12 +73,13 @@ def in_common(film: Film, other: Film, noun: str) -> dict[str, str]:
     moods = _shared_moods(ours, theirs)
     words = [_MOOD_WORDS.get(mood, mood) for mood in moods]
     as_strong = (w for w, m in zip(words, moods, strict=True) if ours.moods[m] >= theirs.moods[m])
+    kind = _kind(_genres(film) & _genres(other), noun)
     country = _first_shared(ours.countries[:1], theirs.countries[:1])
     shared = _ties(film, other) | {
         "country": f"the {country}" if country.endswith(("Kingdom", "Union", "lands")) else country,
         "decade": _old_decade(film) if _old_decade(film) == _old_decade(other) else "",
-        "kind": _kind(_genres(film) & _genres(other), noun),
-        "mood": words[0] if words else "",
+        "kind": kind,
+        "mood": next((word for word in words if (word, kind) not in _TAUTOLOGIES), ""),
         "moods": " and ".join(words[:2]) if len(words) > 1 else "",
         "equal_mood": next(as_strong, ""),
     }
@@ -77,10 +90,11 @@ def _ties(film: Film, other: Film) -> dict[str, str]:
     """Each of these links two films, however different they feel."""
     ours, theirs = film.facts, other.facts
     directors = [name for name in ours.directors if name in theirs.directors]
+    is_voiced = "Animation" in film.genres + other.genres
     return {
         "series": _first_shared([ours.series], [theirs.series]),
         "director": " and ".join(directors[:2]),
-        "lead": _first_shared(ours.leads, theirs.leads),
+        "lead": "" if is_voiced else _first_shared(ours.leads, theirs.leads),
         "language": _first_shared([ours.language], [theirs.language]),
         "fans": "fans" if other.id in ours.fans_love or film.id in theirs.fans_love else "",
     }

@@ -8,16 +8,19 @@ import re
 from collections import deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from math import inf
 
 # What a blank tells the reader. The others tell nothing, or are in every pattern.
 WORTH = {
+    "taste": 1.5, "profile": 3, "acclaimed": 1.5, "famous": 1,
     "series": 7, "director": 5, "language": 3.5, "lead": 3, "moods": 2.2, "country": 1.5,
     "equal_mood": 1.5, "mood": 1.2, "decade": 1.2, "fans": 1.2, "kind": 1, "audience": 0.8,
 }  # fmt: skip
+BARE_WORTH = -3  # of a sentence with none of them, which is a last resort
 # What the strongest influence is worth. More names the main cause even where it says less.
 STRENGTH_WORTH = 3
-# What a sentence loses for each title, name or mood that a neighbour has too.
-REPEAT_COST = 1.2
+# What a sentence loses for each title, name or mood that a neighbour has too, and for each blank.
+SAME_VALUE_COST, SAME_BLANK_COST = 1.2, 0.6
 NEIGHBOURS = 4  # so any five in a row differ
 
 
@@ -45,17 +48,20 @@ class Pattern:
     def __init__(self, text: str) -> None:
         """`{fans!}` must have a value, but doesn't show it."""
         self.blanks = frozenset(re.findall(r"{(\w+)", text))
-        self.worth = sum(WORTH.get(name, 0) for name in self.blanks)
-        self.particulars = self.blanks & {"film", *WORTH} - {"fans", "audience"}
+        self.worth = sum(WORTH.get(name, 0) for name in self.blanks) or BARE_WORTH
+        self.particulars = {"film", *WORTH}.intersection(re.findall(r"{(\w+)}", text))
         self._before, _, self._after = re.sub(r"{\w+!}", "", text).partition("{film}")
 
     def filled(self, blanks: Mapping[str, str], ending: str) -> Reason:
         before, after = self._before.format_map(blanks), self._after.format_map(blanks)
-        return Reason(before[:1].upper() + before[1:], blanks.get("film", ""), f"{after}{ending}.")
+        title, after = blanks.get("film", ""), after + ending
+        stop = "" if title.endswith((".", "!", "?")) and not after else "."  # as in Mamma Mia!
+        return Reason(before[:1].upper() + before[1:], title, after + stop)
 
 
 def _patterns(*texts: str) -> tuple[Pattern, ...]:
-    return tuple(map(Pattern, texts))
+    """Those that say most come first."""
+    return tuple(sorted(map(Pattern, texts), key=lambda pattern: -pattern.worth))
 
 
 FOR = _patterns(
@@ -102,14 +108,17 @@ AGAINST = _patterns(
 )
 # For a film that no rating can be named for.
 GUESSES = _patterns(
+    "{taste!}A guess from your ratings as a whole, for when you want something {mood}",
     "{taste!}More of a guess: it comes from your ratings as a whole, not from any one {noun}",
-    "{taste!}A long shot, as none of your favourites points clearly to it",
     "{profile!}A first guess, from people like you",
-    "{acclaimed!}A guess, but it is very well thought of",
-    "{famous!}We have little to go on here, but it is widely {seen}",
-    "Only a guess, mostly from how it goes down with other people",
+    "{acclaimed!}A guess, but this {kind} is very well thought of",
+    "{famous!}We have little to go on, but this {kind} is widely {seen}",
+    "A guess, for when you want something {moods}",
+    "We are guessing with this {kind}, until you rate more like it",
+    "{rated!}Only a guess, mostly from how other people rate it",
     "Your ratings say little about this one so far",
-    "We can’t tie this one to {a_noun} that you liked, so take it as a guess",
+    "A long shot, as no rating of yours points clearly to it",
+    "We can’t yet tie this to {a_noun} that you liked, so take it as a guess",
     "A hunch, until you rate more {nouns} like it",
     "There is little to go on yet, so this one is a gamble",
 )
@@ -134,17 +143,29 @@ class Writer:
     def write(
         self, patterns: Sequence[Pattern], links: Sequence[Link], *, hedged: bool = False
     ) -> Reason:
-        used = [pattern for pattern, _ in self._recent]
-        said = [value for _, values in self._recent for value in values]
-        options = []
-        for link in links:
-            costs = {name: REPEAT_COST * said.count(value) for name, value in link.blanks.items()}
-            for pattern in patterns:
-                if pattern.blanks <= costs.keys() and pattern not in used:
-                    worth = pattern.worth - sum(map(costs.__getitem__, pattern.particulars))
-                    options.append((worth + STRENGTH_WORTH * link.strength, pattern, link.blanks))
-        _, pattern, blanks = max(options, key=lambda option: option[0])
+        pattern, blanks = self._best(patterns, links)
         ending = HEDGES[self._count % len(HEDGES)] if hedged else ""
         self._recent.append((pattern, {blanks[name] for name in pattern.particulars}))
         self._count += 1
         return pattern.filled(blanks, ending)
+
+    def _best(
+        self, patterns: Sequence[Pattern], links: Sequence[Link]
+    ) -> tuple[Pattern, Mapping[str, str]]:
+        used = [pattern for pattern, _ in self._recent]
+        said = [value for _, values in self._recent for value in values]
+        shown = [name for pattern in used for name in pattern.particulars if name != "film"]
+        most, best = -inf, (patterns[-1], links[0].blanks)
+        for link in links:
+            blanks, known = link.blanks, set(link.blanks)
+            for pattern in patterns:
+                worth = pattern.worth + STRENGTH_WORTH * link.strength
+                if worth <= most:  # the rest say less still
+                    break
+                if pattern.blanks <= known and pattern not in used:
+                    for name in pattern.particulars:
+                        worth -= SAME_VALUE_COST * said.count(blanks[name])
+                        worth -= SAME_BLANK_COST * shown.count(name)
+                    if worth > most:
+                        most, best = worth, (pattern, blanks)
+        return best

@@ -17,7 +17,6 @@ LEAST_SHARE = 1e-4  # so that nothing is certain
 @dataclass(frozen=True)
 class Kinds:
     members: Mask  # (films, kinds)
-    is_genre: Mask  # (kinds,) the others are eras
     usual_shares: Floats  # (kinds,) of all viewing
 
     def profiles(self, rows: Rows) -> Floats:
@@ -25,13 +24,6 @@ class Kinds:
         members = self.members[rows].astype(np.float32)
         profiles: Floats = members / np.sqrt(members.sum(axis=1, keepdims=True).clip(1))
         return profiles
-
-    def unlike(self, films: Rows, others: Rows) -> Mask:
-        """Where both have genres and share none, shape (films, others)."""
-        own, theirs = (self.members[each] & self.is_genre for each in (films, others))
-        shared = own.astype(np.float32) @ theirs.T
-        unlike: Mask = np.outer(own.any(axis=1), theirs.any(axis=1)) & (shared == 0)
-        return unlike
 
 
 def find_kinds(films: Sequence[Description], renown: Floats) -> Kinds:
@@ -41,10 +33,8 @@ def find_kinds(films: Sequence[Description], renown: Floats) -> Kinds:
     counts = Counter(name for own in names for name in own)
     commonest = [name for name, _ in counts.most_common(MOST_KINDS)]
     members = np.array([[name in own for name in commonest] for own in names], np.bool_)
-    genres = {genre for film in films for genre in film.genres}
     shares = (renown @ members).clip(LEAST_SHARE, 1 - LEAST_SHARE)
-    is_genre = np.array([name in genres for name in commonest], np.bool_)
-    return Kinds(members, is_genre, shares.astype(np.float32))
+    return Kinds(members, shares.astype(np.float32))
 
 
 def _kinds_of(film: Description, last_year: int) -> tuple[str, ...]:

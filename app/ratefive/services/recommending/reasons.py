@@ -33,7 +33,7 @@ _COLUMNS = {"kind": "kind", "decade": "era", "moods": "mood", "equal_mood": "moo
 class Pick:
     film: Film
     predicted_stars: float
-    because: list[Film]  # the person's own films that did most to bring this one, and are like it
+    because: list[Film]  # their films like it that did most to bring it; the reason's first
     reason: Reason
 
 
@@ -68,7 +68,7 @@ def with_reasons(
     for pick in picks:
         film = films[pick.film]
         nameable = (each for each in pick.influences if site.offers(films[each.film]))
-        alike = [each for each in nameable if are_alike(film, films[each.film])][:MOST_NAMED]
+        alike = [each for each in nameable if are_alike(film, films[each.film])]
         because = [films[each.film] for each in alike]
         links = [
             _link(film, own, answers[own.id].stars or 0, influence, noun)
@@ -77,10 +77,11 @@ def with_reasons(
         if links:
             hedged = len(history.films) < FEWEST_SURE_RATINGS
             reason = writer.write(AGAINST if against else FOR, links, hedged=hedged)
+            because.sort(key=lambda own: _title(own, film) != reason.title)
         else:
             blanks = _grounds_for_a_guess(film, pick, history, noun)
             reason = writer.write(DOUBTS if against else GUESSES, [Link(blanks, 0)])
-        yield Pick(film, pick.predicted_stars, because, reason)
+        yield Pick(film, pick.predicted_stars, because[:MOST_NAMED], reason)
 
 
 def _link(film: Film, own: Film, stars: float, influence: Influence, noun: str) -> Link:
@@ -89,7 +90,7 @@ def _link(film: Film, own: Film, stars: float, influence: Influence, noun: str) 
         for name, value in in_common(film, own, noun).items()
         if name not in _COLUMNS or _COLUMNS[name] in influence.columns
     }
-    blanks["film"] = with_year(own.title, own.year) if own.title == film.title else own.title
+    blanks["film"] = _title(own, film)
     blanks["stars"] = stars_in_words(stars)
     if stars >= LIKED_STARS:
         blanks["loved"] = "loved" if stars >= LOVED_STARS else "liked"
@@ -98,14 +99,20 @@ def _link(film: Film, own: Film, stars: float, influence: Influence, noun: str) 
     return Link(blanks, influence.strength)
 
 
+def _title(own: Film, beside: Film) -> str:
+    return with_year(own.title, own.year) if own.title == beside.title else own.title
+
+
 def _grounds_for_a_guess(
     film: Film, pick: pipeline.Pick, history: History, noun: str
 ) -> Mapping[str, str]:
     holds = {
         "taste": len(pick.influences) > 1,
         "profile": bool(history.groups) and not len(history.films),
+        "rated": not film.unrated and not pick.influences,
         "acclaimed": (film.facts.regard or 0) >= HIGH_GRADE,
         "famous": (film.facts.seen or 0) >= HIGH_GRADE,
     }
     words = {"noun": noun, "nouns": plural(noun), "a_noun": with_article(noun)}
-    return {name: "" for name in holds if holds[name]} | words | {"seen": wording_for(noun).seen}
+    words["seen"] = wording_for(noun).seen
+    return in_common(film, film, noun) | words | {name: "" for name in holds if holds[name]}
