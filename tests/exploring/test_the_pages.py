@@ -88,12 +88,11 @@ def test_the_data_is_charted_by_group_only_where_it_has_groups(town_client, clie
     assert (bars["x"], bars["y"]) == ([1, 5], [200, 200])
 
 
-def test_a_film_page_puts_its_rules_in_plain_words(client):
+def test_a_film_page_shows_what_its_fans_loved_without_statistics(client):
     page = client.get(f"/films/{film(client, 1)}")
-    assert "100% of its fans loved this too, 2.0 times the usual share. 50% of all" in words_of(
-        page
-    )
-    assert "Based on 20 people who rated both" in words_of(page)
+    fans = words_of(page).partition("Its fans also loved")[2]
+    assert "Birch 1982" in fans
+    assert "%" not in fans
     assert "Around Amber" in words_of(follow(client, page, "Find it on the map"))
     assert "also loved" not in words_of(client.get(f"/films/{film(client, 25)}"))
 

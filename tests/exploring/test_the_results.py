@@ -3,9 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from ratefive.domain.films import Facts
+from ratefive.services.catalogue.films import film
 from ratefive.services.exploring import jobs, results
-from ratefive.services.exploring import pairs as found_pairs
 from ratefive.services.exploring.jobs import explore
+from ratefive.services.exploring.pairs import fans_loved
 from ratefive.services.exploring.shelf_names import name_of, name_shelves
 from ratefive.services.ratings import entries
 from ratefive.store import data_sets
@@ -60,16 +62,31 @@ def test_blocks_of_any_size_find_the_same_partners(monkeypatch):
 
 def test_the_planted_pairs_are_found(town_site):
     explored = results.current(town_site)
-    loved = found_pairs.also_loved(town_site, explored, film_id(town_site, HORROR[0]))
-    assert [each.film.genres for each in loved] == [("Horror",)] * 5
-    alike = found_pairs.rated_alike(town_site, explored, film_id(town_site, TWINS[0]))
-    assert alike[0].film.movielens_id == TWINS[1]
+    horror, twin = (film(town_site, film_id(town_site, each[0])) for each in (HORROR, TWINS))
+    loved = fans_loved(town_site, explored, horror, 5)
+    assert [each.genres for each in loved] == [("Horror",)] * 5
+    assert fans_loved(town_site, explored, horror, 4, shown=loved[:1]) == loved[1:]
+    assert TWINS[1] in [each.movielens_id for each in fans_loved(town_site, explored, twin, 10)]
 
 
-def test_the_hobbit_is_rated_like_the_lord_of_the_rings(starter_site):
-    hobbit = film_id(starter_site, 98809)
-    alike = found_pairs.rated_alike(starter_site, results.current(starter_site), hobbit)
-    assert any(each.film.title.startswith("The Lord of the Rings") for each in alike)
+def test_the_labels_say_what_fans_loved_only_where_ratings_are_thin(town_site):
+    explored = results.current(town_site)
+    horror = film(town_site, film_id(town_site, HORROR[0]))
+    labelled = replace(horror, facts=Facts(fans_love=(film_id(town_site, TWINS[0]),)))
+    assert fans_loved(town_site, explored, labelled, 5) == fans_loved(
+        town_site, explored, horror, 5
+    )
+    thin = replace(explored, rules=replace(explored.rules, lovers=explored.rules.lovers.clip(0, 5)))
+    for known in (thin, None):
+        assert [each.movielens_id for each in fans_loved(town_site, known, labelled, 5)] == [
+            TWINS[0]
+        ]
+
+
+def test_fans_of_the_hobbit_loved_the_lord_of_the_rings(starter_site):
+    hobbit = film(starter_site, film_id(starter_site, 98809))
+    loved = fans_loved(starter_site, results.current(starter_site), hobbit, 6)
+    assert any(each.title.startswith("The Lord of the Rings") for each in loved)
 
 
 def test_the_map_keeps_a_genre_together_and_has_a_place_for_every_rated_film(starter_site):

@@ -12,6 +12,7 @@ from ratefive.services.enriching import look_ups, remedies
 from ratefive.services.exploring import pairs, results
 from ratefive.services.ratings import entries
 from ratefive.services.recommending import similar
+from ratefive.services.recommending.turns import Turn
 from ratefive.web import forms
 from ratefive.web.context import client_address, site, visitor
 from ratefive.web.middleware.errors import status_for
@@ -20,7 +21,7 @@ blueprint = Blueprint("films", __name__)
 
 RESULTS = 20
 SUGGESTIONS = 5
-SIMILAR_TITLES = 12
+FILMS_IN_A_ROW = 6
 
 
 @blueprint.get("/search")
@@ -65,16 +66,20 @@ def page(film_id: str) -> str:
     if not site().offers(film):
         return render_template("unsuitable.html", film=film)
     explored = results.current(site())
+    turn = Turn(request.args.get("more") or None, request.args.get("less") or None)
+    alike = similar.similar_titles(site(), film.id, FILMS_IN_A_ROW, turn=turn)
     return render_template(
         "film.html",
         film=film,
         entry=entries.answers(site(), visitor(), [film.id]).get(film.id),
         crowd=films.crowd(site(), film.id),
-        similar=similar.similar_titles(site(), film.id, SIMILAR_TITLES),
-        also_loved=pairs.also_loved(site(), explored, film.id) if explored else [],
-        rated_alike=pairs.rated_alike(site(), explored, film.id) if explored else [],
+        moods=similar.moods_of(site(), film.id),
+        similar=alike,
+        turn=turn,
+        turns=similar.turns_for(site(), film.id),
+        fans_loved=pairs.fans_loved(site(), explored, film, FILMS_IN_A_ROW, shown=alike),
         is_on_the_map=explored and explored.film_map and not film.unrated,
-        here=url_for("films.page", film_id=film.id),
+        here=url_for("films.page", film_id=film.id, more=turn.more, less=turn.less),
     )
 
 

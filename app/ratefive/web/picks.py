@@ -15,7 +15,7 @@ from ratefive.services.recommending.steering import (
     held_back_by,
     watchlist,
 )
-from ratefive.web import slots
+from ratefive.web import forms, slots
 from ratefive.web.context import site, visitor
 from ratefive.web.steering import in_use, query, read
 
@@ -24,6 +24,7 @@ blueprint = Blueprint("picks", __name__)
 PICKS = 5
 PICKS_FOR_TONIGHT = 1  # whoever asks wants the choice made for them
 FILMS_IN_A_ROW = 6
+FAVOURITES = 3
 
 
 @blueprint.get("/picks")
@@ -35,14 +36,18 @@ def page() -> str:
     showing, made_from = slots.showing(wanted), request.args.get("from")
     chosen = picks.picks(site(), answers, wanted, showing, steering, profile, made_from)
     picked = [pick.film.id for pick in chosen]
+    asking = slots.showing(FAVOURITES, "asking")
+    favourites = picks.favourites(site(), answers, FAVOURITES, steering, profile, picked, asking)
+    asked = [film.id for film in favourites]
     few_left = len(picked) < wanted
     return render_template(
         "picks.html",
         picks=chosen,
+        favourites=favourites,
         few_left=few_left,
         held_back=held_back_by(site(), answers, steering) if few_left else {},
         gaps=gaps_in_catalogue(site(), answers, steering) if few_left else None,
-        rows=similar.more_like_favourites(site(), answers, FILMS_IN_A_ROW, without=picked),
+        rows=similar.more_like_favourites(site(), answers, FILMS_IN_A_ROW, without=picked + asked),
         answers=answers,
         from_profile=picks.start_from_profile(site(), answers, profile),
         rating_count=picks.rating_count(site(), answers),
@@ -51,7 +56,7 @@ def page() -> str:
         choices=choices(site()),
         controls=list(in_use(steering)),
         address=_address,
-        here=_address_showing(steering, picked, answers),
+        here=_address_showing(steering, picked, answers, asked),
         onward=None if few_left else _onward(steering, picked),
         back=_back(steering, wanted, answers),
         afresh=_address(steering.changed(passed_over=[])),
@@ -63,9 +68,12 @@ def _address(steering: Steering) -> str:
     return url_for("picks.page", **query(steering))
 
 
-def _address_showing(steering: Steering, shown: Sequence[int], answers: Answers) -> str:
-    made_from = {"from": picks.fingerprint(answers, shown) if shown else None}
-    return slots.address("picks.page", shown, **query(steering), **made_from)
+def _address_showing(
+    steering: Steering, shown: Sequence[int], answers: Answers, asked: Sequence[int] = ()
+) -> str:
+    made_from = picks.fingerprint(answers, shown) if shown else None
+    places = {"asking": forms.joined(asked), "from": made_from}
+    return slots.address("picks.page", shown, **query(steering), **places)
 
 
 def _onward(steering: Steering, picked: list[int]) -> str | None:

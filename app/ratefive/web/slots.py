@@ -14,8 +14,8 @@ from ratefive.web import forms
 from ratefive.web.templating.nouns import noun, nouns
 
 
-def showing(most: int) -> list[int]:
-    film_ids = forms.film_ids(request.args.get("showing", ""))
+def showing(most: int, argument: str = "showing") -> list[int]:
+    film_ids = forms.film_ids(request.args.get(argument, ""))
     if len(film_ids) > most:
         raise BadInputError(f"This page shows at most {most} {nouns() if most > 1 else noun()}.")
     return film_ids

@@ -21,7 +21,7 @@ class Control:
 
     label: str
     without: Steering  # with this one cleared, and the list begun afresh
-    filter: Filter | None = None  # the dial tilts, and holds nothing back
+    filter: Filter | None = None  # none for one that holds nothing back
 
 
 def read(fields: MultiDict[str, str]) -> Steering:
@@ -69,6 +69,8 @@ def in_use(steering: Steering) -> Iterator[Control]:
         yield control(f"In {steering.language}", Filter.LANGUAGE, "language")
     if steering.suits_age is not None:
         yield control(f"Suits age {steering.suits_age}", Filter.AGE, "suits_age")
+    if not steering.new_to_me:
+        yield control(worded("With those I’ve probably {seen}"), None, "new_to_me")
     if steering.gems:
         end = "Hidden gems" if steering.gems > 0 else "Crowd-pleasers"
         yield control(end if abs(steering.gems) == 1 else f"More {end.lower()}", None, "gems")

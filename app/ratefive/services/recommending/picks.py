@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from ratefive.domain.entries import Answers
+from ratefive.domain.entries import Answers, Kind
 from ratefive.domain.films import Film
 from ratefive.domain.profiles import NOBODY, Profile
 from ratefive.services.catalogue.films import films_in_order
@@ -34,8 +34,8 @@ def picks(
 ) -> list[Pick]:
     """Best first. Fewer than `count` only when no more films are left.
 
-    `keeping` has the ids of a list on screen, and `made_from` its `fingerprint`. If no other film
-    has been rated since, those that are still good picks stay. Any that stay keep their places.
+    `keeping` has the ids of a list on screen, and `made_from` its `fingerprint`. If that still
+    holds, those that are still good picks stay. Any that stay keep their places.
     """
     model = model_in_service(site)
     is_current = bool(keeping) and made_from == fingerprint(answers, keeping)
@@ -57,21 +57,31 @@ def favourites(
     steering: Steering = UNSTEERED,
     profile: Profile = NOBODY,
     besides: Collection[int] = (),
+    keeping: Sequence[int] = (),
 ) -> list[Film]:
-    """Films that the picks leave out because the person has probably seen them."""
+    """Films that the picks leave out because the person has probably seen them.
+
+    Those of `keeping` that are still unanswered keep their places.
+    """
     if not steering.new_to_me or steering.from_watchlist:
         return []
     model = model_in_service(site)
-    allowed = allowed_films(model, answers, steering) & ~model.among(besides)
-    rows = model.recommender.favourites(model.history(answers, profile), count, allowed)
-    return films_in_order(site, model.ids_of(rows))
+    allowed = allowed_films(model, answers, steering) & ~model.among([*answers, *besides])
+    on_screen = model.known_rows(keeping[:count])
+    kept = on_screen[allowed[on_screen]]
+    allowed[kept] = False
+    new = model.recommender.favourites(model.history(answers, profile), count, allowed)
+    placed = _in_their_places(model.ids_of((*kept, *new[: count - len(kept)])), keeping[:count])
+    return films_in_order(site, placed)
 
 
 def fingerprint(answers: Answers, shown: Collection[int]) -> str:
-    """Of the ratings behind a list. Rating one of its own films leaves it the same."""
+    """Of the ratings and the "not seen" answers behind a list, apart from its own films'."""
     film_ids, stars = as_arrays(answers)
-    ratings = (film_ids * 11 + stars * 2)[(stars > 0) & ~np.isin(film_ids, list(shown))]
-    return f"{zlib.crc32(np.sort(ratings).tobytes()):08x}"
+    unseen = np.array([answer.kind is Kind.UNSEEN for answer in answers.values()], np.bool_)
+    counted = ((stars > 0) | unseen) & ~np.isin(film_ids, list(shown))
+    said = (film_ids * 11 + np.nan_to_num(stars) * 2)[counted]
+    return f"{zlib.crc32(np.sort(said).tobytes()):08x}"
 
 
 def rating_count(site: Site, answers: Answers) -> int:

@@ -19,7 +19,7 @@ from ratefive.web.templating import covers
 
 
 def install(app: Flask) -> None:
-    filters = stars_in_words, duration, dollars, percent, in_a_sentence, foreign_language, links_out
+    filters = stars_in_words, duration, dollars, in_a_sentence, foreign_language, links_out
     for each in filters:
         app.add_template_filter(each)
     app.jinja_env.globals.update(
@@ -46,10 +46,6 @@ def dollars(amount: int) -> str:
         if (rounded := float(f"{amount / size:.3g}")) >= 1:
             return f"${rounded:g} {word}"
     return f"${amount:,}"
-
-
-def percent(share: float) -> str:
-    return f"{share:.0%}" if share >= 0.095 else f"{100 * share:.2g}%"
 
 
 def in_a_sentence(names: Sequence[str], conjunction: str = "and") -> str:
