@@ -168,8 +168,8 @@ def test_facts_that_repeat_each_other_are_inflated():
 def test_visitors_ratings_are_never_counted(town_site):
     before = persist.take_apart(results.current(town_site))
     for visitor in range(8):
-        for film in (HORROR[0], WESTERNS[0], 81):
-            entries.rate(town_site, f"visitor {visitor}", film_id(town_site, film), 5)
+        for each in (HORROR[0], WESTERNS[0], 81):
+            entries.rate(town_site, f"visitor {visitor}", film_id(town_site, each), 5)
     np.testing.assert_equal(persist.take_apart(explore(town_site, quietly)), before)
 
 

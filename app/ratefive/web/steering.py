@@ -3,7 +3,7 @@
 A field in a form or an address has the name that it has in `Steering`, and in the API.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -45,40 +45,41 @@ def query(steering: Steering) -> dict[str, Any]:
 
 
 def in_use(steering: Steering) -> Iterator[Control]:
-    def control(label: str, filter_: Filter | None, *names: str) -> Control:
-        cleared = {name: getattr(UNSTEERED, name) for name in (*names, "passed_over")}
-        return Control(label, steering.changed(**cleared), filter_)
+    for filter_, names, label in _CONTROLS:
+        cleared = {name: getattr(UNSTEERED, name) for name in names}
+        if any(getattr(steering, name) != unset for name, unset in cleared.items()):
+            words = label(*(getattr(steering, name) for name in names))
+            yield Control(words, steering.changed(**cleared, passed_over=[]), filter_)
 
-    if steering.from_watchlist:
-        yield control(worded("From my {watchlist}"), Filter.WATCHLIST, "from_watchlist")
-    if steering.moods:
-        yield control(in_a_sentence(steering.moods).capitalize(), Filter.MOODS, "moods")
-    if steering.without_moods:
-        label = f"Not {in_a_sentence(steering.without_moods, 'or')}"
-        yield control(label, Filter.WITHOUT_MOODS, "without_moods")
-    if steering.genres:
-        yield control(in_a_sentence(steering.genres, "or"), Filter.GENRES, "genres")
-    if steering.without_genres:
-        label = f"No {in_a_sentence(steering.without_genres, 'or')}"
-        yield control(label, Filter.WITHOUT_GENRES, "without_genres")
-    if label := _years(steering.year_from, steering.year_to):
-        yield control(label, Filter.YEARS, "year_from", "year_to")
-    if steering.max_runtime:
-        yield control(f"Up to {duration(steering.max_runtime)}", Filter.RUNTIME, "max_runtime")
-    if steering.language:
-        yield control(f"In {steering.language}", Filter.LANGUAGE, "language")
-    if steering.suits_age is not None:
-        yield control(f"Suits age {steering.suits_age}", Filter.AGE, "suits_age")
-    if not steering.new_to_me:
-        yield control(worded("With those I’ve probably {seen}"), None, "new_to_me")
-    if steering.gems:
-        end = "Hidden gems" if steering.gems > 0 else "Crowd-pleasers"
-        yield control(end if abs(steering.gems) == 1 else f"More {end.lower()}", None, "gems")
+
+def _dial(gems: float) -> str:
+    end = "Hidden gems" if gems > 0 else "Crowd-pleasers"
+    return end if abs(gems) == 1 else f"More {end.lower()}"
+
+
+def _any_of(names: list[str]) -> str:
+    return in_a_sentence(names, "or")
 
 
 def _years(first: int | None, last: int | None) -> str:
     if first is None:
-        return "" if last is None else f"{last} or earlier"
+        return f"{last} or earlier"
     if last is None:
         return f"{first} or later"
     return str(first) if first == last else f"{first} to {last}"
+
+
+# Each control's filter, its fields, and its label from their values.
+_CONTROLS: tuple[tuple[Filter | None, list[str], Callable[..., str]], ...] = (
+    (Filter.WATCHLIST, ["from_watchlist"], lambda _: worded("From my {watchlist}")),
+    (Filter.MOODS, ["moods"], lambda moods: in_a_sentence(moods).capitalize()),
+    (Filter.WITHOUT_MOODS, ["without_moods"], lambda moods: f"Not {_any_of(moods)}"),
+    (Filter.GENRES, ["genres"], _any_of),
+    (Filter.WITHOUT_GENRES, ["without_genres"], lambda genres: f"No {_any_of(genres)}"),
+    (Filter.YEARS, ["year_from", "year_to"], _years),
+    (Filter.RUNTIME, ["max_runtime"], lambda minutes: f"Up to {duration(minutes)}"),
+    (Filter.LANGUAGE, ["language"], lambda language: f"In {language}"),
+    (Filter.AGE, ["suits_age"], lambda age: f"Suits age {age}"),
+    (None, ["new_to_me"], lambda _: worded("Even if probably {seen}")),
+    (None, ["gems"], _dial),
+)
