@@ -1,5 +1,7 @@
 """What helps someone to choose on a phone: the first screen, the favourites and a film's page."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.browser.visiting import PHONE, assert_usable, expect_toast, give, rate_five, titles
@@ -54,7 +56,7 @@ def test_a_favourite_is_one_tap_from_an_answer_and_the_others_hold_still(visit):
     give(row.first, 4)
     expect_toast(page, "You gave")
     five = titles(picks)
-    row.first.get_by_role("button", name="Seen:").first.tap()
+    row.first.get_by_role("button", name=re.compile("^Seen")).tap()
     expect_toast(page, "You’ve seen")
     assert (titles(picks), titles(row)[1:]) == (five, others)
 

@@ -162,7 +162,7 @@ def test_films_join_the_watchlist_from_anywhere_and_one_is_picked_for_tonight(vi
     expect(link(page, "The one before")).to_be_visible()
     assert {*tonight, *titles(picks)} == {cartoon, "Casablanca"}
 
-    picks.get_by_role("link").click()
+    picks.get_by_role("heading").get_by_role("link").click()
     page.get_by_role("button", name="On watchlist").click()
     page.get_by_role("button", name="Add to Watchlist").click()
     expect_toast(page, "is on your watchlist")

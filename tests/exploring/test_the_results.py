@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from ratefive.domain.films import Facts
-from ratefive.services.catalogue.films import film
+from ratefive.services.catalogue.films import film, films_in_order
 from ratefive.services.exploring import jobs, results
 from ratefive.services.exploring.jobs import explore
 from ratefive.services.exploring.pairs import fans_loved
@@ -83,10 +83,11 @@ def test_the_labels_say_what_fans_loved_only_where_ratings_are_thin(town_site):
         ]
 
 
-def test_fans_of_the_hobbit_loved_the_lord_of_the_rings(starter_site):
-    hobbit = film(starter_site, film_id(starter_site, 98809))
-    loved = fans_loved(starter_site, results.current(starter_site), hobbit, 6)
-    assert any(each.title.startswith("The Lord of the Rings") for each in loved)
+def test_the_hobbit_is_rated_like_the_lord_of_the_rings(starter_site):
+    explored = results.current(starter_site)
+    (hobbit,) = explored.rows_of([film_id(starter_site, 98809)])
+    alike = films_in_order(starter_site, explored.ids_of(explored.rated_alike.partners[hobbit]))
+    assert any(each.title.startswith("The Lord of the Rings") for each in alike)
 
 
 def test_the_map_keeps_a_genre_together_and_has_a_place_for_every_rated_film(starter_site):
