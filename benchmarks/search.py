@@ -24,6 +24,7 @@ from ratefive.settings import Settings
 from ratefive.store.catalogue import NamedFilm
 from ratefive_models.content.facets import Facets
 from ratefive_models.content.grades import find_grades
+from ratefive_models.content.moods import Moods
 from ratefive_models.content.search_index import SearchIndex
 
 PLOTS = tomllib.loads(Path(__file__).with_name("plots.toml").read_text(encoding="utf-8"))
@@ -71,7 +72,7 @@ def speed() -> None:
     print(f"Indexed {len(films):,} films and {len(index.credits.keys):,} people", end=" ")
     print(f"in {time.process_time() - started:.1f} s")
     recommender = SimpleNamespace(content=SimpleNamespace(grades=grades))  # all that search reads
-    model = Model(ids, recommender, ids > 0, Facets.of(films), index)
+    model = Model(ids, recommender, ids > 0, Facets.of(films, Moods.labelled(films)), index)
     named = [NamedFilm(n, f.title, f.year, None, None, ()) for n, f in enumerate(films, start=1)]
     titles = TitleIndex(named, dict(enumerate(audience.tolist(), start=1)))
     for kind, texts in {"plots": PLOTS["test"].values(), **OTHER_SEARCHES}.items():

@@ -11,8 +11,9 @@ from ratefive_models.content import Content
 from ratefive_models.content.cold_start import find_cold_start
 from ratefive_models.content.grades import find_grades
 from ratefive_models.content.kinds import find_kinds
+from ratefive_models.content.mood_model import infer_moods
 from ratefive_models.content.series import find_series
-from ratefive_models.content.tfidf import RatingSummary, fit_similar
+from ratefive_models.content.tfidf import RatingSummary, Terms, fit_similar
 from ratefive_models.content.traits import find_traits
 from ratefive_models.data import Description, OnProgress, OnStage, Ratings, Rows, TrainingData
 from ratefive_models.elicitation.questions import fit_questions
@@ -114,7 +115,10 @@ def with_facts(recommender: Recommender, films: Sequence[Description], rows: Row
 def fit_content(films: Sequence[Description], summary: RatingSummary) -> Content:
     audience, grades = summary.audience, find_grades(films, summary.audience)
     renown = grades.renown()
-    similar = fit_similar(films, summary, renown)
+    series = find_series(films, audience)
+    terms = Terms.of(films, series)
+    moods = infer_moods(films, terms, summary)
+    similar = fit_similar(films, terms, moods, summary, renown)
     cold_start = find_cold_start(films, audience, similar, grades)
     means = np.where(
         cold_start.closest != np.arange(len(films)),
@@ -123,9 +127,7 @@ def fit_content(films: Sequence[Description], summary: RatingSummary) -> Content
     )
     similar = replace(similar, viewers=cold_start.fill(similar.viewers), item_means=means)
     kinds, traits = find_kinds(films, renown), find_traits(films, renown)
-    return Content(
-        audience, grades, kinds, traits, find_series(films, audience), similar, cold_start
-    )
+    return Content(audience, grades, kinds, traits, moods, series, similar, cold_start)
 
 
 @dataclass(frozen=True)

@@ -52,8 +52,9 @@ def test_a_catalogue_without_any_term_has_no_similar_titles():
 @pytest.mark.parametrize(
     ("one", "other"),
     [
-        ({"title": "Café Nights"}, {"title": "CAFE NIGHT II"}),
-        ({"title": "Orbit³"}, {"title": "Orbits"}),
+        ({"title": "Orbit"}, {"title": "ORBIT II"}),
+        ({"title": "Dawn", "series": "Orbit"}, {"title": "Dusk", "series": "Orbit"}),
+        ({"tags": ("Cafés",)}, {"tags": ("night cafe",)}),
         ({"summary": "A lighthouse keeper vanishes."}, {"summary": "Life in two lighthouses."}),
         ({"directors": ("Ada Vale",)}, {"directors": ("Ada Vale",)}),
         ({"writers": ("Ada Vale",)}, {"writers": ("Ada Vale",)}),
@@ -65,6 +66,22 @@ def test_any_one_field_can_make_films_alike(one, other):
         Description(**{"title": ""} | facts) for facts in (one, {"title": "The Pier II"}, other)
     ]
     assert fit(films).to(0, 5).tolist() == [2]
+
+
+@pytest.mark.parametrize("summary", ["", "{} opens.", "In {}, nobody wins."])
+def test_a_word_in_the_title_makes_no_films_alike(summary):
+    films = [
+        Description("Cellar", summary=summary.format("Cellar")),
+        Description("Wine Cellar", summary="Wine Cellar follows two brothers."),
+        Description("Cellar of Doom"),
+    ]
+    assert fit(films).to(0, 5).tolist() == []
+
+
+def test_among_equal_matches_the_same_mood_comes_first():
+    moods = [{"dark": 3}, {"cosy": 3}, {"dark": 2, "slow": 1}]
+    dramas = [Description("", genres=("Drama",), moods=own) for own in moods]
+    assert fit(dramas).to(0, 5).tolist() == [2, 1]
 
 
 def test_among_equal_matches_shared_viewers_come_first_and_then_fame():
@@ -98,7 +115,8 @@ def titles_like():
     [
         ("The Hobbit: An Unexpected Journey", 2012, {"The Lord of the Rings: The Two Towers"}),
         ("Alien", 1979, {"Aliens", "The Thing"}),
-        ("Casablanca", 1942, {"Gone with the Wind", "Roman Holiday"}),
+        ("Casablanca", 1942, {"Gone with the Wind", "The Philadelphia Story"}),
+        ("Memories of Murder", 2003, {"Mother", "The Chaser"}),
         ("Fargo", 1996, {"The Big Lebowski", "Raising Arizona"}),
         ("Spirited Away", 2001, {"My Neighbor Totoro", "Princess Mononoke"}),
     ],

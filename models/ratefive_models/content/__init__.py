@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from ratefive_models.content.cold_start import ColdStart
 from ratefive_models.content.grades import Grades
 from ratefive_models.content.kinds import Kinds
+from ratefive_models.content.moods import Moods
 from ratefive_models.content.series import Series
 from ratefive_models.content.similar import SimilarTitles
 from ratefive_models.content.traits import Traits
@@ -19,6 +20,7 @@ class Content:
     grades: Grades
     kinds: Kinds
     traits: Traits
+    moods: Moods
     series: Series
     similar: SimilarTitles
     cold_start: ColdStart

@@ -48,14 +48,14 @@ class Facets:
     moods: Moods
 
     @classmethod
-    def of(cls, films: Sequence[Description]) -> Self:
+    def of(cls, films: Sequence[Description], moods: Moods) -> Self:
         return cls(
             np.array([film.year for film in films], np.float32),
             np.array([film.runtime for film in films], np.float32),
             np.array([film.min_age for film in films], np.float32),
             Labels.of([telling(film.genres) for film in films]),
             Labels.of([film.languages for film in films]),
-            Moods.labelled(films),
+            moods,
         )
 
     def suiting(self, age: int | None) -> Mask:

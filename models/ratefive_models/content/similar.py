@@ -1,6 +1,6 @@
 """Finds the films that are most like one film.
 
-    similarity = shared terms × shared viewers × nearness in time and in mean stars × prominence
+    similarity = shared terms × shared viewers and moods × nearness in time and stars × prominence
 
 Only shared terms (TF-IDF) can make two films alike. The rest put those in order, since
 hundreds of films share "Drama, Romance" and a person would name only a few of them.
@@ -16,6 +16,8 @@ from ratefive_models.topk import best, entries
 
 # What is left of a match that has no viewers in common. Lower trusts viewers more, terms less.
 STRANGERS_SHARE = 0.15
+# What is left of a match that has no mood in common, or whose moods are unknown.
+OTHER_MOOD_SHARE = 0.2
 # What is left of a match across many decades, and the years in which the rest halves.
 TIMELESS_SHARE = 0.4
 HALVING_YEARS = 15
@@ -29,6 +31,7 @@ SHORTLIST = 3000
 class SimilarTitles:
     terms_by_film: csr_array
     films_by_term: csr_array  # the same matrix, transposed
+    moods: Floats  # (films, moods) of length 1, or 0 where they are unknown
     viewers: Floats  # (films, width) no longer than 1, and parallel where the same people like both
     years: Floats  # (films,)
     item_means: Floats  # (films,)
@@ -48,11 +51,13 @@ class SimilarTitles:
         return best(by_terms, found, count)
 
     def _nearness_of(self, film: int, others: Rows) -> Floats:
-        """What is left of each match, from 0 to 1, after viewers, era and mean stars."""
+        """What is left of each match, from 0 to 1, after viewers, moods, era and mean stars."""
         agreement = np.maximum(self.viewers[others] @ self.viewers[film], 0)
+        same_mood = self.moods[others] @ self.moods[film]
         same_era = _nearness(self.years[others] - self.years[film], HALVING_YEARS)
         kinship = _nearness(self.item_means[others] - self.item_means[film], HALVING_STARS)
         kinship *= STRANGERS_SHARE + (1 - STRANGERS_SHARE) * agreement**2
+        kinship *= OTHER_MOOD_SHARE + (1 - OTHER_MOOD_SHARE) * same_mood**2
         kinship *= TIMELESS_SHARE + (1 - TIMELESS_SHARE) * same_era
         return kinship
 

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -12,18 +12,15 @@ from scipy.sparse import csr_array, hstack
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfVectorizer
 
 from ratefive_models.biases import item_means
+from ratefive_models.content.moods import Moods
+from ratefive_models.content.series import Series
 from ratefive_models.content.similar import SimilarTitles
 from ratefive_models.data import Description, Floats, Ratings, telling
 from ratefive_models.embeddings import release_years, viewer_vectors
 
-# These mark a sequel without saying of what.
-SEQUEL_WORDS = frozenset({"ii", "iii", "iv", "vi", "vii", "viii", "episode", "vol", "movie"})
-IGNORED_WORDS = ENGLISH_STOP_WORDS | SEQUEL_WORDS
-
 
 @dataclass(frozen=True)
 class Field:
-    terms: Callable[[Description], Sequence[str]]
     weight: float  # what a perfect match in this field adds to the similarity
     # As if each film had this many more terms that match nothing. It stops a film of which little
     # is known from being a perfect match for others.
@@ -31,27 +28,50 @@ class Field:
 
 
 def words(text: str) -> list[str]:
-    """Telling words, without case, accents or a plural's s: "Aliens" and "Alien³" give "alien"."""
+    """Telling words, without case, accents or a plural's s: "Cafés" gives "cafe"."""
     plain = re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
-    found = re.findall(r"[^\W\d_]{2,}", plain)
-    return [word.removesuffix("s") for word in found if word not in IGNORED_WORDS]
+    found = re.findall(r"\b[^\W\d_]{2,}\b", plain)
+    return [word.removesuffix("s") for word in found if word not in ENGLISH_STOP_WORDS]
 
 
-def title_terms(film: Description) -> list[str]:
-    """Each word paired with each genre, which keeps Fight Club from The Breakfast Club."""
-    genres = telling(film.genres) or ("",)
-    return [f"{word} {genre}" for word in words(film.title) for genre in genres]
+GENRES = Field(weight=0.7, padding=0.5)
+SERIES = Field(weight=2.0, padding=0)
+LANGUAGES = Field(weight=0.4, padding=2)
+DIRECTORS = Field(weight=0.5, padding=0)
+WRITERS = Field(weight=0.6, padding=0.5)
+CAST = Field(weight=2.5, padding=5)
+TAGS = Field(weight=3.0, padding=5)
+SUMMARY = Field(weight=3.0, padding=10)
 
 
-FIELDS = (
-    Field(lambda film: telling(film.genres), weight=1.2, padding=0.5),
-    Field(title_terms, weight=2.5, padding=0.7),
-    Field(lambda film: film.directors, weight=0.5, padding=0),
-    Field(lambda film: film.writers, weight=0.6, padding=0.5),
-    Field(lambda film: film.cast, weight=2.5, padding=5),
-    Field(lambda film: [tag.casefold() for tag in film.tags], weight=1.5, padding=5),
-    Field(lambda film: words(film.summary), weight=3.0, padding=10),
-)
+@dataclass(frozen=True)
+class Terms:
+    """Each field's TF-IDF side by side, with a row for each film.
+
+    Titles give no terms, since Room is nothing like War Room. Sequels share a series instead.
+    """
+
+    facts: csr_array[np.float32]
+    text: csr_array[np.float32]  # from tags and summaries
+
+    @classmethod
+    def of(cls, films: Sequence[Description], series: Series) -> Self:
+        facts = [
+            _weighted(GENRES, [telling(film.genres) for film in films]),
+            _weighted(SERIES, [[str(label)] for label in series.labels.tolist()]),
+            _weighted(LANGUAGES, [film.languages for film in films]),
+            _weighted(DIRECTORS, [film.directors for film in films]),
+            _weighted(WRITERS, [film.writers for film in films]),
+            _weighted(CAST, [film.cast for film in films]),
+        ]
+        text = [
+            _weighted(TAGS, [words(" ".join(film.tags)) for film in films]),
+            _weighted(SUMMARY, [words(_without_title(film)) for film in films]),
+        ]
+        return cls(csr_array(hstack(facts)), csr_array(hstack(text)))
+
+    def matrix(self) -> csr_array[np.float32]:
+        return csr_array(hstack([self.facts, self.text]))
 
 
 # Higher favours films that a person has heard of; lower favours the closest match.
@@ -77,13 +97,14 @@ class RatingSummary:
 
 
 def fit_similar(
-    films: Sequence[Description], summary: RatingSummary, renown: Floats
+    films: Sequence[Description], terms: Terms, moods: Moods, summary: RatingSummary, renown: Floats
 ) -> SimilarTitles:
     """`renown` has each film's share of all viewing."""
-    terms = term_matrix(films)
+    matrix = terms.matrix()
     return SimilarTitles(
-        terms_by_film=terms,
-        films_by_term=terms.T.tocsr(),
+        terms_by_film=matrix,
+        films_by_term=matrix.T.tocsr(),
+        moods=_mood_vectors(moods),
         viewers=summary.viewers,
         years=release_years(films),
         item_means=summary.item_means,
@@ -91,16 +112,21 @@ def fit_similar(
     )
 
 
-def term_matrix(films: Sequence[Description]) -> csr_array[np.float32]:
-    """Every field's TF-IDF side by side, shape (films, terms)."""
-    return csr_array(hstack([_weighted_terms(films, field) for field in FIELDS]))
+def _without_title(film: Description) -> str:
+    """Its summary. An encyclopedia's names the film, which would bring the title's words back."""
+    return film.summary.replace(film.title, "", 1)
 
 
-def _weighted_terms(films: Sequence[Description], field: Field) -> csr_array[np.float32]:
+def _mood_vectors(moods: Moods) -> Floats:
+    degrees = np.ascontiguousarray(moods.degrees.T, np.float32)
+    vectors: Floats = degrees / np.linalg.norm(degrees, axis=1, keepdims=True).clip(1)
+    return vectors
+
+
+def _weighted(field: Field, listed: Sequence[Sequence[str]]) -> csr_array[np.float32]:
     """One field's TF-IDF, shape (films, terms), without the terms that only one film has."""
-    listed = [field.terms(film) for film in films]
     if not any(listed):
-        return csr_array(np.empty((len(films), 0), np.float32))
+        return csr_array(np.empty((len(listed), 0), np.float32))
     vectorizer = TfidfVectorizer(analyzer=list, norm=None, sublinear_tf=True, dtype=np.float32)
     terms = csr_array(vectorizer.fit_transform(listed))
     squares = terms.power(2)

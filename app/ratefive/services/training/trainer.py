@@ -62,7 +62,8 @@ def train(
     record = replace(record, held_back=reason_to_hold_back(site, record))
     films = gathered.data.films
     search = SearchIndex.of(films, trained.recommender.content.grades.renown())
-    model = Model(gathered.film_ids, trained.recommender, gathered.listed, Facets.of(films), search)
+    facets = Facets.of(films, trained.recommender.content.moods)
+    model = Model(gathered.film_ids, trained.recommender, gathered.listed, facets, search)
     number = snapshots.publish(site, model, record, staged)
     return Snapshot(number, record, in_service=not record.held_back, can_serve=True)
 
@@ -83,7 +84,8 @@ def publish_facts(site: Site, serving: Snapshot, report: Report) -> Snapshot:
         recommender = training.with_facts(old.recommender, films, old.rows_of(film_ids.tolist()))
     report("Publishing", 0.9)
     search = SearchIndex.of(films, recommender.content.grades.renown())
-    model = Model(film_ids, recommender, np.isin(film_ids, listed), Facets.of(films), search)
+    facets = Facets.of(films, recommender.content.moods)
+    model = Model(film_ids, recommender, np.isin(film_ids, listed), facets, search)
     record = replace(serving.record, facts_at=_now(), held_back=None)
     return Snapshot(snapshots.publish(site, model, record), record, in_service=True, can_serve=True)
 

@@ -5,7 +5,8 @@ from sklearn.linear_model import Ridge
 from sklearn.preprocessing import normalize
 
 from ratefive_models.biases import fit_biases
-from ratefive_models.content.tfidf import term_matrix
+from ratefive_models.content.series import find_series
+from ratefive_models.content.tfidf import Terms
 from ratefive_models.data import LIKED_STARS, Floats, Mask, Rows, TrainingData
 from ratefive_models.errors import UnfitDataError
 from ratefive_models.lab.facts import FactTable
@@ -31,7 +32,8 @@ def linear(data: TrainingData) -> Fitted:
 
 def tfidf_profile(data: TrainingData) -> Fitted:
     """A person is the sum of their films' TF-IDF vectors. The nearest films are their top ten."""
-    ratings, terms = data.ratings, term_matrix(data.films)
+    ratings = data.ratings
+    terms = Terms.of(data.films, find_series(data.films, ratings.audience())).matrix()
     if terms.shape[1] == 0:
         raise UnfitDataError("No two titles share a genre, maker, tag or word.")
     terms = normalize(terms)
