@@ -30,7 +30,7 @@ class Field:
 def words(text: str) -> list[str]:
     """Telling words, without case, accents or a plural's s: "Cafés" gives "cafe"."""
     plain = re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
-    found = re.findall(r"\b[^\W\d_]{2,}\b", plain)
+    found = re.findall(r"\w{2,}", plain)
     return [word.removesuffix("s") for word in found if word not in ENGLISH_STOP_WORDS]
 
 
