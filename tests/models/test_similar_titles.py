@@ -86,7 +86,7 @@ def test_among_equal_matches_the_same_mood_comes_first():
 
 def test_among_equal_matches_shared_viewers_come_first_and_then_fame():
     dramas = [Description("", genres=("Drama",))] * 4
-    fans = [(0, 3)] * 10 + [(2,)] * 20
+    fans = [(0, 3)] * 10 + [(2,)] * 20 + [(1,)]
     assert fit(dramas, fans).to(0, 5).tolist() == [3, 2, 1]
 
 

@@ -62,7 +62,7 @@ def recommend(
     if not any(stars for _, stars in result.matched):
         click.echo("The file has no ratings of films that we know, so these suit anyone.", err=True)
     if as_json:
-        click.echo(json.dumps(_as_json(result)))
+        click.echo(json.dumps(_as_json(site, result)))
     else:
         _show(result, personal.source)
 
@@ -96,19 +96,19 @@ def _get_ready(site: Site) -> None:
         time.sleep(SECONDS_BETWEEN_LOOKS)
 
 
-def _as_json(result: "Recommendation") -> dict[str, object]:
+def _as_json(site: Site, result: "Recommendation") -> dict[str, object]:
     from ratefive.web.api.schemas import FilmOut, PickOut
 
     return {
         "matched": [
-            {"film": FilmOut.of(film).model_dump(), "stars": stars}
+            {"film": FilmOut.of(site, film).model_dump(), "stars": stars}
             for film, stars in result.matched
         ],
         "unmatched": [
             {"row": row.position, "title": row.title, "reason": row.reason}
             for row in result.unmatched
         ],
-        "picks": [PickOut.of(pick).model_dump() for pick in result.picks],
+        "picks": [PickOut.of(site, pick).model_dump() for pick in result.picks],
     }
 
 

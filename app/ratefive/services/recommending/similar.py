@@ -12,7 +12,7 @@ from ratefive.services.recommending import turns
 from ratefive.services.recommending.turns import NO_TURN, Turn
 from ratefive.services.site import Site
 from ratefive.services.training.model import Model, as_arrays
-from ratefive.services.training.snapshots import model_in_service
+from ratefive.services.training.snapshots import model_in_service, usable_model
 from ratefive_models.data import LOVED_STARS, Mask, Rows
 
 MOST_ROWS = 3
@@ -57,7 +57,8 @@ def turns_for(site: Site, film_id: int) -> list[Turn]:
 
 def moods_of(site: Site, film_id: int) -> dict[str, int]:
     """Labelled or else inferred, with their degrees from 1 to 3, the strongest first."""
-    model = model_in_service(site)
+    if not (model := usable_model(site)):
+        return {}
     (row,) = model.rows_of([film_id]).tolist()
     return model.facets.moods.of_film(row) if row >= 0 else {}
 

@@ -68,7 +68,7 @@ def post_picks(body: PicksIn) -> PicksOut:
     profiles.check(site(), profile)
     found = picks.picks(site(), answers, body.count, steering=body, profile=profile)
     held_back = steering.held_back_by(site(), answers, body) if len(found) < body.count else None
-    return PicksOut(picks=[PickOut.of(pick) for pick in found], held_back_by=held_back)
+    return PicksOut(picks=[PickOut.of(site(), pick) for pick in found], held_back_by=held_back)
 
 
 def _answers(body: PicksIn) -> dict[int, Answer]:
@@ -87,7 +87,7 @@ def _answers(body: PicksIn) -> dict[int, Answer]:
 def search_films(query: SearchIn) -> FilmsOut:
     """Search by title, person, plot or mood, best match first"""
     found = search.find(site(), query.q, query.count)
-    return FilmsOut(films=[FilmOut.of(film) for film in found.films])
+    return FilmsOut(films=[FilmOut.of(site(), film) for film in found.films])
 
 
 @blueprint.get("/films/<int:film_id>/similar")
@@ -98,4 +98,4 @@ def similar_films(film_id: int, query: SimilarIn) -> FilmsOut:
     """Similar titles, most alike first"""
     turn = Turn(query.more, query.less)
     alike = similar.similar_titles(site(), film_id, query.count, turn=turn, age=query.suits_age)
-    return FilmsOut(films=[FilmOut.of(film) for film in alike])
+    return FilmsOut(films=[FilmOut.of(site(), film) for film in alike])

@@ -42,7 +42,7 @@ class GroupPickOut(BaseModel):
     @classmethod
     def of(cls, pick: GroupPick) -> Self:
         stars = [round(each, 3) for each in pick.predicted_stars]
-        return cls(film=FilmOut.of(pick.film), predicted_stars=stars)
+        return cls(film=FilmOut.of(site(), pick.film), predicted_stars=stars)
 
 
 class GroupPicksOut(BaseModel):

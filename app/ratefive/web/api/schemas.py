@@ -15,7 +15,9 @@ from ratefive.domain.origins import main_language
 from ratefive.services.catalogue.films import LONGEST_SEARCH
 from ratefive.services.recommending.picks import MOST_PICKS
 from ratefive.services.recommending.reasons import Pick
+from ratefive.services.recommending.similar import moods_of
 from ratefive.services.recommending.steering import Age, Filter, Id, NotBoolean, Steering
+from ratefive.services.site import Site
 
 MOST_RATINGS = 20_000
 
@@ -111,14 +113,14 @@ class FilmOut(BaseModel):
     directors: list[str] | None
     language: str | None = Field(description="The main one, named in English.")
     min_age: int | None = Field(description="The youngest age that it suits.")
-    moods: list[str] = Field(description="The strongest first, and empty if unknown.")
+    moods: list[str] = Field(description="Labelled or else inferred, the strongest first.")
     summary: str | None
     summary_credit: CreditOut | None = Field(description="Show it wherever you show the summary.")
     unrated: bool = Field(description="Nobody in the data set has rated it.")
     new: bool = Field(description="It is unrated, and came out this year or in the two before.")
 
     @classmethod
-    def of(cls, film: Film) -> Self:
+    def of(cls, site: Site, film: Film) -> Self:
         credit = film.summary_credit
         return cls(
             id=film.id,
@@ -132,7 +134,7 @@ class FilmOut(BaseModel):
             directors=list(film.facts.directors) or None,
             language=main_language(film.facts),
             min_age=film.facts.min_age,
-            moods=film.facts.strongest_moods,
+            moods=film.facts.strongest_moods or list(moods_of(site, film.id)),
             summary=film.facts.summary,
             summary_credit=CreditOut(**credit._asdict()) if credit else None,
             unrated=film.unrated,
@@ -147,12 +149,12 @@ class PickOut(BaseModel):
     because: list[FilmOut] = Field(description="The rated films like it that did most to bring it.")
 
     @classmethod
-    def of(cls, pick: Pick) -> Self:
+    def of(cls, site: Site, pick: Pick) -> Self:
         return cls(
-            film=FilmOut.of(pick.film),
+            film=FilmOut.of(site, pick.film),
             predicted_stars=round(pick.predicted_stars, 3),
             reason=str(pick.reason),
-            because=[FilmOut.of(film) for film in pick.because],
+            because=[FilmOut.of(site, film) for film in pick.because],
         )
 
 
