@@ -78,12 +78,14 @@ def test_searches_leave_the_site_only_once_look_ups_are_allowed(site, stand_in):
     assert stand_in.asked("Orbit") == stand_in.asked("orbit") == []
 
     preferences.allow_look_ups(site, True)
+    assert noted(site) == []
+    look_ups.note_failed_search(site, "Orbit", "here")
     enrich_from_wikimedia(site, quietly)
     assert films.search(site, "orbit").films[0].facts.summary == "A launch."
     assert noted(site) == []
 
 
-def test_failed_searches_are_bounded_and_the_commonest_stay(site, monkeypatch):
+def test_failed_searches_are_bounded_and_the_commonest_stay(site, allowed, monkeypatch):
     monkeypatch.setattr(failed_searches, "MOST_KEPT", 3)
     monkeypatch.setattr(look_ups, "NOTES_BY_CLIENT", 6)
     for text in ("zed", "zed ", "a", "b", "c", "d", "too many"):

@@ -84,7 +84,7 @@ def test_a_look_up_from_a_report_makes_the_row_count(client, site, stand_in, rep
 def test_a_look_up_says_when_it_finds_nothing_or_fails(client, site, stand_in):
     preferences.allow_look_ups(site, True)
     page = client.get(post(client, f"/search/look-up?q={MISSING}").location)
-    assert "Wikidata has no other film of that name" in words_of(page)
+    assert "Wikidata has no film of that name to add" in words_of(page)
 
     stand_in.interfere = lambda request: (500, {}, b"")
     failed = post(client, "/search/look-up?q=Paper Moons")

@@ -34,12 +34,12 @@ def grades(site, found):
 )
 def test_five_films_of_one_cinema_bring_three_more(starter_site, titles, language):
     found = films(starter_site, loving(starter_site, titles))
-    assert sum(film.language == language for film in found) >= 3
+    assert sum(film.facts.language == language for film in found) >= 3
 
 
 def test_one_foreign_film_does_not_take_over(starter_site):
     found = films(starter_site, loving(starter_site, (*HITS[:4], HINDI[0])))
-    assert sum(film.language == "Hindi" for film in found) <= 1
+    assert sum(film.facts.language == "Hindi" for film in found) <= 1
 
 
 def test_quiet_films_bring_no_blockbusters(starter_site):

@@ -49,7 +49,7 @@ def look_up() -> ResponseReturnValue:
     elif found:
         flash("What Wikidata has isn’t known to suit the age that you set.", "error")
     else:
-        flash("Wikidata has no other film of that name. Try its exact or original title.", "error")
+        flash("Wikidata has no film of that name to add. Try its exact or original title.", "error")
     film_ids = forms.joined(film.id for film in offered)
     return forms.go_to(url_for(".search", q=text, looked_up=film_ids))
 

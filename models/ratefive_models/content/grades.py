@@ -19,6 +19,8 @@ GRADE_STEP = np.log(2)  # each grade doubles a film's audience
 FULL_GAP = 0.25
 # The log odds that a visitor is a viewer of today, before their ratings tell.
 PRIOR_LOG_ODDS = 0.5
+# A grade says half as much of a film's fame in the data set once it has this many ratings.
+HALVING_RATINGS = 2
 # So many films count as best known, or this share of a small catalogue.
 BEST_KNOWN, BEST_KNOWN_SHARE = 500, 0.25
 
@@ -61,7 +63,9 @@ def find_grades(films: Sequence[Description], audience: NDArray[np.int32]) -> Gr
     log_ratios = np.log(viewing / ((audience + 0.1) / (audience + 0.1).sum()))
     is_graded_only = (audience == 0) & (seen > 0)
     weight = min(float(viewing[is_graded_only].sum()) / FULL_GAP, 1)
-    log_fame = np.array([np.where(is_graded_only, now, then), now], np.float32)
+    # A film's first few ratings say less of its fame than its grade does.
+    by_grade = np.where(seen > 0, now - np.log1p(audience / HALVING_RATINGS), -np.inf)
+    log_fame = np.array([np.maximum(then, by_grade), now], np.float32)
     best_known = _leading(audience) | (_leading(seen) & (weight > 0))
     return Grades(seen, regard, log_fame, log_ratios.astype(np.float32), best_known, weight)
 

@@ -28,9 +28,11 @@ logger = logging.getLogger(__name__)
 
 
 def note_failed_search(site: Site, text: str, client: str) -> None:
-    """For the next update, which sends it to Wikidata only if look-ups are allowed."""
+    """For the next update, which sends it to Wikidata. Only while look-ups are allowed."""
     check_search_text(text)
     if not (text := _tidied(text)) or item_noun(site) != "film":
+        return
+    if not preferences.allows_look_ups(site):
         return
     with suppress(StorageError), site.database.writing() as connection:  # a search must not fail
         if attempts.take(connection, f"failed search from {client}", NOTES_BY_CLIENT, WINDOW):
