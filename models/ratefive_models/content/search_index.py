@@ -40,7 +40,8 @@ class Postings:
             starts.append(len(weights))
         encoded = np.array([key.encode() for key in numbers], f"S{LONGEST_KEY}")
         keys, places = np.unique(encoded, return_inverse=True)
-        parts = np.float32(weights), np.int32(places[numbered]), np.int32(starts)
+        columns = places.astype(np.int32)[numbered]
+        parts = np.array(weights, np.float32), columns, np.array(starts, np.int32)
         return cls(keys, csr_array(parts, shape=(len(starts) - 1, len(keys))).T.tocsr())
 
     def having(self, key: str) -> tuple[Rows, Floats]:
@@ -82,7 +83,9 @@ class SearchIndex:
         credited = Postings.of(
             {key_of(name): part for name, part in _parts(film)} for film in films
         )
-        people = zip(credited.keys_starting_with(""), credited.weights @ renown, strict=True)
+        people = zip(
+            credited.keys_starting_with(""), (credited.weights @ renown).tolist(), strict=True
+        )
         return cls(
             plots=_weighted_by_bm25(Postings.of(map(_term_counts, films))),
             credits=credited,
@@ -118,7 +121,7 @@ def _term_counts(film: Description) -> Counter[str]:
 
 def _weighted_by_bm25(counted: Postings) -> Postings:
     weights = counted.weights.copy()
-    lengths = weights.sum(axis=0)[weights.indices]
+    lengths: Floats = weights.sum(axis=0)[weights.indices]
     discount = 1 - LENGTH_DISCOUNT + LENGTH_DISCOUNT * lengths * len(lengths) / (lengths.sum() or 1)
     weights.data /= weights.data + SATURATION * discount
     return replace(counted, weights=weights)

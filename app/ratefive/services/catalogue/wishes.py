@@ -78,8 +78,9 @@ class Wish:
         if self.facet == "decade":
             having = (facets.years >= int(self.name)) & (facets.years < int(self.name) + 10)
         else:
-            having = getattr(facets, self.facet).any_of([self.name])
-        return np.float32(CLEARLY) * (having != self.is_negated)
+            labels = facets.genres if self.facet == "genres" else facets.languages
+            having = labels.any_of([self.name])
+        return (~having if self.is_negated else having) * np.float32(CLEARLY)
 
 
 def read(model: Model, words: Sequence[str]) -> tuple[list[Wish], list[str]]:
