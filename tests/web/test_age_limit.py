@@ -1,5 +1,6 @@
 """A visitor's age limit: that it lasts, and that no page or feed gets round it."""
 
+import html
 import json
 import re
 import shutil
@@ -103,7 +104,7 @@ def walk(client):
             read.add(kind)
             response = client.get(address)
             assert response.status_code in (200, 303), address
-            waiting += Page(client, address).links
+            waiting += map(html.unescape, re.findall(r'<a [^>]*href="(/[^"#]*)', response.text))
             shown = "" if endpoint.startswith(OWN_RECORDS) else response.text
             found.setdefault(endpoint, set()).update(grim_films_in(shown, numbers_by_id))
     ratings = [{"movielens_id": n, "stars": stars} for n, stars in LOVED.items()]
