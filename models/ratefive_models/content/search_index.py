@@ -42,7 +42,8 @@ class Postings:
         keys, places = np.unique(encoded, return_inverse=True)
         columns = places.astype(np.int32)[numbered]
         parts = np.array(weights, np.float32), columns, np.array(starts, np.int32)
-        return cls(keys, csr_array(parts, shape=(len(starts) - 1, len(keys))).T.tocsr())
+        matrix = csr_array(parts, shape=(len(starts) - 1, len(keys)))
+        return cls(keys, matrix.T.tocsr().astype(np.float32, copy=False))
 
     def having(self, key: str) -> tuple[Rows, Floats]:
         return self._between(key, key)
@@ -83,9 +84,8 @@ class SearchIndex:
         credited = Postings.of(
             {key_of(name): part for name, part in _parts(film)} for film in films
         )
-        people = zip(
-            credited.keys_starting_with(""), (credited.weights @ renown).tolist(), strict=True
-        )
+        fames: Floats = credited.weights @ renown
+        people = zip(credited.keys_starting_with(""), map(float, fames), strict=True)
         return cls(
             plots=_weighted_by_bm25(Postings.of(map(_term_counts, films))),
             credits=credited,

@@ -10,9 +10,10 @@ STOP_WORDS = frozenset(
     before being but by can cant could did do does doesnt dont down during each film films for from
     get gets go goes has have he her hers herself him himself his how i if im in into is it its just
     like me more most movie movies much must my no not of off on one only onto or other our out over
-    own people please really same she show so some someone something starring than that the their them
-    themselves then there these they thing this those through to too until up us very want was watch
-    way we were what when where which while who whose why will with without wont would you your
+    own people please really same she show so some someone something starring than that the their
+    them themselves then there these they thing this those through to too until up us very want was
+    watch way we were what when where which while who whose why will with without wont would you
+    your
     """.split()  # noqa: SIM905
 )
 # Irregular and everyday forms, with the word that a description is likelier to use.
