@@ -42,8 +42,8 @@ class Postings:
         keys, places = np.unique(encoded, return_inverse=True)
         columns = places.astype(np.int32)[numbered]
         parts = np.array(weights, np.float32), columns, np.array(starts, np.int32)
-        matrix = csr_array(parts, shape=(len(starts) - 1, len(keys)))
-        return cls(keys, matrix.T.tocsr().astype(np.float32, copy=False))
+        matrix: csr_array = csr_array(parts, shape=(len(starts) - 1, len(keys)))
+        return cls(keys, matrix.T.tocsr())
 
     def having(self, key: str) -> tuple[Rows, Floats]:
         return self._between(key, key)
