@@ -10,8 +10,8 @@ from ratefive.services.catalogue import films
 from ratefive.services.catalogue.search import find
 from ratefive.services.enriching import look_ups, remedies
 from ratefive.services.exploring import pairs, results
-from ratefive.services.ratings import entries
-from ratefive.services.recommending import similar
+from ratefive.services.ratings import entries, profiles
+from ratefive.services.recommending import reasons, similar
 from ratefive.services.recommending.turns import Turn
 from ratefive.web import forms
 from ratefive.web.context import client_address, site, visitor
@@ -68,10 +68,12 @@ def page(film_id: str) -> str:
     explored = results.current(site())
     turn = Turn(request.args.get("more") or None, request.args.get("less") or None)
     alike = similar.similar_titles(site(), film.id, FILMS_IN_A_ROW, turn=turn)
+    answers = entries.answers(site(), visitor())
     return render_template(
         "film.html",
         film=film,
-        entry=entries.answers(site(), visitor(), [film.id]).get(film.id),
+        entry=answers.get(film.id),
+        forecast=reasons.forecast(site(), answers, film, profiles.for_picks(site(), visitor())),
         crowd=films.crowd(site(), film.id),
         moods=similar.moods_of(site(), film.id),
         similar=alike,
