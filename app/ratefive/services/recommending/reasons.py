@@ -61,7 +61,7 @@ def with_reasons(
     against: bool = False,
 ) -> Iterator[Pick]:
     """The picks in the same order. No sentence has the pattern of one of the four before it."""
-    rows = {each.film for pick in picks for each in (pick, *pick.influences)}
+    rows = {pick.film for pick in picks} | {own.film for pick in picks for own in pick.influences}
     by_id = films_by_id(site, film_ids := model.ids_of(rows))
     films = {row: by_id[film_id] for row, film_id in zip(rows, film_ids, strict=True)}
     writer, noun = Writer(), item_noun(site)
