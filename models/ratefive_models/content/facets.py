@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ratefive_models.content.moods import Moods
-from ratefive_models.data import Description, Mask, telling
+from ratefive_models.data import Description, Mask
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class Facets:
             np.array([film.year for film in films], np.float32),
             np.array([film.runtime for film in films], np.float32),
             np.array([film.min_age for film in films], np.float32),
-            Labels.of([telling(film.genres) for film in films]),
+            Labels.of([film.genres for film in films]),
             Labels.of([film.languages for film in films]),
             moods,
         )

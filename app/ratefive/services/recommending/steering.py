@@ -29,7 +29,7 @@ from ratefive.services.training.model import Model
 from ratefive.services.training.snapshots import model_in_service
 from ratefive_models.content.facets import Facets, Labels
 from ratefive_models.content.moods import Moods
-from ratefive_models.data import Mask
+from ratefive_models.data import Mask, telling
 
 LAST_YEAR = 2999
 OLDEST_AGE = 120
@@ -164,7 +164,7 @@ def _choices(facets: Facets) -> Choices:
     common = (name for name, count in spoken.items() if count >= FEWEST_FILMS_IN_A_MENU)
     years = facets.years[~np.isnan(facets.years)]
     return Choices(
-        genres=tuple(facets.genres.names),
+        genres=telling(facets.genres.names),
         moods=tuple(name for name, count in facets.moods.counts().items() if count),
         languages=tuple(sorted(common, key=lambda name: -spoken[name])),
         years=(int(years.min()), int(years.max())) if len(years) else None,
@@ -272,8 +272,9 @@ def as_named(labels: Labels | Moods, wanted: Iterable[str], what: str) -> set[st
     known = {name.casefold(): name for name in labels.names}
     if unknown := [name for name in wanted if name.casefold() not in known]:
         counts = labels.counts()
-        commonest = sorted(counts, key=lambda name: -counts[name])[:MOST_NAMES_IN_AN_ERROR]
-        advice = f" Try one of: {', '.join(sorted(commonest))}." if commonest else ""
+        commonest = sorted(telling(labels.names), key=lambda name: -counts[name])
+        examples = ", ".join(sorted(commonest[:MOST_NAMES_IN_AN_ERROR]))
+        advice = f" Try one of: {examples}." if examples else ""
         raise BadInputError(f"The catalogue has no {what} called {unknown[0][:40]!r}.{advice}")
     return {known[name.casefold()] for name in wanted}
 
