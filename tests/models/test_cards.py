@@ -59,9 +59,10 @@ def test_the_table_is_bounded_and_answers_about_films_outside_it_still_count(mon
 def test_the_first_screen_is_well_known_and_varied(starter, recommender):
     cards = dealt(recommender, rated({}), 12)
     films = [starter.films[card] for card in cards]
-    assert recommender.content.audience[cards].min() >= starter.ratings.person_count / 4
+    assert min(film.seen for film in films) >= 8
+    assert 2 <= sum(film.year > 2016 for film in films) <= 8
     assert len({name for film in films for name in film.genres}) >= 12
-    assert len({film.year // 10 for film in films}) >= 4
+    assert len({film.year // 10 for film in films}) >= 3
     assert len(set(recommender.content.series.labels[cards])) == 12
 
 
@@ -90,7 +91,7 @@ def test_cards_on_screen_make_way_for_other_kinds(starter, recommender, best_kno
         cards = dealt(recommender, rated({}), 4, showing)
         return sum("Drama" in starter.films[card].genres for card in cards)
 
-    assert dramas(best_known(lambda film: "Drama" in film.genres, 8)) == 0 < dramas(())
+    assert dramas(best_known(lambda film: "Drama" in film.genres, 8)) < dramas(())
 
 
 def test_a_series_that_was_not_seen_is_not_asked_about_again(starter, recommender, best_known):

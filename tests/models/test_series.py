@@ -58,7 +58,7 @@ def test_a_subtitle_alone_only_makes_a_sequel_likely():
         ("Manhattan Murder Mystery", None),
         ("Dracula: Dead and Loving It", None),
         ("Monty Python's Life of Brian", None),
-        ("Father of the Bride Part II", None),  # too few rated the 1991 film to wait for it
+        ("Father of the Bride Part II", ("Father of the Bride", 1991)),
         ("The Matrix Reloaded", ("The Matrix", 1999)),
         ("The Bourne Ultimatum", ("The Bourne Identity", 2002)),
     ],

@@ -69,8 +69,8 @@ def test_training_works_where_numba_can_keep_no_cache():
     script = """
 import numpy as np
 from ratefive_models.data import Description, Ratings
-from ratefive_models.svdpp import kernel
-from ratefive_models.svdpp.training import SvdppSettings, fit_stars
+from ratefive_models.features.svdpp import kernel
+from ratefive_models.features.svdpp.training import SvdppSettings, fit_stars
 
 ratings = Ratings.from_triples([0], [0], [4], person_count=1, film_count=1)
 model = fit_stars(ratings, [Description("Paper Moons")], SvdppSettings(), lambda _: None)

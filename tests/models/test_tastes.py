@@ -19,7 +19,7 @@ def years(first, last):
 TASTES = {
     **{name: genre(name) for name in ("Horror", "Children", "Western", "Documentary")},
     "1940s": years(1940, 1949),
-    "last decade": years(2007, 2016),
+    "recent": years(2007, 2025),
 }
 
 
@@ -95,7 +95,8 @@ def test_half_a_turn_of_the_dial_leaves_the_best_known_films_behind(recommender,
 def test_five_equal_ratings_bring_films_that_people_like(starter, recommender, best_known, stars):
     films = picked(recommender, rated(dict.fromkeys(best_known(lambda _: True), stars)))
     for film in films:
-        assert starter.ratings.stars[starter.ratings.films == film].mean() >= 3.5
+        given = starter.ratings.stars[starter.ratings.films == film]
+        assert given.mean() >= 3.5 if len(given) else starter.films[film].regard >= 7
 
 
 def test_someone_who_rated_nearly_everything_gets_the_rest(recommender):
@@ -113,9 +114,10 @@ def test_the_dial_runs_from_crowd_pleasers_to_hidden_gems_that_are_still_good(
         [pick.film for pick in recommender.picks(history, 5, everything(recommender), gems=dial)]
         for dial in (-1, 0, 1)
     )
-    fame = recommender.content.audience
+    grades, audience = recommender.content.grades, recommender.content.audience
+    fame = np.exp(grades.fame(grades.today(history), np.arange(len(audience))))
     assert fame[crowd].mean() > fame[usual].mean() > 3 * fame[gems].mean()
-    assert fame[gems].min() >= 3
+    assert all(audience[film] >= 3 or starter.films[film].regard >= 7 for film in gems)
     stars = starter.ratings.stars
     assert stars[np.isin(starter.ratings.films, gems)].mean() > stars.mean() + 0.25
 
