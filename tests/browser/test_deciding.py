@@ -79,7 +79,7 @@ def test_a_toast_fades_but_not_from_under_the_pointer(visit):
     assert page.locator("#toast").is_hidden()
 
 
-def test_a_film_page_leads_to_funnier_films_and_back(visit):
+def test_a_film_page_leads_to_funnier_films_and_to_its_director(visit):
     page = visit(**PHONE, color_scheme="dark")
     page.goto("/search?q=Se7en")
     page.locator(".row h2 a").first.tap()
@@ -95,3 +95,6 @@ def test_a_film_page_leads_to_funnier_films_and_back(visit):
     page.get_by_role("link", name="Just like this").tap()
     expect(page.get_by_role("heading", name="Similar titles")).to_be_in_viewport()
     assert alike.all_inner_texts() == usual
+
+    page.get_by_role("link", name="David Fincher").tap()
+    expect(page.get_by_role("listitem", name="Zodiac")).to_be_visible()

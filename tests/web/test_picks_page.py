@@ -88,12 +88,3 @@ def test_when_films_run_out_the_pages_say_so(client):
 def test_a_pick_has_a_reason_even_when_nothing_was_liked(client):
     rate(client, {11: 1, 12: 1})
     assert len(set(re.findall('class="because">([^<]+)</', client.get("/picks").text))) == 5
-
-
-def test_a_films_page_predicts_stars_with_a_reason_until_it_is_rated(client):
-    address = f"/films/{film(client, 4)}"
-    assert "probably give it" not in words_of(client.get(address))
-    rate(client, TASTE)
-    assert re.search(r"probably give it <strong>[45].*<cite>", client.get(address).text)
-    rate(client, {4: 5})
-    assert "probably give it" not in words_of(client.get(address))

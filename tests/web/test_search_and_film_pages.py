@@ -29,6 +29,23 @@ def test_a_film_page_shows_the_crowd_and_links_out(client):
     assert "search_query=Amber+1981+trailer" in page.text
 
 
+def test_a_film_page_predicts_stars_and_says_why_until_the_film_is_rated(client):
+    assert "probably give it" not in words_of(client.get(f"/films/{film(client, 4)}"))
+    taste = {1: 5, 2: 5, 3: 4.5, 11: 1, 12: 0.5}
+    rate(client, taste)
+    ratings = [{"movielens_id": each, "stars": stars} for each, stars in taste.items()]
+    pick = client.post("/api/v1/picks", json={"ratings": ratings}).json["picks"][0]
+    words = words_of(client.get(f"/films/{pick['film']['id']}"))
+    assert f"You’ll probably give it {pick['predicted_stars']:.1f} {pick['reason']}" in words
+    assert "probably give it" not in words_of(client.get(f"/films/{film(client, 1)}"))
+
+
+def test_a_film_page_refuses_a_mood_that_does_not_exist(client):
+    page = client.get(f"/films/{film(client, 1)}?more=IMAX")
+    assert page.status_code == 422
+    assert "no mood called 'IMAX'" in words_of(page)
+
+
 def test_a_film_that_nobody_has_rated_can_be_rated(client):
     rate(client, {25: 4.5})
     words = words_of(client.get(f"/films/{film(client, 25)}"))
