@@ -178,6 +178,11 @@ class Description:
     key: int | None = None  # by which `fans_love` names it
     fans_love: tuple[int, ...] = ()
 
+    @property
+    def loved_together(self) -> tuple[int, ...]:
+        """Two films share a key here if one's fans love the other, or both's fans love a third."""
+        return (self.key, *self.fans_love) if self.key else self.fans_love
+
 
 @dataclass(frozen=True)
 class TrainingData:

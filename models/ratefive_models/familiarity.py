@@ -48,7 +48,7 @@ class Familiarity:
     @classmethod
     def fit(cls, ratings: Ratings, content: Content) -> Self:
         people = np.count_nonzero(ratings.lengths())
-        shares = USUALLY_EARLY * (ratings.audience() + 0.5) / (people + 1)
+        shares = (USUALLY_EARLY * (ratings.audience() + 0.5) / (people + 1)).astype(np.float32)
         lateness = np.zeros_like(shares)
         if ratings.days is not None:
             shares, lateness = _from_times(ratings, content.similar.years, shares)

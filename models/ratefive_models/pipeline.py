@@ -145,8 +145,8 @@ class Recommender:
         columns = self.features.score(query, rows)
         chances = self._seen_chances(query, rows, columns)
         scores = self._scores(query, rows, columns, Tilt()) + np.log(chances.clip(PROBABLY_SEEN))
-        scores -= sequel_drops(history, rows, self.content.series)
         likely = (chances >= PROBABLY_SEEN) & (columns["stars"] >= BEARABLE_STARS)
+        likely &= sequel_drops(history, rows, self.content.series) == 0
         return rows[best(scores, np.flatnonzero(likely).astype(np.int32), count)]
 
     def appeal(self, history: History) -> Floats:
@@ -203,7 +203,7 @@ class Recommender:
         history, today = query.history, query.once(self.features.graded.today)
         scores = self.ranker.score(columns, len(history.films))
         if tilt.gems:
-            scores += towards_gems(tilt.gems, self.content.grades, today, rows, columns["stars"])
+            scores += towards_gems(tilt.gems, self.content, today, rows, columns["stars"])
         if tilt.novelty:
             chances = self._seen_chances(query, rows, columns)
             fame = self.content.grades.fame(today, rows)

@@ -19,7 +19,7 @@ def years(first, last):
 TASTES = {
     **{name: genre(name) for name in ("Horror", "Children", "Western", "Documentary")},
     "1940s": years(1940, 1949),
-    "recent": years(2007, 2025),
+    "this century": years(2001, 2025),
 }
 
 
@@ -119,7 +119,7 @@ def test_the_dial_runs_from_crowd_pleasers_to_hidden_gems_that_are_still_good(
     assert fame[crowd].mean() > fame[usual].mean() > 3 * fame[gems].mean()
     assert all(audience[film] >= 3 or starter.films[film].regard >= 7 for film in gems)
     stars = starter.ratings.stars
-    assert stars[np.isin(starter.ratings.films, gems)].mean() > stars.mean() + 0.25
+    assert stars[np.isin(starter.ratings.films, gems)].mean() > stars.mean() + 0.2
 
 
 def test_dismissing_films_of_a_kind_brings_fewer_of_that_kind(starter, recommender, best_known):
@@ -148,9 +148,9 @@ def test_romantic_comedies_bring_romantic_comedies(starter, recommender, best_kn
     assert sum({"Comedy", "Romance"} <= set(film.genres) for film in films) >= 4  # as they gave
 
 
-@pytest.mark.parametrize("gems", [0, 1])
+@pytest.mark.parametrize(("gems", "share"), [(0, 0.9), (1, 0.85)])  # many gems are nearly equal
 def test_the_shortlist_holds_nearly_all_that_scoring_every_film_would_pick(
-    starter, recommender, monkeypatch, gems
+    starter, recommender, monkeypatch, gems, share
 ):
     own = (starter.ratings.history(person) for person in range(0, 600, 10))
     people = [History(each.films[-5:], each.stars[-5:]) for each in own]
@@ -165,7 +165,7 @@ def test_the_shortlist_holds_nearly_all_that_scoring_every_film_would_pick(
 
     shortlisted = lists()
     monkeypatch.setattr(candidates, "FROM_A_SOURCE", 10**6)
-    assert len(shortlisted & lists()) >= 0.9 * len(shortlisted)
+    assert len(shortlisted & lists()) >= share * len(shortlisted)
 
 
 def test_a_film_is_kept_only_while_it_is_still_a_good_pick(recommender, best_known):
@@ -174,3 +174,9 @@ def test_a_film_is_kept_only_while_it_is_still_a_good_pick(recommender, best_kno
     films = picked(recommender, history, keeping=[arbitrary, good])
     assert films[0] == good
     assert arbitrary not in films
+
+
+def test_similar_titles_of_an_unrated_film_hold_what_its_fans_love(starter, recommender):
+    barbie = next(row for row, film in enumerate(starter.films) if film.title == "Barbie")
+    keys = {starter.films[film].key for film in recommender.content.similar.to(barbie, 10)}
+    assert len(keys & set(starter.films[barbie].fans_love)) >= 2

@@ -21,7 +21,7 @@ Niches = Callable[[Rows], Mask]
 SOURCES: tuple[Source, ...] = (popular.scores, ease.scores, kindred.scores, labelled.scores)
 # What each source gives beyond the films asked for, and again for each niche. More is slower, and
 # misses fewer films that the ranker would have chosen.
-FROM_A_SOURCE, FOR_A_NICHE = 100, 60
+FROM_A_SOURCE, FOR_A_NICHE = 100, 40
 
 
 def candidates(query: Query, features: Features, left: Mask, count: int, niches: Niches) -> Rows:

@@ -40,6 +40,7 @@ LANGUAGES = Field(weight=0.4, padding=2)
 DIRECTORS = Field(weight=0.5, padding=0)
 WRITERS = Field(weight=0.6, padding=0.5)
 CAST = Field(weight=2.5, padding=5)
+FANS = Field(weight=2.0, padding=1)
 TAGS = Field(weight=3.0, padding=5)
 SUMMARY = Field(weight=3.0, padding=10)
 
@@ -63,6 +64,7 @@ class Terms:
             _weighted(DIRECTORS, [film.directors for film in films]),
             _weighted(WRITERS, [film.writers for film in films]),
             _weighted(CAST, [film.cast for film in films]),
+            _weighted(FANS, [[str(key) for key in film.loved_together] for film in films]),
         ]
         text = [
             _weighted(TAGS, [words(" ".join(film.tags)) for film in films]),

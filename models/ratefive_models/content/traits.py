@@ -31,8 +31,7 @@ GROUPS: dict[str, Callable[[Description], Mapping[object, float]]] = {
     "lead": lambda film: _equally(film.leads),
     "era": lambda film: _equally(_eras(film)),
     "mood": lambda film: dict(film.moods.items()),
-    # Two films match if one names the other as loved by its fans, or both name a third.
-    "fans": lambda film: _equally(filter(None, (film.key, *film.fans_love))),
+    "fans": lambda film: _equally(film.loved_together),
 }
 
 

@@ -18,6 +18,8 @@ HIDDEN_AUDIENCE = 0.06
 BEST_KNOWN_DROP = 100.0
 # Fame vouches for a film. Where it is given up, predicted stars count this much more instead.
 GEM_STARS = 1.0
+# And a film with neither a grade nor this many ratings drops.
+FEWEST_RATINGS, UNPROVEN_DROP = 3, 1.5
 # How far films of the same kinds as a dismissed one drop, and how far its own series does.
 DISMISSED_KIND_DROP, DISMISSED_SERIES_DROP = 1.2, 2.0
 
@@ -33,7 +35,8 @@ class Tilt:
         return self.new_to_me * (1 - abs(self.gems))
 
 
-def towards_gems(gems: float, grades: Grades, today: float, rows: Rows, stars: Floats) -> Floats:
+def towards_gems(gems: float, content: Content, today: float, rows: Rows, stars: Floats) -> Floats:
+    grades = content.grades
     fame = grades.fame(today, rows)
     if gems <= 0:
         return np.asarray(-gems * CROWD_SWING * fame, np.float32)
@@ -41,6 +44,11 @@ def towards_gems(gems: float, grades: Grades, today: float, rows: Rows, stars: F
     lead = np.interp(fame, (-gems * span, 0), (0, span))
     # The best-known films lose most of their lead at the dial's first notch already.
     shift = gems * GEM_STARS * stars - gems**0.25 * GEM_SWING * lead
+    shift -= (
+        gems
+        * UNPROVEN_DROP
+        * ((content.audience[rows] < FEWEST_RATINGS) & (grades.seen[rows] == 0))
+    )
     return np.asarray(shift - BEST_KNOWN_DROP * (gems == 1) * grades.best_known[rows], np.float32)
 
 
