@@ -17,7 +17,7 @@ from ratefive_models.data import LOVED_STARS
 from ratefive_models.evaluation import discovery, holdout
 from ratefive_models.evaluation.five_ratings import REVEALED
 
-DRAWS_EACH = 3
+DRAWS_EACH = 4
 
 
 def main() -> None:

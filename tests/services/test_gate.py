@@ -30,6 +30,10 @@ def test_a_clearly_worse_snapshot_waits_for_the_admins_word(starter_home, site_a
         ("duds", 0.02, None, False),
         ("duds", -0.08, None, False),
         ("duds", 0.1, None, True),
+        ("seen", 0.1, None, False),
+        ("seen", 0.6, None, True),
+        ("found", -0.02, None, False),
+        ("found", -0.3, None, True),
     ],
 )
 def test_only_a_clear_loss_on_the_same_people_counts(

@@ -20,7 +20,7 @@ def status(site: Site) -> runner.Status | None:
 
 
 def is_due(site: Site) -> bool:
-    atlas = current(site)
-    if atlas and atlas.snapshot == site.snapshots.in_service():
+    explored = current(site)
+    if explored and explored.snapshot == site.snapshots.in_service():
         return False
     return not runner.is_running(site) and snapshot_to_explore(site) is not None

@@ -35,15 +35,15 @@ def fit_rules(sample: Ratings, on_progress: OnProgress) -> Rules:
     loved = loves.of_films(films).ones()
     usual = lovers[films] / sample.person_count
 
-    def scores(block: slice) -> tuple[Floats, Floats]:
+    def scores(block: slice) -> Floats:
         both = _products(loved, loved, block)
         confidence = both / lovers[films[block], None]
         lift = confidence / usual
         holds = (both >= FEWEST_LOVERS) & (lift >= LEAST_LIFT)
-        return holds * confidence * np.log(lift.clip(1)) * both / (both + RULE_SHRINKAGE), both
+        strengths: Floats = holds * confidence * np.log(lift.clip(1))
+        return strengths * both / (both + RULE_SHRINKAGE)
 
-    partners, both = _best_partners(films, sample.film_count, scores, on_progress)
-    return Rules(partners, both, lovers, sample.person_count)
+    return Rules(_best_partners(films, sample.film_count, scores, on_progress), lovers)
 
 
 def fit_rated_alike(sample: Ratings, on_progress: OnProgress) -> RatedAlike:
@@ -53,13 +53,14 @@ def fit_rated_alike(sample: Ratings, on_progress: OnProgress) -> RatedAlike:
     residuals, rated = left.matrix(), left.ones()
     squares = residuals.power(2)
 
-    def scores(block: slice) -> tuple[Floats, Floats]:
+    def scores(block: slice) -> Floats:
         raters = _products(rated, rated, block)
         spreads = np.sqrt(_products(squares, rated, block) * _products(rated, squares, block))
         correlations = _products(residuals, residuals, block) / spreads.clip(1e-6)
-        return (raters >= FEWEST_RATERS) * correlations * raters / (raters + SHRINKAGE), raters
+        shrunk: Floats = (raters >= FEWEST_RATERS) * correlations * raters / (raters + SHRINKAGE)
+        return shrunk
 
-    return RatedAlike(*_best_partners(films, sample.film_count, scores, on_progress))
+    return RatedAlike(_best_partners(films, sample.film_count, scores, on_progress))
 
 
 def _commonest(counts: Counts, fewest: int) -> Rows:
@@ -74,18 +75,16 @@ def _products(first: csr_array, second: csr_array, block: slice) -> Floats:
 def _best_partners(
     films: Rows,
     film_count: int,
-    scores_of: Callable[[slice], tuple[Floats, Floats]],
+    scores_of: Callable[[slice], Floats],
     on_progress: OnProgress,
-) -> tuple[Rows, Counts]:
-    """`scores_of` gives scores and counts, shape (block, films). Only positive scores are kept."""
+) -> Rows:
+    """`scores_of` gives scores of shape (block, films). Only positive scores are kept."""
     partners = np.full((film_count, PARTNERS), NO_FILM, np.int32)
-    kept_counts = np.zeros_like(partners)
     for start in range(0, len(films), FILMS_IN_A_BLOCK):
         on_progress(start / len(films))
         block = slice(start, start + FILMS_IN_A_BLOCK)
-        for place, scores, counts in zip(range(len(films))[block], *scores_of(block), strict=True):
+        for place, scores in zip(range(len(films))[block], scores_of(block), strict=True):
             scores[place] = 0
             chosen = best(scores, np.flatnonzero(scores > 0).astype(np.int32), PARTNERS)
             partners[films[place], : len(chosen)] = films[chosen]
-            kept_counts[films[place], : len(chosen)] = counts[chosen]
-    return partners, kept_counts
+    return partners

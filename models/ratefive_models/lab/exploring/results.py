@@ -39,25 +39,12 @@ class Rules:
     """Whoever loved a film tends to love its partners too."""
 
     partners: Rows  # (films, partners) the best first, then NO_FILM
-    both: NDArray[np.int32]  # (films, partners) how many people loved both
     lovers: NDArray[np.int32]  # (films,)
-    people: int
-
-    def support(self, film: int, place: int) -> float:
-        return float(self.both[film, place] / self.people)
-
-    def confidence(self, film: int, place: int) -> float:
-        return float(self.both[film, place] / self.lovers[film])
-
-    def lift(self, film: int, place: int) -> float:
-        usual = self.lovers[self.partners[film, place]] / self.people
-        return float(self.confidence(film, place) / usual)
 
 
 @dataclass(frozen=True)
 class RatedAlike:
     partners: Rows  # (films, partners) the best first, then NO_FILM
-    raters: NDArray[np.int32]  # (films, partners) how many people rated both
 
 
 @dataclass(frozen=True)
