@@ -72,3 +72,9 @@ def test_the_dials_end_has_none_of_the_500_best_known(starter_site, titles):
     content, rows = model.recommender.content, model.rows_of(film.id for film in found)
     for fame in (content.audience, content.grades.seen):
         assert fame[rows].max() < np.sort(fame)[-500]
+
+
+def test_one_japanese_film_among_quiet_ones_brings_no_japanese_list(starter_site):
+    titles = "Parasite 2019", "Arrival 2016", "Spirited Away", "Knives Out", "Past Lives"
+    found = films(starter_site, loving(starter_site, titles))
+    assert sum(film.facts.language == "Japanese" for film in found) <= 2

@@ -15,11 +15,14 @@ from ratefive_models.topk import entries
 if TYPE_CHECKING:
     from ratefive_models.features.panel import Panel
 
+# Anyone may love one foreign film, so this much of the first rating of each is not counted.
+DOUBTS = {"language": 0.8, "country": 0.8}
+
 
 @dataclass(frozen=True)
 class TraitMatch:
     WEIGHTS: ClassVar = {
-        "language": 0.5,
+        "language": 0.7,
         "country": 0.2,
         "director": 0.5,
         "lead": 0.2,
@@ -43,7 +46,17 @@ class TraitMatch:
         ratings, held, values = entries(traits.matrix, query.history.films)
         taste: Floats = -weights.sum() * traits.usual
         np.add.at(taste, held, weights.take(ratings) * values)
-        return taste * traits.rarities
+        return taste * query.once(self._worths)
+
+    def _worths(self, query: Query) -> Floats:
+        """What a match in each trait counts for this person, shape (traits,)."""
+        traits = self.traits
+        _, held, _ = entries(traits.matrix, query.history.films)
+        held, counts = np.unique(held, return_counts=True)
+        doubts = np.array([DOUBTS.get(name, 0) for name in GROUPS], np.float32)
+        worths = traits.rarities.copy()
+        worths[held] *= 1 - doubts[traits.groups[held]] / counts
+        return worths
 
     def score(self, query: Query, rows: Rows) -> Columns:
         films, held, values = entries(self.traits.matrix, rows)
@@ -58,7 +71,7 @@ class TraitMatch:
         rates = np.array([slopes[name] for name in GROUPS])[traits.groups[held], films]
         shown, places = np.unique(held, return_inverse=True)
         worth = np.zeros((len(rows), len(shown)), np.float32)
-        worth[films, places] = rates * values * traits.rarities[held]
+        worth[films, places] = rates * values * query.once(self._worths)[held]
 
         ratings, theirs, their_values = entries(traits.matrix, history.films)
         shared = np.isin(theirs, shown, kind="table")
