@@ -67,8 +67,13 @@ class Trained:
     held_out: str  # two runs' scores can be compared when this is equal
 
 
-def train(data: TrainingData, settings: TrainingSettings, on_progress: OnStage) -> Trained:
-    """`on_progress` gets the stage in plain words and the share done; it may raise to cancel."""
+def train(
+    data: TrainingData,
+    settings: TrainingSettings,
+    on_progress: OnStage,
+    content: Content | None = None,
+) -> Trained:
+    """`on_progress` may raise to cancel. `content` is an earlier run's, if it still holds."""
     groups = holdout.choose_folds(data.ratings, data.person_keys)
     stages = _Stages(
         on_progress, total=FINDING + len(groups) * (FITTING + RANKING) + TESTING + FITTING
@@ -76,7 +81,7 @@ def train(data: TrainingData, settings: TrainingSettings, on_progress: OnStage) 
 
     with star_fits(data, groups, settings) as (*fold_fits, final_fit):
         stages.begin("Finding similar titles and series", FINDING)
-        run = _Run(data, fit_content(data.films, RatingSummary.of(data.ratings)))
+        run = _Run(data, content or fit_content(data.films, RatingSummary.of(data.ratings)))
 
         folds: list[_Fold] = []
         examples: list[Example] = []

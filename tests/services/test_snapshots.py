@@ -2,14 +2,18 @@ import json
 import shutil
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from ratefive.domain.errors import BadInputError, RateFiveError
 from ratefive.services.jobs.preparing import prepare
 from ratefive.services.jobs.readiness import is_ready
 from ratefive.services.ratings import entries
+from ratefive.services.recommending.picks import picks
 from ratefive.services.training import snapshots
 from ratefive.services.training.trainer import train
+from ratefive.store.tables import movies
+from ratefive_models import training
 from ratefive_models.persist import take_apart
 from tests.support.data_sets import film_id, quietly
 
@@ -36,7 +40,9 @@ def test_visitors_teach_the_model_but_leave_no_row_in_it(camps_site):
         shapes = {name: array.shape for name, array in take_apart(model.recommender)[0].items()}
         # The star model's width follows the films' traits, of which the audience is one.
         width = len(model.recommender.features.stars.model.penalties)
-        return stars, {name: [n for n in shape if n != width] for name, shape in shapes.items()}
+        return stars, {
+            name: [n for n in shape if n - width not in (0, 1)] for name, shape in shapes.items()
+        }
 
     film = film_id(camps_site, 5)
     stars_before, shapes_before = trained()
@@ -102,3 +108,17 @@ def test_the_snapshot_in_service_is_never_pruned(camps_site, monkeypatch):
     assert [each.can_serve for each in snapshots.history(camps_site)] == [True, True, False, True]
     assert serving(camps_site) == [1]
     assert is_ready(camps_site)
+
+
+def test_a_retrain_reads_the_facts_anew_only_when_they_changed(camps_site, monkeypatch):
+    before = picks(camps_site, {}, 10)
+    with monkeypatch.context() as patch:
+        patch.setattr(training, "fit_content", None)
+        train(camps_site, {}, quietly)
+    assert picks(camps_site, {}, 10) == before
+
+    film = film_id(camps_site, 3)
+    with camps_site.database.writing() as connection:
+        connection.execute(movies.update().where(movies.c.id == film).values(year=1931))
+    train(camps_site, {}, quietly)
+    assert np.nanmin(snapshots.model_in_service(camps_site).facets.years) == 1931

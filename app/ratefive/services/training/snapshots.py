@@ -41,6 +41,7 @@ class Record:
     held_out: str  # scores compare only between snapshots that agree in this
     held_back: str | None = None  # why it waited for the admin's word
     facts_at: str | None = None  # when it took in newer facts, without a retrain
+    facts_digest: str | None = None  # equal where two retrains read the same films and facts
 
     @property
     def data_set_key(self) -> Hashable:

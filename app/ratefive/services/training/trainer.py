@@ -1,7 +1,8 @@
 """Trains, scores and publishes a snapshot."""
 
+import hashlib
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
@@ -18,11 +19,13 @@ from ratefive.services.training.engines import open_engine
 from ratefive.services.training.gate import reason_to_hold_back
 from ratefive.services.training.model import Model
 from ratefive.services.training.snapshots import Record, Snapshot
-from ratefive.services.training.training_data import descriptions, gather
+from ratefive.services.training.training_data import Gathered, descriptions, gather
 from ratefive.store.catalogue import catalogue_audiences
 from ratefive_models import training
+from ratefive_models.content import Content
 from ratefive_models.content.facets import Facets
 from ratefive_models.content.search_index import SearchIndex
+from ratefive_models.data import Description
 from ratefive_models.errors import ClusterError, DivergedError
 from ratefive_models.pipeline import FORMAT
 
@@ -41,7 +44,12 @@ def train(
     try:
         with open_engine(site, options, spark_master, report) as engine, without_library_threads():
             gathered = gather(site, part(report, 0, 0.15), staged=staged)
-            trained = training.train(gathered.data, engine.settings, part(report, 0.15, 0.98))
+            digest = _digest(gathered)
+            same = _serving_model_of(site, digest)
+            content = same.recommender.content if same else None
+            trained = training.train(
+                gathered.data, engine.settings, part(report, 0.15, 0.98), content
+            )
     except (DivergedError, ClusterError) as error:
         raise RateFiveError(f"{error} Nothing was published.") from error
 
@@ -58,11 +66,14 @@ def train(
         settings=engine.recorded,
         scores=trained.scores,
         held_out=trained.held_out,
+        facts_digest=digest,
     )
     record = replace(record, held_back=reason_to_hold_back(site, record))
-    films = gathered.data.films
-    search = SearchIndex.of(films, trained.recommender.content.grades.renown())
-    facets = Facets.of(films, trained.recommender.content.moods)
+    facets, search = (
+        (same.facets, same.search)
+        if same
+        else _indexes(gathered.data.films, trained.recommender.content)
+    )
     model = Model(gathered.film_ids, trained.recommender, gathered.listed, facets, search)
     number = snapshots.publish(site, model, record, staged)
     return Snapshot(number, record, in_service=not record.held_back, can_serve=True)
@@ -83,11 +94,27 @@ def publish_facts(site: Site, serving: Snapshot, report: Report) -> Snapshot:
     with without_library_threads():
         recommender = training.with_facts(old.recommender, films, old.rows_of(film_ids.tolist()))
     report("Publishing", 0.9)
-    search = SearchIndex.of(films, recommender.content.grades.renown())
-    facets = Facets.of(films, recommender.content.moods)
+    facets, search = _indexes(films, recommender.content)
     model = Model(film_ids, recommender, np.isin(film_ids, listed), facets, search)
-    record = replace(serving.record, facts_at=_now(), held_back=None)
+    record = replace(serving.record, facts_at=_now(), facts_digest=None, held_back=None)
     return Snapshot(snapshots.publish(site, model, record), record, in_service=True, can_serve=True)
+
+
+def _digest(gathered: Gathered) -> str:
+    """Of all that content and the indexes are made from. A data set's ratings never change."""
+    return hashlib.sha256(repr((gathered.data_set.id, gathered.data.films)).encode()).hexdigest()
+
+
+def _serving_model_of(site: Site, digest: str) -> Model | None:
+    """Most retrains only add visitors' ratings, and can keep what was built from the facts."""
+    serving = snapshots.in_service(site)
+    return (
+        snapshots.usable_model(site) if serving and serving.record.facts_digest == digest else None
+    )
+
+
+def _indexes(films: Sequence[Description], content: Content) -> tuple[Facets, SearchIndex]:
+    return Facets.of(films, content.moods), SearchIndex.of(films, content.grades.renown())
 
 
 def _now() -> str:
