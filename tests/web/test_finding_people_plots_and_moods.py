@@ -12,6 +12,7 @@ from ratefive.settings import Settings
 from ratefive.store.films import put_facts
 from ratefive.web import create_app
 from ratefive_models.content.search_words import terms
+from tests.support.accounts import send
 from tests.support.data_sets import film_id, plain_films, quietly, two_camps, write_data_set
 from tests.support.pages import film, films_on, rate, words_of
 
@@ -27,7 +28,9 @@ FACTS = {
     2: Facts(moods={"uplifting": 3, "cosy": 2}, min_age=0),  # Birch
     3: Facts(premise="Two dancers are stranded in a lighthouse.", min_age=13),  # Cedar
     4: Facts(keywords=("beekeeping",), language="Korean", moods={"slow": 3}),  # Dune
-    11: Facts(directors=(IDA,), min_age=8),  # Kelp
+    11: Facts(directors=(IDA,), cast=("Max Orrin",), min_age=8),  # Kelp
+    12: Facts(leads=("Max Orrin",)),
+    21: Facts(premise="Max meets Orri, a sailor, in 1931."),  # Feel So Good
     22: Facts(leads=(IDA,), moods={"slow": 2, "melancholic": 2}),  # Orbit, which nobody has rated
 }
 
@@ -81,6 +84,28 @@ def test_an_unfinished_or_misspelt_name_is_guessed(site, typed):
     assert find(site, typed).person == IDA
 
 
+def test_a_guessed_name_comes_before_a_plot_with_its_words(site):
+    assert find(site, "max orri").person == "Max Orrin"
+
+
+@pytest.mark.parametrize(
+    ("typed", "only"),
+    [
+        ("ida del rio 1994", "Orbit"),
+        ("1994 del rio", "Orbit"),
+        ("ida del roi 1994", "Orbit"),
+        ("sci-fi 1994", "Orbit"),
+        ("sailor 2001", "Feel So Good"),
+        ("sailor 1931", "Feel So Good"),
+        ("ida del rio max orrin", "Kelp"),
+        ("Max Orrin and Ida del Río", "Kelp"),
+        ("ida del rio orrin", "Kelp"),
+    ],
+)
+def test_a_year_or_a_second_name_narrows_a_search(site, typed, only):
+    assert titles(find(site, typed).films) == [only]
+
+
 @pytest.mark.parametrize("typed", ["qzxv", "blorp lighthouse fnord", "something", "%", "cosy qzxv"])
 def test_nonsense_finds_nothing(site, typed):
     found = find(site, typed)
@@ -100,6 +125,18 @@ def test_nonsense_finds_nothing(site, typed):
 )
 def test_an_age_leaves_out_older_and_unknown_films(site, typed, suiting):
     assert titles(find(site.limited_to(8), typed).films) == suiting
+
+
+@pytest.mark.parametrize(
+    ("typed", "is_limited"),
+    [("Amber", True), ("dancers in a lighthouse", True), ("Birch", False), ("qzxv", False)],
+)
+def test_an_age_that_hides_the_best_match_is_the_only_advice(client, typed, is_limited):
+    rate(client, {2: 5})
+    send(client, "/account/age", age=8)
+    words = words_of(client.get(f"/search?q={typed}"))
+    assert ("limits these results" in words) == is_limited
+    assert ("The catalogue ends" in words) != is_limited
 
 
 def test_an_age_holds_on_a_persons_page(site):

@@ -51,6 +51,7 @@ class SearchResult:
     last_year: int | None = None  # of the catalogue, which may be why nothing is close
     by_title: bool = True  # false when no title is close, so that a film may be missing
     person: str | None = None  # whom the words name
+    limited_by_age: bool = False  # the best match is here, but not for the visitor's age
 
 
 @dataclass(frozen=True)

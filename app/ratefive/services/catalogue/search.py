@@ -53,12 +53,18 @@ def find(site: Site, text: str, count: int = 20) -> SearchResult:
         return films.search(site, text if age is None else "", count)
     searched = films.catalogue(site)
     hits, by_title = rank(model, searched.titles, text, count, age)
+    limited_by_age = False
+    if age is not None:
+        for_anyone, is_title = rank(model, searched.titles, text, count, None)
+        if is_title or for_anyone.certainty is not Certainty.GUESS:
+            limited_by_age = not set(for_anyone.film_ids[:1]) <= set(hits.film_ids)
     return SearchResult(
         films.films_in_order(site, hits.film_ids),
         close=by_title or hits.certainty is not Certainty.GUESS,
         last_year=searched.last_year,
         by_title=by_title,
         person=None if hits.person is None else people.name_of(site, model, hits.person),
+        limited_by_age=limited_by_age,
     )
 
 
@@ -93,14 +99,21 @@ def _beyond_titles(model: Model, words: list[str], allowed: Mask, count: int) ->
     described = _described(model, words, allowed, count)
     if described.certainty is Certainty.SURE:
         return described
-    person = people.named(index, words)
-    if person is not None and _is_mostly_a_name(model, person, words):
-        return _films_of(model, person, [], allowed, count)
-    if not described.film_ids and (person := people.guessed(index, words)) is not None:
-        hits = _films_of(model, person, [], allowed, count)
-        is_likely = hits.film_ids and len(words) > 1
-        return replace(hits, certainty=Certainty.LIKELY if is_likely else Certainty.GUESS)
-    return described
+    dates = [word for word in words if wishes.date(word)]
+    name = [word for word in words if word not in dates]
+    person = people.named(index, name)
+    if person is not None and _is_mostly_a_name(model, person, name):
+        return _films_of(model, person, dates, allowed, count)
+    if not described.film_ids and dates:  # "1917 war" tells when it is set
+        described = _described(model, words, allowed, count, with_years=False)
+    person = people.guessed(index, name)
+    if person is None or (
+        described.film_ids and not (len(name) > 1 and _is_mostly_a_name(model, person, name))
+    ):
+        return described
+    hits = _films_of(model, person, dates, allowed, count)
+    certainty = Certainty.LIKELY if len(name) > 1 else Certainty.GUESS
+    return replace(hits, certainty=certainty) if hits.film_ids else described
 
 
 def _is_mostly_a_name(model: Model, person: int, words: list[str]) -> bool:
@@ -112,7 +125,7 @@ def _is_mostly_a_name(model: Model, person: int, words: list[str]) -> bool:
 
 
 def _films_of(model: Model, person: int, words: list[str], allowed: Mask, count: int) -> Hits:
-    """Other words narrow them down, as in "Ida Roe comedy"."""
+    """Other words narrow them down, as in "Ida Roe comedy" or "Ida Roe and Max Orr"."""
     rows, parts = model.search.credits.at(person)
     theirs = np.zeros_like(allowed)
     theirs[rows] = allowed[rows]
@@ -121,12 +134,14 @@ def _films_of(model: Model, person: int, words: list[str], allowed: Mask, count:
         scores[rows] += np.where(parts == DIRECTING_OR_LEAD, LEADING_PART, parts)
         hits = Hits(model.ids_of(best(scores, films_left(theirs), count)), Certainty.SURE)
     else:
-        hits = _described(model, words, theirs, count)
+        hits = _beyond_titles(model, words, theirs, count)
     return replace(hits, person=person) if hits.film_ids else NO_HITS
 
 
-def _described(model: Model, words: list[str], allowed: Mask, count: int) -> Hits:
-    wished, left = wishes.read(model, words)
+def _described(
+    model: Model, words: list[str], allowed: Mask, count: int, *, with_years: bool = True
+) -> Hits:
+    wished, left = wishes.read(model, words, with_years=with_years)
     degrees = np.array([wish.degrees(model) for wish in wished[:MOST_WISHES]], np.float32)
     if plot := [stem(word) for word in left if word not in STOP_WORDS]:
         if len(plot) >= WORDS_OF_A_STORY:

@@ -1,4 +1,4 @@
-"""Reads the moods, genres, languages and decades in everyday words: "slow sad 90s sci-fi"."""
+"""Reads the moods, genres, languages and dates in everyday words: "slow sad 90s sci-fi"."""
 
 import re
 from collections.abc import Sequence
@@ -58,8 +58,9 @@ NEGATIONS = frozenset({"no", "not", "non", "nothing", "without"})
 LONGEST_PHRASE = 4
 
 _DECADE = re.compile(r"(19|20)?([0-9]0)s")
+_YEAR = re.compile(r"(19|20)[0-9]{2}")
 
-Facet = Literal["moods", "genres", "languages", "decade"]
+Facet = Literal["moods", "genres", "languages", "decade", "year"]
 
 
 @dataclass(frozen=True)
@@ -77,13 +78,15 @@ class Wish:
             return facets.moods.degree(self.name).astype(np.float32)
         if self.facet == "decade":
             having = (facets.years >= int(self.name)) & (facets.years < int(self.name) + 10)
+        elif self.facet == "year":
+            having = facets.years == int(self.name)
         else:
             labels = facets.genres if self.facet == "genres" else facets.languages
             having = labels.any_of([self.name])
         return (~having if self.is_negated else having) * np.float32(CLEARLY)
 
 
-def read(model: Model, words: Sequence[str]) -> tuple[list[Wish], list[str]]:
+def read(model: Model, words: Sequence[str], *, with_years: bool) -> tuple[list[Wish], list[str]]:
     """The wishes among these words, and the words that are left."""
     meanings = _meanings(model)
     wishes: list[Wish] = []
@@ -92,7 +95,7 @@ def read(model: Model, words: Sequence[str]) -> tuple[list[Wish], list[str]]:
     while place < len(words):
         for end in range(min(place + LONGEST_PHRASE, len(words)), place, -1):
             phrase = " ".join(words[place:end])
-            if meant := meanings.get(phrase) or _decade(phrase):
+            if meant := meanings.get(phrase) or date(phrase, with_years=with_years):
                 is_negated = not NEGATIONS.isdisjoint(left[-2:])  # "not too scary"
                 left = [word for word in left if word not in NEGATIONS]
                 wishes += (Wish(facet, name, is_negated) for facet, name in meant)
@@ -117,7 +120,10 @@ def _meanings(model: Model) -> dict[str, list[tuple[Facet, str]]]:
     return meanings
 
 
-def _decade(word: str) -> list[tuple[Facet, str]]:
+def date(word: str, *, with_years: bool = True) -> list[tuple[Facet, str]]:
+    """The year or decade that this word names, if any."""
+    if with_years and _YEAR.fullmatch(word):
+        return [("year", word)]
     if word in DECADE_WORDS:
         return [("decade", str(1920 + 10 * DECADE_WORDS.index(word)))]
     if found := _DECADE.fullmatch(word):
