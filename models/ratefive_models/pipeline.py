@@ -9,7 +9,7 @@
 Each stage has a folder or a module of its own.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -27,7 +27,7 @@ from ratefive_models.ranking.explain import Influence, explain
 from ratefive_models.ranking.leanings import Leanings, find_leanings
 from ratefive_models.ranking.ranker import Ranker
 from ratefive_models.ranking.rerank import rerank, sequel_drops
-from ratefive_models.ranking.steering import Tilt, away_from, is_hidden, towards_gems
+from ratefive_models.ranking.steering import Tilt, away_from, is_hidden, towards_gems, towards_moods
 from ratefive_models.topk import best, films_left, union
 
 # Names the layout of a Recommender's parts. Raise it when a field changes, or one is added
@@ -77,14 +77,16 @@ class Recommender:
         keeping: Rows = _NONE,
         gems: float = 0.0,
         new_to_me: bool = False,
+        moods: Collection[str] = (),
     ) -> list[Pick]:
         """The best `count` allowed films that are new to the person, or all that are left.
 
         Those of `keeping` that are still good picks come first, in their order. `gems` runs from
         -1, for crowd-pleasers, to 1, for hidden gems. `new_to_me` drops films probably seen.
+        Films gain by their degree of the `moods`.
         """
         query = self.query(history)
-        films, columns = self.choose(query, count, allowed, keeping, gems, new_to_me)
+        films, columns = self.choose(query, count, allowed, keeping, gems, new_to_me, moods)
         reasons = explain(query, films, columns, self.features, self.ranker)
         return list(map(Pick, films.tolist(), columns["stars"].tolist(), reasons))
 
@@ -105,10 +107,11 @@ class Recommender:
         keeping: Rows = _NONE,
         gems: float = 0.0,
         new_to_me: bool = False,
+        moods: Collection[str] = (),
     ) -> tuple[Rows, Columns]:
         """The picks' films and their features, without reasons."""
         history, series = query.history, self.content.series
-        leanings, tilt = find_leanings(self.content.kinds, history), Tilt(gems, new_to_me)
+        leanings, tilt = find_leanings(self.content.kinds, history), Tilt(gems, new_to_me, moods)
         rows = self._candidates(query, _new_to([history], allowed), count, leanings, tilt)
         columns = self.features.score(query, rows)
         scores = self._scores(query, rows, columns, tilt) - sequel_drops(history, rows, series)
@@ -122,12 +125,13 @@ class Recommender:
         allowed: Mask,
         gems: float = 0.0,
         new_to_me: bool = False,
+        moods: Collection[str] = (),
     ) -> list[GroupPick]:
         """Up to `count` films that are new to all of a group, and that none of them would hate."""
         if not histories:
             return []
         series, leanings = self.content.series, find_leanings(self.content.kinds, *histories)
-        tilt = Tilt(gems, new_to_me)
+        tilt = Tilt(gems, new_to_me, moods)
         queries, left = list(map(self.query, histories)), _new_to(histories, allowed)
         shortlists = [self._candidates(query, left, count, leanings, tilt) for query in queries]
         rows, scores, stars = self._bearable(queries, union(shortlists, len(left)), leanings, tilt)
@@ -136,7 +140,9 @@ class Recommender:
         chosen = rerank(scores, rows, count, keeping=_NONE, leanings=leanings, series=series)
         return [GroupPick(int(rows[each]), tuple(stars[:, each].tolist())) for each in chosen]
 
-    def favourites(self, history: History, count: int, allowed: Mask) -> Rows:
+    def favourites(
+        self, history: History, count: int, allowed: Mask, moods: Collection[str] = ()
+    ) -> Rows:
         """Up to `count` films that the person has probably seen and loved, but not told us of."""
         query = self.query(history)
         today, left = query.once(self.features.graded.today), _new_to([history], allowed)
@@ -144,7 +150,8 @@ class Recommender:
         rows = best(fame, films_left(left), FAMOUS_FILMS)
         columns = self.features.score(query, rows)
         chances = self._seen_chances(query, rows, columns)
-        scores = self._scores(query, rows, columns, Tilt()) + np.log(chances.clip(PROBABLY_SEEN))
+        scores = self._scores(query, rows, columns, Tilt(moods=moods))
+        scores += np.log(chances.clip(PROBABLY_SEEN))
         likely = (chances >= PROBABLY_SEEN) & (columns["stars"] >= BEARABLE_STARS)
         likely &= sequel_drops(history, rows, self.content.series) == 0
         return rows[best(scores, np.flatnonzero(likely).astype(np.int32), count)]
@@ -187,6 +194,9 @@ class Recommender:
 
         def niches(rows: Rows) -> Mask:
             tastes = leanings.members(rows)
+            if tilt.moods:
+                strongest = towards_moods(tilt.moods, self.content.moods, rows) > 0
+                tastes = np.vstack((tastes, strongest))
             if tilt.gems > 0:
                 unknown = is_hidden(tilt.gems, self.content.grades, today, rows)
             elif tilt.novelty:
@@ -204,6 +214,8 @@ class Recommender:
         scores = self.ranker.score(columns, len(history.films))
         if tilt.gems:
             scores += towards_gems(tilt.gems, self.content, today, rows, columns["stars"])
+        if tilt.moods:
+            scores += towards_moods(tilt.moods, self.content.moods, rows)
         if tilt.novelty:
             chances = self._seen_chances(query, rows, columns)
             fame = self.content.grades.fame(today, rows)

@@ -123,3 +123,15 @@ def test_any_five_in_a_row_differ_even_when_nothing_is_known(patterns, blanks):
     written = [str(writer.write(patterns, [Link(blanks, 1)])) for _ in range(12)]
     assert all(len(set(written[start : start + 5])) == 5 for start in range(8))
     assert not any(each.endswith("!.") for each in written)
+
+
+def test_a_wanted_mood_is_named_only_if_both_films_have_it():
+    wry, grim = film(moods={"dark": 3, "funny": 2}), film(moods={"dark": 3, "funny": 1})
+    assert set(in_common(wry, wry, "film", {"funny"}).values()) == {"funny"}
+    assert in_common(wry, grim, "film", {"funny"}) == {}
+
+
+def test_a_classic_is_not_called_a_guess(starter_site):
+    answers = giving(starter_site, "The Matrix; Inception; Toy Story; Alien; Shrek")
+    pick = forecast(starter_site, answers, found(starter_site, "The Shawshank Redemption"))
+    assert str(pick.reason) == "Many people have rated this film, and they think highly of it."

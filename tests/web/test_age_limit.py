@@ -139,6 +139,14 @@ def test_what_was_rated_before_stays_in_my_ratings_alone(app):
     assert {endpoint: films for endpoint, films in walk(child).items() if films} == {}
 
 
+def test_unsuitable_films_count_towards_a_childs_taste(app):
+    child = visitor_of(app, AGE, ratings=dict.fromkeys(GRIM[:5], 0.5))
+    page = child.get("/explore/taste")
+    assert "From 5 of your ratings" in words_of(page)
+    assert "Grim" not in page.text
+    assert "count as 8 and up" in words_of(child.get("/account"))
+
+
 def test_a_child_still_gets_full_lists(app):
     child = visitor_of(app, AGE)
     assert len(films_on(child.get("/"), "card")) == 12

@@ -1,13 +1,17 @@
+import re
 import shutil
 
 import pytest
 
+from ratefive.services.catalogue.films import search
+from ratefive.services.exploring import pairs
 from ratefive.services.recommending import similar, steering
 from ratefive.settings import Settings
 from ratefive.web import create_app
 from tests.support.data_sets import film_id
 
 FIGHT_CLUB, TOY_STORY, THE_SHINING, TITANIC = 2959, 1, 1258, 1721
+DARK_FAVOURITES = (2571, 79132, FIGHT_CLUB, 296, 58559)
 
 
 @pytest.fixture(scope="module")
@@ -132,3 +136,36 @@ def test_only_turns_that_make_sense_are_offered(site):
     assert {"funnier", "shorter", "less scary"} <= offered(THE_SHINING)
     assert offered(TOY_STORY)
     assert not offered(TOY_STORY) & {"shorter", "less scary"}
+
+
+@pytest.mark.parametrize("title", ["Room 2015", "Memories of Murder", "Parasite 2019"])
+def test_a_dark_film_can_turn_lighter_and_no_mood_turns_both_ways(site, title):
+    offered = similar.turns_for(site, search(site, title, 1).films[0].id)
+    assert "lighter" in {turn.wording for turn in offered}
+    assert len({turn.more or turn.less for turn in offered}) == len(offered)
+
+
+@pytest.mark.parametrize("title", ["Room 2015", "Memories of Murder", "3 Idiots"])
+def test_a_film_with_few_fans_shows_the_films_whose_fans_love_it(site, title):
+    film = search(site, title, 1).films[0]
+    loved = pairs.fans_loved(site, None, film, 6)
+    assert loved
+    assert all(film.id in each.facts.fans_love for each in loved)
+
+
+def test_the_funniest_films_lead_and_the_reasons_say_so(app, site, ask):
+    ratings = [{"movielens_id": each, "stars": 5} for each in DARK_FAVOURITES]
+    alone = ask(ratings=ratings, moods=["Funny"])
+    group = {"people": [{"ratings": ratings}, {"ratings": ratings[:2]}], "moods": ["Funny"]}
+    together = app.test_client().post("/api/v1/group-picks", json=group)
+    for film in picked(alone) + picked(together):
+        assert similar.moods_of(site, film["id"])["funny"] == 3
+    reasons = " ".join(pick["reason"] for pick in alone.json["picks"]).lower()
+    assert "funny" in reasons
+    assert not re.search("dark(?! knight)|exciting", reasons)
+
+
+def test_a_famous_film_can_be_picked_once_it_is_said_to_be_unseen(ask):
+    famous = picked(ask(new_to_me=False))[0]
+    assert famous not in picked(ask())
+    assert famous in picked(ask(unseen=[{"film_id": famous["id"]}]))

@@ -1,6 +1,6 @@
 """What two films have in common, in words that fit into a sentence."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from math import hypot
 
 from ratefive.domain.films import Facts, Film
@@ -67,10 +67,13 @@ def are_alike(film: Film, other: Film) -> bool:
     return len(shared) >= enough * len(ours | theirs)
 
 
-def in_common(film: Film, other: Film, noun: str) -> dict[str, str]:
-    """Such as `{"director": "Park Chan-wook", "mood": "twisty"}`."""
+def in_common(film: Film, other: Film, noun: str, wanted: Collection[str] = ()) -> dict[str, str]:
+    """Such as `{"director": "Park Chan-wook", "mood": "twisty"}`.
+
+    If some moods are `wanted`, no others are named.
+    """
     ours, theirs = film.facts, other.facts
-    moods = _shared_moods(ours, theirs)
+    moods = [mood for mood in _shared_moods(ours, theirs) if mood in wanted or not wanted]
     words = [_MOOD_WORDS.get(mood, mood) for mood in moods]
     as_strong = (w for w, m in zip(words, moods, strict=True) if ours.moods[m] >= theirs.moods[m])
     kind = _kind(_genres(film) & _genres(other), noun)
@@ -81,6 +84,7 @@ def in_common(film: Film, other: Film, noun: str) -> dict[str, str]:
         "kind": kind,
         "mood": next((word for word in words if (word, kind) not in _TAUTOLOGIES), ""),
         "moods": " and ".join(words[:2]) if len(words) > 1 else "",
+        "wanted": " and ".join(words[:2]) if wanted else "",
         "equal_mood": next(as_strong, ""),
     }
     return {name: value for name, value in shared.items() if value}

@@ -12,7 +12,7 @@ from math import inf
 
 # What a blank tells the reader. The others tell nothing, or are in every pattern.
 WORTH = {
-    "taste": 1.5, "profile": 3, "acclaimed": 1.5, "famous": 1,
+    "taste": 1.5, "profile": 3, "acclaimed": 1.5, "famous": 1, "classic": 2.9, "wanted": 6,
     "series": 7, "director": 5, "language": 3.5, "lead": 3, "moods": 2.2, "country": 1.5,
     "equal_mood": 1.5, "mood": 1.2, "decade": 1.2, "fans": 1.2, "kind": 1, "audience": 0.8,
 }  # fmt: skip
@@ -49,7 +49,8 @@ class Pattern:
         """`{fans!}` must have a value, but doesn't show it."""
         self.blanks = frozenset(re.findall(r"{(\w+)", text))
         self.worth = sum(WORTH.get(name, 0) for name in self.blanks) or BARE_WORTH
-        self.particulars = {"film", *WORTH}.intersection(re.findall(r"{(\w+)}", text))
+        shown = set(re.findall(r"{(\w+)}", text)) - {"wanted"}  # which bears repeating
+        self.particulars = shown & {"film", *WORTH}
         self._before, _, self._after = re.sub(r"{\w+!}", "", text).partition("{film}")
 
     def filled(self, blanks: Mapping[str, str], ending: str) -> Reason:
@@ -67,6 +68,11 @@ def _patterns(*texts: str) -> tuple[Pattern, ...]:
 FOR = _patterns(
     "{series!}From the same series as {film}, which you {loved}",
     "{series!}You {loved} {film}, and this is part of the same series",
+    "{wanted}, as you asked, and so is {film}, which you {loved}",
+    "You {loved} {film}, and this is {wanted} too",
+    "Something {wanted}, for someone who {loved} {film}",
+    "For the {wanted} side of {film}, which you {loved}",
+    "You wanted something {wanted}, and this shares that with {film}",
     "{director} again, and as {equal_mood} as {film}",
     "{director} also made {film}, which you {loved}",
     "Another {kind} from {director}, who made {film}",
@@ -110,6 +116,10 @@ AGAINST = _patterns(
 GUESSES = _patterns(
     "{taste!}A guess from your ratings as a whole, for when you want something {mood}",
     "{taste!}More of a guess: it comes from your ratings as a whole, not from any one {noun}",
+    "A guess, but it is {wanted}, as you asked",
+    "You wanted something {wanted}, and this {noun} is worth a try",
+    "No one rating of yours points to it, but it is {wanted}",
+    "{classic!}Many people have rated this {noun}, and they think highly of it",
     "{profile!}A first guess, from people like you",
     "{acclaimed!}A guess, but this {kind} is very well thought of",
     "{famous!}We have little to go on, but this {kind} is widely {seen}",

@@ -1,11 +1,13 @@
 """What a person's own steering adds to the scores."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
 
 from ratefive_models.content import Content
 from ratefive_models.content.grades import Grades
+from ratefive_models.content.moods import CLEARLY, Moods
 from ratefive_models.data import Floats, Mask, Rows
 
 # What the dial's ends add, or take off, for each factor of e in a film's audience. Gems need
@@ -22,12 +24,15 @@ GEM_STARS = 1.0
 FEWEST_RATINGS, UNPROVEN_DROP = 3, 1.5
 # How far films of the same kinds as a dismissed one drop, and how far its own series does.
 DISMISSED_KIND_DROP, DISMISSED_SERIES_DROP = 1.2, 2.0
+# What a film gains for having the wanted moods above all. It outweighs the lift for a taste.
+MOOD_LIFT = 4.0
 
 
 @dataclass(frozen=True)
 class Tilt:
     gems: float = 0.0  # from -1, for crowd-pleasers, to 1
     new_to_me: bool = False
+    moods: Collection[str] = ()  # those wanted
 
     @property
     def novelty(self) -> float:
@@ -56,6 +61,11 @@ def is_hidden(gems: float, grades: Grades, today: float, rows: Rows) -> Mask:
     """The films that gain the most that the dial gives."""
     hidden: Mask = grades.fame(today, rows) <= gems * np.log(HIDDEN_AUDIENCE)
     return hidden & ~grades.best_known[rows] if gems == 1 else hidden
+
+
+def towards_moods(wanted: Collection[str], moods: Moods, rows: Rows) -> Floats:
+    degrees = np.mean([moods.degree(name)[rows] for name in wanted], axis=0)
+    return np.asarray(MOOD_LIFT * (degrees - CLEARLY), np.float32)
 
 
 def away_from(dismissed: Rows, rows: Rows, content: Content) -> Floats:

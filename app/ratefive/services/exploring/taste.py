@@ -25,6 +25,7 @@ class Opinion:
     stars: float
     crowd: float  # the mean stars of the data set's people
     crowd_size: int
+    is_offered: bool  # a film that doesn't suit their age counts, but is not named
 
     @property
     def gap(self) -> float:
@@ -63,7 +64,9 @@ class TasteReport:
         clear = (
             each
             for each in self.opinions
-            if each.crowd_size >= FEWEST_IN_A_CROWD and direction * each.gap >= LEAST_DISAGREEMENT
+            if each.is_offered
+            and each.crowd_size >= FEWEST_IN_A_CROWD
+            and direction * each.gap >= LEAST_DISAGREEMENT
         )
         return sorted(clear, key=lambda each: -direction * each.gap)[:count]
 
@@ -91,11 +94,16 @@ def loved_share(star_counts: Mapping[float, int]) -> float:
 def taste(site: Site, explored: Exploration, answers: Answers) -> TasteReport | None:
     """None until they have rated something that the data set's people have too."""
     given = {film_id: answer.stars for film_id, answer in answers.items() if answer.stars}
-    rows = explored.known_rows(given)
-    rows = rows[explored.offered(site)[rows]][-MOST_RATINGS:]
+    rows = explored.known_rows(given)[-MOST_RATINGS:]
     stats = explored.stats
     opinions = [
-        Opinion(film, given[film.id], float(stats.means[row]), int(stats.audience[row]))
+        Opinion(
+            film,
+            given[film.id],
+            float(stats.means[row]),
+            int(stats.audience[row]),
+            site.offers(film),
+        )
         for row, film in zip(rows, films_in_order(site, explored.ids_of(rows)), strict=True)
     ]
     return TasteReport(opinions) if opinions else None

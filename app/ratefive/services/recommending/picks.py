@@ -15,6 +15,7 @@ from ratefive.services.recommending.steering import (
     Steering,
     allowed_films,
     open_to_picks,
+    wanted_moods,
 )
 from ratefive.services.site import Site
 from ratefive.services.training.model import as_arrays
@@ -42,12 +43,13 @@ def picks(
     kept = model.known_rows(keeping[:count] if is_current else ())
     allowed = allowed_films(model, answers, steering)
     history = model.history(open_to_picks(answers, steering), profile)
+    moods = wanted_moods(model, steering)
     chosen = model.recommender.picks(
-        history, count, allowed, kept, steering.gems, steering.new_to_me
+        history, count, allowed, kept, steering.gems, steering.new_to_me, moods
     )
     by_id = dict(zip(model.ids_of(pick.film for pick in chosen), chosen, strict=True))
     placed = [by_id[each] for each in _in_their_places(list(by_id), keeping[:count])]
-    return list(with_reasons(site, model, answers, history, placed))
+    return list(with_reasons(site, model, answers, history, placed, moods=moods))
 
 
 def favourites(
@@ -70,7 +72,8 @@ def favourites(
     on_screen = model.known_rows(keeping[:count])
     kept = on_screen[allowed[on_screen]]
     allowed[kept] = False
-    new = model.recommender.favourites(model.history(answers, profile), count, allowed)
+    history, moods = model.history(answers, profile), wanted_moods(model, steering)
+    new = model.recommender.favourites(history, count, allowed, moods)
     placed = _in_their_places(model.ids_of((*kept, *new[: count - len(kept)])), keeping[:count])
     return films_in_order(site, placed)
 

@@ -1,6 +1,6 @@
 """Why a film suits someone: the ratings that moved its score, and what those share with it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from ratefive.domain.entries import Answers
@@ -20,6 +20,7 @@ from ratefive_models.ranking.explain import Influence
 MOST_NAMED = 3
 FEWEST_SURE_RATINGS = 3  # with fewer, a reason says that it has little to go on
 HIGH_GRADE = 8
+MANY_RATINGS = 50
 # Below this, a film's page says what counts against the film.
 DOUBTFUL_STARS = 3.0
 
@@ -59,6 +60,7 @@ def with_reasons(
     picks: Sequence[pipeline.Pick],
     *,
     against: bool = False,
+    moods: Collection[str] = (),
 ) -> Iterator[Pick]:
     """The picks in the same order. No sentence has the pattern of one of the four before it."""
     rows = {pick.film for pick in picks} | {own.film for pick in picks for own in pick.influences}
@@ -71,7 +73,7 @@ def with_reasons(
         alike = [each for each in nameable if are_alike(film, films[each.film])]
         because = [films[each.film] for each in alike]
         links = [
-            _link(film, own, answers[own.id].stars or 0, influence, noun)
+            _link(film, own, answers[own.id].stars or 0, influence, noun, moods)
             for own, influence in zip(because, alike, strict=True)
         ]
         if links:
@@ -79,15 +81,17 @@ def with_reasons(
             reason = writer.write(AGAINST if against else FOR, links, hedged=hedged)
             because.sort(key=lambda own: _title(own, film) != reason.title)
         else:
-            blanks = _grounds_for_a_guess(film, pick, history, noun)
+            blanks = _grounds_for_a_guess(model, film, pick, history, noun, moods)
             reason = writer.write(DOUBTS if against else GUESSES, [Link(blanks, 0)])
         yield Pick(film, pick.predicted_stars, because[:MOST_NAMED], reason)
 
 
-def _link(film: Film, own: Film, stars: float, influence: Influence, noun: str) -> Link:
+def _link(
+    film: Film, own: Film, stars: float, influence: Influence, noun: str, moods: Collection[str]
+) -> Link:
     blanks = {
         name: value
-        for name, value in in_common(film, own, noun).items()
+        for name, value in in_common(film, own, noun, moods).items()
         if name not in _COLUMNS or _COLUMNS[name] in influence.columns
     }
     blanks["film"] = _title(own, film)
@@ -104,9 +108,17 @@ def _title(own: Film, beside: Film) -> str:
 
 
 def _grounds_for_a_guess(
-    film: Film, pick: pipeline.Pick, history: History, noun: str
+    model: Model,
+    film: Film,
+    pick: pipeline.Pick,
+    history: History,
+    noun: str,
+    moods: Collection[str],
 ) -> Mapping[str, str]:
+    content = model.recommender.content
+    is_loved = content.similar.item_means[pick.film] >= LOVED_STARS
     holds = {
+        "classic": is_loved and content.audience[pick.film] >= MANY_RATINGS,
         "taste": len(pick.influences) > 1,
         "profile": bool(history.groups) and not len(history.films),
         "rated": not film.unrated and not pick.influences,
@@ -115,4 +127,4 @@ def _grounds_for_a_guess(
     }
     words = {"noun": noun, "nouns": plural(noun), "a_noun": with_article(noun)}
     words["seen"] = wording_for(noun).seen
-    return in_common(film, film, noun) | words | {name: "" for name in holds if holds[name]}
+    return in_common(film, film, noun, moods) | words | {name: "" for name in holds if holds[name]}

@@ -18,6 +18,7 @@ from ratefive_models.data import LOVED_STARS, Mask, Rows
 MOST_ROWS = 3
 MOST_TURNS = 6
 FEWEST_FILMS_FOR_A_TURN = 3  # among the most alike, or else the turn is not offered
+TONES = (Turn(more="light"), Turn(more="dark"))  # for these, any similar title counts
 FAVOURITES_TRIED = 12  # bounds the work when many favourites have nothing left that is like them
 
 
@@ -48,11 +49,13 @@ def turns_for(site: Site, film_id: int) -> list[Turn]:
     if row < 0:
         return []
     facets, alike = model.facets, model.most_alike(row)
-    return [
-        turn
-        for turn in turns.worth_asking(facets, row)
-        if turns.taking(facets, row, turn)[alike].sum() >= FEWEST_FILMS_FOR_A_TURN
-    ][:MOST_TURNS]
+    by_mood: dict[str | None, Turn] = {}  # so that no mood is offered in both directions
+    for turn in turns.worth_asking(facets, row):
+        taking = model.listed & turns.taking(facets, row, turn)
+        among = _most_alike(model, row, FEWEST_FILMS_FOR_A_TURN, taking) if turn in TONES else alike
+        if taking[among].sum() >= FEWEST_FILMS_FOR_A_TURN:
+            by_mood.setdefault(turn.more or turn.less, turn)
+    return list(by_mood.values())[:MOST_TURNS]
 
 
 def moods_of(site: Site, film_id: int) -> dict[str, int]:

@@ -177,6 +177,10 @@ def allowed_films(model: Model, answers: Answers, steering: Steering) -> Mask:
     return _all_of(model.listed, _filters(model, answers, steering).values())
 
 
+def wanted_moods(model: Model, steering: Steering) -> set[str]:
+    return as_named(model.facets.moods, steering.moods, "mood")
+
+
 def open_to_picks(answers: Answers, steering: Steering) -> Answers:
     """A film that was put on the watchlist to see again can be tonight's film."""
     if not steering.from_watchlist:

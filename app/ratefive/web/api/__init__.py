@@ -72,7 +72,12 @@ def post_picks(body: PicksIn) -> PicksOut:
 
 
 def _answers(body: PicksIn) -> dict[int, Answer]:
-    marked = {Kind.WATCHLIST: body.watchlist, Kind.SEEN: body.seen, Kind.DISMISSED: body.dismissed}
+    marked = {
+        Kind.UNSEEN: body.unseen,
+        Kind.WATCHLIST: body.watchlist,
+        Kind.SEEN: body.seen,
+        Kind.DISMISSED: body.dismissed,
+    }
     answers: dict[int, Answer] = {}
     for kind, named in marked.items():
         answers |= dict.fromkeys(films.ids_for(site(), named), answer(kind))

@@ -70,12 +70,14 @@ class PicksIn(Steering):
     count: Count = 5
     profile: ProfileIn = ProfileIn()
     seen: list[FilmIn] = Field([], description="Watched but not rated, so never picked.")
+    unseen: list[FilmIn] = Field([], description="Not watched, so `new_to_me` leaves them in.")
     dismissed: list[FilmIn] = Field([], description="Never picked, and less of what is like them.")
     watchlist: list[FilmIn] = Field([], description="For `from_watchlist`.")
 
     @model_validator(mode="after")
     def is_within_the_limit(self) -> Self:
-        if len([*self.ratings, *self.seen, *self.dismissed, *self.watchlist]) > MOST_RATINGS:
+        named = [*self.ratings, *self.seen, *self.unseen, *self.dismissed, *self.watchlist]
+        if len(named) > MOST_RATINGS:
             raise ValueError(f"at most {MOST_RATINGS} films can be named in one request")
         return self
 

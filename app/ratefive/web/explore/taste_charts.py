@@ -40,7 +40,7 @@ def _against_the_crowd(taste: TasteReport) -> Chart:
         "mode": "markers",
         "x": rounded((each.crowd for each in opinions), 2),
         "y": [each.stars for each in opinions],
-        "text": labels(each.film.title for each in opinions),
+        "text": labels(each.film.title if each.is_offered else "" for each in opinions),
         "hovertemplate": "%{text}<br>You %{y}, others %{x}<extra></extra>",
         "marker": {"size": 9, "opacity": 0.7, "color": ACCENT},
     }
