@@ -4,7 +4,7 @@ from ratefive.domain.personal import MOST_BYTES
 from tests.browser.visiting import PHONE, assert_usable, expect_toast
 from tests.support.personal_files import letterboxd
 
-WATCHED = letterboxd(("", "The Matrix", 1999), ("", "Hamlet", ""), ("", "Parasite", 2019))
+WATCHED = letterboxd(("", "The Matrix", 1999), ("", "Hamlet", ""), ("", "Tin Harbour", 2027))
 
 
 def test_a_file_is_imported_settled_exported_and_undone(visit, tmp_path):
@@ -39,7 +39,7 @@ def test_a_file_is_imported_settled_exported_and_undone(visit, tmp_path):
     assert_usable(page)
     with page.expect_download() as download:
         page.get_by_role("link", name="Everything").click()
-    assert "Parasite" in download.value.path().read_text()
+    assert "Tin Harbour" in download.value.path().read_text()
 
     page.goto(report)
     page.get_by_role("link", name="1 film", exact=True).click()
