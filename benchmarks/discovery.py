@@ -13,7 +13,6 @@ import numpy as np
 from benchmarks import data, ours, peers, people
 from benchmarks.five_ratings import ERRORS_IN_95
 from benchmarks.sites import table
-from ratefive_models.data import LOVED_STARS
 from ratefive_models.evaluation import discovery, holdout
 from ratefive_models.evaluation.five_ratings import REVEALED
 
@@ -26,12 +25,12 @@ def main() -> None:
     outcomes = defaultdict(list)
     for fold, held_out in enumerate(people.folds(small)):
         rest = holdout.without(small.ratings, held_out)
-        recommender, lovers = ours.trained(small, rest), rest.only(rest.stars >= LOVED_STARS)
+        recommender = ours.trained(small, rest)
         pickers = {
             "Rate Five": discovery.as_served(recommender),
             "With `new_to_me` off": discovery.as_served(recommender, new_to_me=False),
             "The dial at its end": discovery.as_served(recommender, gems=1),
-            "Most-liked": discovery.chart(lovers.audience().astype(np.float32)),
+            "Most-liked": discovery.chart(rest.lovers().astype(np.float32)),
         }
         for name, tuned in json.loads(peers.SETTINGS_FILE.read_text())[small.name].items():
             pickers[name] = discovery.by_score(peers.fit_scores(name, rest, tuned[str(REVEALED)]))

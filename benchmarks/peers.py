@@ -105,7 +105,7 @@ def fit_scores(name: str, ratings: Ratings, settings: Settings) -> Callable[[His
     matrix = matrix_of(ratings.films, ratings.stars, ratings.starts)
     fit, grid = PEERS[name]
     scorer = fit(matrix, **{key: settings[key] for key in grid})
-    chart = ratings.only(ratings.stars >= LOVED_STARS).audience().astype(np.float32)
+    chart = ratings.lovers().astype(np.float32)
 
     def row_of(history: History) -> csr_matrix:
         return matrix_of(history.films, history.stars, np.array([0, len(history.films)]))

@@ -25,7 +25,7 @@ from ratefive.services.jobs.preparing import prepare
 from ratefive.services.site import open_site
 from ratefive.services.training.snapshots import model_in_service
 from ratefive.settings import Settings
-from ratefive_models.data import LOVED_STARS, History, Rows
+from ratefive_models.data import DUD_STARS, LOVED_STARS, History, Rows
 from ratefive_models.evaluation import five_ratings, holdout
 from ratefive_models.evaluation.five_ratings import PICKS, REVEALED, Trial
 from ratefive_models.features import STARTING_WEIGHTS
@@ -96,7 +96,8 @@ def served(version: Version, home: Path, groups: list[Viewers]) -> Iterator[tupl
                 picked |= {film["id"] for film in films}
                 stars += [hidden.get(film["imdb_id"], np.nan) for film in films]
             loved, duds = (
-                PICKS * np.mean(m) for m in (np.array(stars) >= 4, np.array(stars) <= 2.5)
+                PICKS * np.mean(m)
+                for m in (np.array(stars) >= LOVED_STARS, np.array(stars) <= DUD_STARS)
             )
             known_of_five = f"{given / len(group.trials):.2f}"
             yield (

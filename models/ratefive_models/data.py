@@ -104,6 +104,10 @@ class Ratings:
         """How many ratings each film has, shape (films,)."""
         return np.bincount(self.films, minlength=self.film_count).astype(np.int32)
 
+    def lovers(self) -> NDArray[np.int64]:
+        """How many people loved each film, shape (films,)."""
+        return np.bincount(self.films[self.stars >= LOVED_STARS], minlength=self.film_count)
+
     def matrix(self) -> csr_array:
         """A copy, as SciPy may sort it in place."""
         parts = self.stars, self.films, self.starts.astype(np.int32)

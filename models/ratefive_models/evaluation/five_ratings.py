@@ -102,5 +102,5 @@ def by_score(score: Callable[[History], Floats | NDArray[np.int64]]) -> Picker:
 
 def most_liked(ratings: Ratings) -> Picker:
     """The chart to beat: everyone gets the films that the most people loved."""
-    lovers = np.bincount(ratings.films[ratings.stars >= LOVED_STARS], minlength=ratings.film_count)
+    lovers = ratings.lovers()
     return by_score(lambda _: lovers)
