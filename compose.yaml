@@ -13,6 +13,8 @@ services:
       - RATEFIVE_PROXIES
       - RATEFIVE_WIKIDATA_URL
       - RATEFIVE_WIKIPEDIA_URL
+      - RATEFIVE_PLEX_URL
+      - RATEFIVE_LETTERBOXD_URL
     volumes:
       - data:/data
 

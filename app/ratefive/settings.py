@@ -88,6 +88,14 @@ class Settings:
         default="https://en.wikipedia.org/w/api.php",
         metadata=_about("The English Wikipedia's Action API.", _web_address),
     )
+    plex_url: str = field(
+        default="https://plex.tv",
+        metadata=_about("Where Plex accounts sign in.", _web_address),
+    )
+    letterboxd_url: str = field(
+        default="https://letterboxd.com",
+        metadata=_about("Where members' Letterboxd feeds are fetched from.", _web_address),
+    )
     contact: str | None = field(
         default=None,
         metadata=_about(
@@ -115,6 +123,8 @@ class Settings:
             f"{PREFIX}MOVIELENS_URL": self.movielens_url,
             f"{PREFIX}WIKIDATA_URL": self.wikidata_url,
             f"{PREFIX}WIKIPEDIA_URL": self.wikipedia_url,
+            f"{PREFIX}PLEX_URL": self.plex_url,
+            f"{PREFIX}LETTERBOXD_URL": self.letterboxd_url,
             f"{PREFIX}CONTACT": self.contact or "",
         }
 

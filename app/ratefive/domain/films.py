@@ -23,6 +23,7 @@ class Source(StrEnum):
     LABELS = "labels"  # model-labelled. Wikidata has extended cuts, and every language spoken
     WIKIDATA = "wikidata"
     STARTER = "starter"
+    LIBRARY = "library"  # the household's media server
 
 
 class Credit(NamedTuple):

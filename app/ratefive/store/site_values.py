@@ -30,6 +30,10 @@ class Name(StrEnum):
     PUBLISHING_ASKED = "publishing_asked"
     PUBLISHING_DONE = "publishing_done"
     UPDATE_RESUMPTIONS = "update_resumptions"
+    LIBRARY_REVISION = "library_revision"  # tells workers that someone's library has changed
+    GUESTS_LIBRARY = "guests_library"  # the id of the connection whose library guests see
+    SEERR_ADDRESS = "seerr_address"
+    LETTERBOXD = "letterboxd"  # whether members' public feeds may be fetched
 
 
 # Built once: every request runs it, and building a query takes longer than running it.

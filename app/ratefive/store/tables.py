@@ -237,6 +237,25 @@ sessions = Table(
     Column("token_hash", Text, nullable=False, unique=True),
 )
 
+# The name by which a proxy signs a member in.
+proxy_names = Table(
+    "proxy_names",
+    metadata,
+    Column("member_id", ForeignKey("visitors.id", ondelete="CASCADE"), primary_key=True),
+    Column("name", Text, nullable=False, unique=True),
+)
+
+api_tokens = Table(
+    "api_tokens",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("member_id", ForeignKey("visitors.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("name", Text, nullable=False),
+    Column("token_hash", Text, nullable=False, unique=True),
+    Column("created_at", UtcDateTime, nullable=False),
+    sqlite_autoincrement=True,  # a stale Revoke button must not hit a newer token
+)
+
 # All that visitors have said about films. Undo deletes an entry; see precedence.py.
 entries = Table(
     "entries",
@@ -276,6 +295,96 @@ seats = Table(
     Column("name", Text, nullable=False),
     UniqueConstraint("visitor_id", "night_id"),
     sqlite_autoincrement=True,  # a stale Remove button must not hit a newcomer
+)
+
+votes = Table(
+    "votes",
+    metadata,
+    Column("seat_id", ForeignKey("seats.id", ondelete="CASCADE"), primary_key=True),
+    Column("movie_id", ForeignKey("movies.id"), primary_key=True),
+    Column("is_for", Boolean, nullable=False),  # false for "not tonight"
+)
+
+winners = Table(
+    "winners",
+    metadata,
+    Column("night_id", ForeignKey("nights.id", ondelete="CASCADE"), primary_key=True),
+    Column("movie_id", ForeignKey("movies.id"), nullable=False),
+    Column("decided_at", UtcDateTime, nullable=False),
+)
+
+# A week is named by its Monday.
+
+shown_picks = Table(
+    "shown_picks",
+    metadata,
+    Column("visitor_id", ForeignKey("visitors.id", ondelete="CASCADE"), primary_key=True),
+    Column("week", Date, primary_key=True),
+    Column("movie_ids", JSON, nullable=False),
+)
+
+# The Atom feed's entries, which must not change once a reader has them.
+weekly_fives = Table(
+    "weekly_fives",
+    metadata,
+    Column("visitor_id", ForeignKey("visitors.id", ondelete="CASCADE"), primary_key=True),
+    Column("week", Date, primary_key=True),
+    Column("picks", JSON, nullable=False),
+)
+
+# Films that a visitor set out to watch, until they say how it was.
+viewings = Table(
+    "viewings",
+    metadata,
+    Column("visitor_id", ForeignKey("visitors.id", ondelete="CASCADE"), primary_key=True),
+    Column("movie_id", ForeignKey("movies.id"), primary_key=True),
+    Column("started_at", UtcDateTime, nullable=False),
+)
+
+# The household's Jellyfin and Plex. Only the admin supplies an address.
+media_servers = Table(
+    "media_servers",
+    metadata,
+    Column("service", Text, primary_key=True),
+    Column("address", Text, nullable=False),
+    Column("browser_address", Text),  # for links, if browsers reach it by another
+    Column("server_id", Text, nullable=False),
+    Column("name", Text, nullable=False),
+)
+
+# A member's account at another service.
+connections = Table(
+    "connections",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("member_id", ForeignKey("visitors.id", ondelete="CASCADE"), nullable=False),
+    Column("service", Text, nullable=False),
+    Column("device_id", Text, nullable=False),  # what the service knows this connection by
+    Column("handshake", JSON(none_as_null=True)),  # while the member is yet to approve it
+    Column("account_id", Text),
+    Column("account_name", Text),
+    Column("token", Text),
+    Column("import_id", ForeignKey("imports.id", ondelete="SET NULL")),  # holds its rows
+    UniqueConstraint("member_id", "service"),
+    sqlite_autoincrement=True,  # a sync that outlives its connection must not hit a newer one
+)
+
+# The films that a connection's account may see on its media server.
+library_items = Table(
+    "library_items",
+    metadata,
+    Column("connection_id", ForeignKey("connections.id", ondelete="CASCADE"), primary_key=True),
+    Column("movie_id", ForeignKey("movies.id"), primary_key=True),
+    Column("item_id", Text, nullable=False),  # the server's own
+    Column("poster", Text),  # the server's name for the image, which changes with it
+    Column("is_favourite", Boolean, nullable=False),
+)
+
+# Films that a media server brought. Each is private unless the catalogue has it otherwise too.
+library_films = Table(
+    "library_films",
+    metadata,
+    Column("movie_id", ForeignKey("movies.id"), primary_key=True),
 )
 
 attempts = Table(

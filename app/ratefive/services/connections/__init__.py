@@ -1,0 +1,1 @@
+"""Jellyfin, Plex and Letterboxd: linking members' accounts, and what flows in from them."""
