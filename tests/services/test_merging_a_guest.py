@@ -51,14 +51,20 @@ def insert(site, table, **values):
 def test_every_table_that_belongs_to_a_visitor_is_merged_and_has_been_thought_about():
     """A new one is moved as it is, and the member's row wins a clash. If that suits, list it."""
     assert {str(owner) for owner in owner_columns()} == {
+        "api_tokens.member_id",
+        "connections.member_id",
         "entries.visitor_id",
         "feeds.visitor_id",
         "imports.visitor_id",
         "members.visitor_id",
         "nights.host_id",
         "profiles.visitor_id",
+        "proxy_names.member_id",
         "seats.visitor_id",
         "sessions.member_id",
+        "shown_picks.visitor_id",
+        "viewings.visitor_id",
+        "weekly_fives.visitor_id",
     }
     assert {key.ondelete for owner in owner_columns() for key in owner.foreign_keys} == {"CASCADE"}
 
