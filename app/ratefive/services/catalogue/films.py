@@ -168,8 +168,10 @@ def crowd(site: Site, film_id: int) -> Crowd:
     return Crowd(dict(zip(HALF_STARS, counts, strict=True)))
 
 
-def ids_for(site: Site, named: Sequence[FilmIds]) -> list[int]:
-    """The film that each set of ids names. They must be known, and agree."""
+def ids_for(
+    site: Site, named: Sequence[FilmIds], *, skip_unknown: bool = False
+) -> list[int | None]:
+    """The film that each set of ids names. They must agree, and be known or else give None."""
     # Kept, because a long history comes again with each request.
     revision = stored_values(site).get(Name.CATALOGUE_REVISION)
     known: dict[Hashable, int] = site.memo.get("film ids", revision, dict)
@@ -178,11 +180,13 @@ def ids_for(site: Site, named: Sequence[FilmIds]) -> list[int]:
     new = {key: _ids_in(each) for key, each in zip(keys, named, strict=True) if not film_ids[key]}
     meant = _films_meant(site, set().union(*new.values())) if new else {}
     for key, names in new.items():
+        if skip_unknown and not all(name in meant for name in names):
+            continue
         film_ids[key] = _agreed(names, meant)
         # Which film gets a shared id can change within a revision.
         if len(known) < MOST_IDS_AT_HAND and all(len(meant[name]) == 1 for name in names):
             known[key] = film_ids[key]
-    return [film_ids[key] for key in keys]
+    return [film_ids[key] or None for key in keys]
 
 
 def _ids_in(named: FilmIds) -> list[int | OutsideId]:
