@@ -44,10 +44,11 @@ class Lane(StrEnum):
     DAILY_BACKUP = "daily"  # neither waits for a job nor gives way to one
     DESCRIBE = "describe"  # runs for hours, and pauses during a main job
     PUBLISH = "publish"  # keeps main jobs out for some seconds, but hides no news of theirs
+    SYNC = "sync"  # members' linked accounts; like the backup, it neither waits nor gives way
 
     @classmethod
     def of(cls, job_name: str) -> "Lane":
-        own = {lane.value: lane for lane in (cls.EXPLORE, cls.DESCRIBE, cls.PUBLISH)}
+        own = {lane.value: lane for lane in (cls.EXPLORE, cls.DESCRIBE, cls.PUBLISH, cls.SYNC)}
         return (own | {"backup": cls.DAILY_BACKUP}).get(job_name, cls.MAIN)
 
 

@@ -1,0 +1,142 @@
+"""How each link's last sync went, and when its next is due.
+
+It is kept in files, so that a sync that finds no change writes nothing to the database.
+"""
+
+import json
+import time
+from dataclasses import asdict, dataclass, field, replace
+from datetime import UTC, datetime
+from enum import StrEnum
+from pathlib import Path
+
+from ratefive.domain.connections import Link, Service
+from ratefive.services.jobs import runner
+from ratefive.services.site import Site
+from ratefive.store.files import replace_text
+
+HOUR = 3600
+SECONDS_BETWEEN_SYNCS = {
+    Service.JELLYFIN: 3 * HOUR,
+    Service.PLEX: 3 * HOUR,
+    Service.LETTERBOXD: 24 * HOUR,
+}
+SECONDS_BEFORE_FIRST_RETRY = 300  # doubled with each failure, up to the usual interval
+CUT_OFF = "The last check was cut off. Nothing is lost, and it will be tried again."
+
+
+class State(StrEnum):
+    WAITING = "waiting"  # for its first sync, or for one that was asked for
+    RUNNING = "running"
+    DONE = "done"
+    FAILED = "failed"
+    REVOKED = "revoked"  # the member must link the account again
+
+
+@dataclass(frozen=True)
+class Counts:
+    """Of the films in the service's last whole answer."""
+
+    films: int = 0
+    seen: int = 0  # and not rated
+    rated: int = 0
+    watchlist: int = 0
+    skipped: int = 0  # for want of an outside id
+
+
+@dataclass(frozen=True)
+class Status:
+    state: State = State.WAITING
+    sentence: str = "It will be checked in a moment."
+    tried_at: float | None = None  # Unix seconds
+    counts: Counts = field(default_factory=Counts)
+    failures: int = 0  # in a row
+
+    @property
+    def checked_at(self) -> datetime | None:
+        return datetime.fromtimestamp(self.tried_at, UTC) if self.tried_at else None
+
+    @property
+    def is_busy(self) -> bool:
+        return self.state in (State.WAITING, State.RUNNING)
+
+
+def of(site: Site, link_id: int) -> Status:
+    is_asked, last = _asked_path(site, link_id).exists(), _read(site, link_id)
+    if is_asked:
+        return replace(last, state=State.WAITING, sentence=Status.sentence)
+    if last.state is not State.RUNNING:
+        return last
+    job = runner.status(site, runner.Lane.SYNC)
+    if job and job.running and job.started_at <= (last.tried_at or 0):
+        return last
+    latest = _read(site, link_id)  # it may have ended just now
+    return replace(last, state=State.FAILED, sentence=CUT_OFF) if latest == last else latest
+
+
+def is_due(site: Site, link: Link) -> bool:
+    last = _read(site, link.id)
+    if last.tried_at is None or _asked_path(site, link.id).exists():
+        return True
+    pause = SECONDS_BETWEEN_SYNCS[link.service]
+    if last.failures and last.state is not State.REVOKED:
+        pause = min(pause, SECONDS_BEFORE_FIRST_RETRY * 2 ** (last.failures - 1))
+    return not 0 <= time.time() - last.tried_at < pause
+
+
+def note_asked(site: Site, link_id: int) -> None:
+    _folder(site).mkdir(mode=0o700, exist_ok=True)
+    _asked_path(site, link_id).touch(mode=0o600)
+
+
+def note_start(site: Site, link_id: int) -> None:
+    """It counts as a failure until it ends, so a sync that gets killed backs off too."""
+    last = _read(site, link_id)
+    running = Status(State.RUNNING, "Checking now.", time.time(), last.counts, last.failures + 1)
+    _write(site, link_id, running)
+    _asked_path(site, link_id).unlink(missing_ok=True)
+
+
+def note_success(site: Site, link_id: int, sentence: str, counts: Counts) -> None:
+    _write(site, link_id, Status(State.DONE, sentence, time.time(), counts))
+
+
+def note_failure(site: Site, link_id: int, state: State, sentence: str) -> None:
+    failed = replace(_read(site, link_id), state=state, sentence=sentence, tried_at=time.time())
+    _write(site, link_id, failed)
+
+
+def delete(site: Site, link_id: int) -> None:
+    _path(site, link_id).unlink(missing_ok=True)
+    _asked_path(site, link_id).unlink(missing_ok=True)
+
+
+def noted_links(site: Site) -> set[int]:
+    return {int(path.stem) for path in _folder(site).glob("[0-9]*.*") if path.stem.isdecimal()}
+
+
+def _read(site: Site, link_id: int) -> Status:
+    try:
+        noted = json.loads(_path(site, link_id).read_bytes())
+        return Status(
+            **noted | {"state": State(noted["state"]), "counts": Counts(**noted["counts"])}
+        )
+    except (FileNotFoundError, ValueError, TypeError, KeyError):
+        return Status()
+
+
+def _write(site: Site, link_id: int, status: Status) -> None:
+    _folder(site).mkdir(mode=0o700, exist_ok=True)
+    replace_text(_path(site, link_id), json.dumps(asdict(status)))
+
+
+def _folder(site: Site) -> Path:
+    return site.settings.home / "links"
+
+
+def _path(site: Site, link_id: int) -> Path:
+    return _folder(site) / f"{link_id}.json"
+
+
+def _asked_path(site: Site, link_id: int) -> Path:
+    return _folder(site) / f"{link_id}.asked"
