@@ -1,0 +1,1 @@
+"""Clients for the household's other services: requests out, typed records in."""

@@ -1,0 +1,39 @@
+"""What Rate Five asks of a media server, whichever it is. Every failure is a `ServiceError`."""
+
+from collections.abc import Iterator
+from typing import Protocol
+
+from ratefive.domain.connections import Account, Handshake, MediaServer, ServerFilm, Service
+from ratefive.outside import jellyfin
+from ratefive.outside.errors import ExpiredError
+from ratefive.outside.posters import Poster
+from ratefive.settings import Settings
+
+__all__ = ["ExpiredError", "MediaClient", "Poster", "client", "play_link"]
+
+
+class MediaClient(Protocol):
+    def identify(self) -> MediaServer:
+        """Which server is at the address. It needs no account."""
+
+    def begin_link(self, server: MediaServer) -> Handshake: ...
+
+    def finish_link(self, server: MediaServer, handshake: Handshake) -> Account | None:
+        """None until the member has approved the code, and `ExpiredError` once it is too late."""
+
+    def films(self, account: Account) -> Iterator[ServerFilm]:
+        """All that the account may see. An error can come after some films: then keep none.
+
+        A film that is in two libraries, or in two editions, comes once for each.
+        """
+
+    def poster(self, account: Account, item_id: str, poster: str) -> Poster: ...
+
+
+def client(service: Service, address: str, settings: Settings, device_id: str) -> MediaClient:
+    """`device_id` is what the service knows one connection by, from `begin_link` on."""
+    return {Service.JELLYFIN: jellyfin.Jellyfin}[service](address, device_id)
+
+
+def play_link(server: MediaServer, item_id: str) -> str:
+    return jellyfin.play_link(server, item_id)
