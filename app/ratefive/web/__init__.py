@@ -26,7 +26,7 @@ from ratefive.web import (
     profile,
     rate,
 )
-from ratefive.web.middleware import errors, security
+from ratefive.web.middleware import errors, proxies, security
 from ratefive.web.middleware.request_log import LoggedApp
 from ratefive.web.templating import caching, filters, nouns
 
@@ -69,8 +69,8 @@ def create_app(settings: Settings | None = None) -> APIFlask:
     app.extensions["site"] = site
     app.jinja_environment = caching.FlatEnvironment
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
-    app.config["SERVERS"] = [{"url": "/"}]
 
+    proxies.name_sub_path_in_openapi(app)
     security.install(app, site)
     errors.install(app)
     caching.install(app)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from enum import StrEnum
 from typing import TypeVar
+from urllib.parse import unquote, urlsplit
 
 from flask import jsonify, redirect, request, url_for
 from werkzeug import Response
@@ -56,9 +57,14 @@ def stars() -> float:
 def next_address() -> str:
     """The page that a form was on, to which its answer leads back."""
     address = request.form.get("next") or url_for("rate.page")
-    if not ADDRESS_ON_THIS_SITE.fullmatch(address):
+    if not (ADDRESS_ON_THIS_SITE.fullmatch(address) and _is_under_sub_path(address)):
         raise BadInputError("The address to go back to (next) must be a path on this site.")
     return address
+
+
+def _is_under_sub_path(address: str) -> bool:
+    path = urlsplit(address).path
+    return path.startswith(f"{request.script_root}/") and "/.." not in unquote(path)
 
 
 def go_to(address: str) -> Response:

@@ -1,16 +1,25 @@
-"""Whose word is taken for a request's client, scheme and host."""
+"""Whose word is taken for a request's client, scheme, host and sub-path."""
 
+import logging
+import re
 from collections.abc import Iterable
 from ssl import SSLSocket
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
+from flask import Flask, Response, jsonify, request
 from werkzeug.middleware.proxy_fix import ProxyFix
+
+# It begins every link and is the cookie's path, so it holds nothing that would need escaping.
+SUB_PATH = re.compile(r"(/(?!\.)[\w.~-]+)*", re.ASCII)
+LONGEST_SUB_PATH = 100
+
+log = logging.getLogger(__name__)
 
 
 def behind(proxies: int, app: WSGIApplication) -> WSGIApplication:
     if proxies:
         # Each proxy adds to the list of clients, but sets the scheme and the host afresh.
-        return ProxyFix(app, x_for=proxies, x_proto=1, x_host=1)
+        return ProxyFix(_under_sub_path(app), x_for=proxies, x_proto=1, x_host=1)
 
     def trusting_nobody(environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
         # Left to its defaults, gunicorn has believed these two headers if they came from loopback.
@@ -21,3 +30,29 @@ def behind(proxies: int, app: WSGIApplication) -> WSGIApplication:
         return app(environ, start)
 
     return trusting_nobody
+
+
+def name_sub_path_in_openapi(app: Flask) -> None:
+    """APIFlask makes the document once, and would give everyone the first reader's address."""
+    made_once = app.view_functions["openapi.spec"]
+
+    def for_this_request() -> Response:
+        document = app.make_response(made_once()).get_json()  # type: ignore[arg-type]
+        return jsonify(document | {"servers": [{"url": request.script_root or "/"}]})
+
+    app.view_functions["openapi.spec"] = for_this_request
+
+
+def _under_sub_path(app: WSGIApplication) -> WSGIApplication:
+    """ProxyFix would take any text, and "//elsewhere" would send every form to another site."""
+
+    def mounted(environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
+        if given := environ.get("HTTP_X_FORWARDED_PREFIX"):
+            prefix = given.rpartition(",")[2].strip().removesuffix("/")  # the nearest proxy's
+            if len(prefix) <= LONGEST_SUB_PATH and SUB_PATH.fullmatch(prefix):
+                environ["SCRIPT_NAME"] = prefix
+            else:
+                log.warning("X-Forwarded-Prefix is ignored: it is no path such as /ratefive.")
+        return app(environ, start)
+
+    return mounted

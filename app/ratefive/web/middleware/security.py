@@ -1,6 +1,7 @@
 """Cookies, forgery protection, response headers and limits on requests."""
 
 import hmac
+import zlib
 from contextlib import suppress
 from datetime import timedelta
 
@@ -52,6 +53,20 @@ class _Cookies(SecureCookieSessionInterface):
         found = self.session_class(by_time[max(by_time)] if by_time else None)
         found.modified = bool(by_time)  # so that it is set under this name
         return found
+
+    def get_cookie_name(self, app: Flask) -> str:
+        """Each way to reach the site has its own, since browsers don't keep ports apart.
+
+        A cookie for /films would hide the direct one on every film's page, and plain HTTP may not
+        replace a secure cookie.
+        """
+        name = super().get_cookie_name(app)
+        if not (request.is_secure or request.script_root):
+            return name
+        return f"{name}-{zlib.crc32(f'{request.scheme}{request.script_root}'.encode()):08x}"
+
+    def get_cookie_path(self, app: Flask) -> str:
+        return request.script_root or "/"
 
     def get_cookie_secure(self, app: Flask) -> bool:
         # A household's plain HTTP would never get a secure cookie back.
