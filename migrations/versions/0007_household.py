@@ -121,7 +121,8 @@ def upgrade() -> None:
         "winners",
         sa.Column("night_id", sa.Integer(), nullable=False),
         sa.Column("movie_id", sa.Integer(), nullable=False),
-        sa.Column("decided_at", sa.DateTime(), nullable=False),
+        sa.Column("vote_count", sa.Integer(), nullable=False),
+        sa.Column("was_tied", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(["movie_id"], ["movies.id"], name=op.f("fk_winners_movie_id")),
         sa.ForeignKeyConstraint(
             ["night_id"], ["nights.id"], name=op.f("fk_winners_night_id"), ondelete="CASCADE"
@@ -155,5 +156,5 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(
             ["seat_id"], ["seats.id"], name=op.f("fk_votes_seat_id"), ondelete="CASCADE"
         ),
-        sa.PrimaryKeyConstraint("seat_id", "movie_id", name=op.f("pk_votes")),
+        sa.PrimaryKeyConstraint("seat_id", "movie_id", "is_for", name=op.f("pk_votes")),
     )

@@ -302,7 +302,7 @@ votes = Table(
     metadata,
     Column("seat_id", ForeignKey("seats.id", ondelete="CASCADE"), primary_key=True),
     Column("movie_id", ForeignKey("movies.id"), primary_key=True),
-    Column("is_for", Boolean, nullable=False),  # false for "not tonight"
+    Column("is_for", Boolean, primary_key=True),  # false for a veto: "Not tonight"
 )
 
 winners = Table(
@@ -310,7 +310,8 @@ winners = Table(
     metadata,
     Column("night_id", ForeignKey("nights.id", ondelete="CASCADE"), primary_key=True),
     Column("movie_id", ForeignKey("movies.id"), nullable=False),
-    Column("decided_at", UtcDateTime, nullable=False),
+    Column("vote_count", Integer, nullable=False),
+    Column("was_tied", Boolean, nullable=False),
 )
 
 # A week is named by its Monday.
