@@ -8,6 +8,8 @@ down_revision = "0006"
 
 
 def upgrade() -> None:
+    op.add_column("imported_rows", sa.Column("arrived_at", sa.DateTime(), nullable=True))
+    op.add_column("imported_rows", sa.Column("item_id", sa.Text(), nullable=True))
     op.create_table(
         "media_servers",
         sa.Column("service", sa.Text(), nullable=False),
@@ -136,6 +138,7 @@ def upgrade() -> None:
         sa.Column("item_id", sa.Text(), nullable=False),
         sa.Column("poster", sa.Text(), nullable=True),
         sa.Column("is_favourite", sa.Boolean(), nullable=False),
+        sa.Column("min_age", sa.Integer(), nullable=True),
         sa.ForeignKeyConstraint(
             ["connection_id"],
             ["connections.id"],

@@ -198,6 +198,9 @@ imported_rows = Table(
     Column("candidates", JSON, nullable=False),  # film ids, for a doubtful row
     Column("settled", Boolean, nullable=False),  # the visitor chose a candidate, or none of them
     Column("ruled_out", JSON, nullable=False),  # films that it is not, as an export names them
+    # These two are for a linked account, whose rows are added and changed one by one.
+    Column("arrived_at", UtcDateTime),  # if not with its import
+    Column("item_id", Text),  # of the copy on the media server that it is about
     sqlite_autoincrement=True,
 )
 
@@ -379,6 +382,7 @@ library_items = Table(
     Column("item_id", Text, nullable=False),  # the server's own
     Column("poster", Text),  # the server's name for the image, which changes with it
     Column("is_favourite", Boolean, nullable=False),
+    Column("min_age", Integer),  # by its certificate there
 )
 
 # Films that a media server brought. Each is private unless the catalogue has it otherwise too.
