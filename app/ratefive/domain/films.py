@@ -132,6 +132,7 @@ class Film:
     facts: Facts = field(default_factory=Facts)
     summary_source: Source | None = None
     unrated: bool = False  # by the data set's people: visitors' ratings are private
+    is_hidden: bool = False  # a private film in the records of someone who may no longer see it
 
     @property
     def is_new(self) -> bool:
@@ -151,6 +152,8 @@ class Film:
             )
         if self.summary_source is Source.LABELS:
             return Credit("Model-labelled description")
+        if self.summary_source is Source.LIBRARY:
+            return Credit("From your media server")
         return None
 
     def described_by(self, stated: Mapping[Source, Mapping[str, Any]]) -> Self:
@@ -175,6 +178,11 @@ class Film:
         titles = (title for each in said for title in each.get("other_titles", ()))
         facts = Facts.from_json(merged)
         return replace(self.also_called(titles), facts=facts, summary_source=source)
+
+    def hidden(self) -> Self:
+        """Only what names it."""
+        named = replace(self, genres=(), other_titles=(), is_hidden=True)
+        return replace(named, facts=Facts(), summary_source=None)
 
     def also_called(self, titles: Iterable[str]) -> Self:
         by_case = {title.casefold(): title for title in (*self.other_titles, *titles)}

@@ -64,8 +64,11 @@ class Site:
     database: Database
     snapshots: SnapshotFolder
     secret_key: str = field(repr=False)
-    memo: Memo = field(default_factory=Memo)  # shared by all visitors, whatever their age limit
+    memo: Memo = field(default_factory=Memo)  # shared by all visitors, whatever they may see
     age_limit: int | None = None
+    # The keys of whoever is looking, set by `library.as_seen_by`. None is the admin or a command,
+    # and sees every private film. A request starts with no keys, and sees none.
+    viewers: frozenset[str] | None = None
 
     def limited_to(self, *ages: int | None) -> Self:
         """The site as someone of the youngest of these ages sees it.
@@ -78,7 +81,8 @@ class Site:
     def offers(self, film: Film) -> bool:
         """Under an age limit, a film of unknown age is left out."""
         age = film.facts.min_age
-        return self.age_limit is None or (age is not None and age <= self.age_limit)
+        suits = self.age_limit is None or (age is not None and age <= self.age_limit)
+        return suits and not film.is_hidden
 
 
 @dataclass(frozen=True)
@@ -90,7 +94,8 @@ class RequestSite(Site):
     @classmethod
     def of(cls, site: Site) -> "RequestSite":
         database = RequestDatabase(site.database)
-        return cls(site.settings, database, site.snapshots, site.secret_key, site.memo)
+        shared = site.snapshots, site.secret_key, site.memo
+        return cls(site.settings, database, *shared, viewers=frozenset())
 
 
 def once_per_request(look_up: Callable[[Site], T]) -> Callable[[Site], T]:

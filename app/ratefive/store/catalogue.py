@@ -1,11 +1,11 @@
-"""The catalogue: the films that a data set lists, and those that were added to the site."""
+"""The catalogue: the films that a data set lists, those added to the site, and a library's."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from sqlalchemy import Connection, select
 
-from ratefive.store import data_sets, films
+from ratefive.store import data_sets, films, library
 from ratefive.store.data_sets import DataSet
 from ratefive.store.tables import movies
 
@@ -33,14 +33,22 @@ class Contents:
     last_year: int | None
 
 
-def catalogue_audiences(connection: Connection, data_set: DataSet) -> dict[int, int]:
-    """For each film in the catalogue, how many of the data set's people rated it."""
-    added = films.added(connection) if data_set.item_noun == "film" else ()
+def catalogue_audiences(
+    connection: Connection, data_set: DataSet, *, with_private: bool = False
+) -> dict[int, int]:
+    """For each film in the public catalogue, how many of the data set's people rated it.
+
+    `with_private` adds the films that are known only from a library.
+    """
+    added: set[int] = set()
+    if data_set.item_noun == "film":
+        added = films.added(connection)
+        added.update(library.private_films(connection) if with_private else ())
     return dict.fromkeys(added, 0) | data_sets.audiences(connection, data_set.id)
 
 
 def contents(connection: Connection, data_set: DataSet) -> Contents:
-    audiences = catalogue_audiences(connection, data_set)
+    audiences = catalogue_audiences(connection, data_set, with_private=True)
     named = {film.id: film for film in _all_named(connection, data_set.item_noun)}
     years = (year for each in audiences if (year := named[each].year))
     renown: dict[int, float] = dict(audiences)

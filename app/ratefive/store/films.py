@@ -12,6 +12,7 @@ from sqlalchemy import (
     exists,
     func,
     insert,
+    or_,
     select,
     update,
 )
@@ -19,7 +20,15 @@ from sqlalchemy import (
 from ratefive.domain.films import Facts, Film, OutsideId, Source
 from ratefive.store import site_values
 from ratefive.store.database import in_batches
-from ratefive.store.tables import LARGEST_ID, additions, aliases, facts, listings, movies
+from ratefive.store.tables import (
+    LARGEST_ID,
+    additions,
+    aliases,
+    facts,
+    library_films,
+    listings,
+    movies,
+)
 
 # Built once, as nearly every request runs them.
 _IDS: BindParameter[int] = bindparam("ids", expanding=True)
@@ -28,7 +37,15 @@ _IS_RATED = exists().where(
     listings.c.movie_id == movies.c.id,
     listings.c.audience > 0,
 )
-_FILMS = select(_IS_RATED, movies).where(movies.c.id.in_(_IDS))
+# The active data set lists the film, or it was added to the site. A library makes no film public.
+_IS_PUBLIC = or_(
+    exists().where(
+        listings.c.data_set_id == site_values.ACTIVE_DATA_SET_ID, listings.c.movie_id == movies.c.id
+    ),
+    exists().where(additions.c.movie_id == movies.c.id),
+)
+IS_PRIVATE = exists().where(library_films.c.movie_id == movies.c.id) & ~_IS_PUBLIC
+_FILMS = select(_IS_RATED, IS_PRIVATE, movies).where(movies.c.id.in_(_IDS))
 _FACTS = select(facts).where(facts.c.movie_id.in_(_IDS))
 _EXISTING = select(movies.c.id).where(movies.c.id.in_(_IDS))
 _ALIASES = (
@@ -45,8 +62,11 @@ def by_id(connection: Connection, film_ids: Iterable[int]) -> dict[int, Film]:
         stated: defaultdict[int, dict[Source, Any]] = defaultdict(dict)
         for film_id, source, values in connection.execute(_FACTS, {"ids": batch}):
             stated[film_id][source] = values
-        for is_rated, *columns in connection.execute(_FILMS, {"ids": batch}).all():
+        for is_rated, is_private, *columns in connection.execute(_FILMS, {"ids": batch}).all():
             film = _film(columns, unrated=not is_rated)
+            if not is_private and (served := stated.get(film.id, {}).get(Source.LIBRARY)):
+                # Anyone may see this film, so only the server's certificate counts.
+                stated[film.id][Source.LIBRARY] = Facts(min_age=served.get("min_age")).known()
             found[film.id] = film.described_by(stated[film.id]) if film.id in stated else film
     return found
 
@@ -64,7 +84,7 @@ def all_without_facts(connection: Connection, item_noun: str) -> list[Film]:
 def titles_in_facts(connection: Connection) -> dict[int, list[str]]:
     titles: defaultdict[int, list[str]] = defaultdict(list)
     query = select(facts.c.movie_id, facts.c.facts["other_titles"]).order_by(*facts.primary_key)
-    for film_id, own in connection.execute(query):
+    for film_id, own in connection.execute(query.where(facts.c.source != Source.LIBRARY)):
         titles[film_id] += own or ()
     return dict(titles)
 
@@ -152,7 +172,8 @@ def facts_from(connection: Connection, source: Source, film_ids: Iterable[int]) 
 
 def with_summary(connection: Connection) -> set[int]:
     has_summary = facts.c.facts["summary"].as_string().is_not(None)
-    return set(connection.scalars(select(facts.c.movie_id).where(has_summary)))
+    query = select(facts.c.movie_id).where(has_summary, facts.c.source != Source.LIBRARY)
+    return set(connection.scalars(query))
 
 
 def added(connection: Connection) -> set[int]:
@@ -162,6 +183,7 @@ def added(connection: Connection) -> set[int]:
 def add_to_catalogue(connection: Connection, film_ids: Collection[int]) -> None:
     if film_ids:
         connection.execute(insert(additions), [{"movie_id": each} for each in film_ids])
+        site_values.count_up(connection, site_values.Name.FILMS_REVISION)  # one may turn public
 
 
 def _id_batches(film_ids: Iterable[int]) -> Iterator[Sequence[int]]:

@@ -72,6 +72,7 @@ def _years(first: int | None, last: int | None) -> str:
 # Each control's filter, its fields, and its label from their values.
 _CONTROLS: tuple[tuple[Filter | None, list[str], Callable[..., str]], ...] = (
     (Filter.WATCHLIST, ["from_watchlist"], lambda _: worded("From my {watchlist}")),
+    (Filter.LIBRARY, ["in_library"], lambda is_in: f"{'In' if is_in else 'Not in'} our library"),
     (Filter.MOODS, ["moods"], lambda moods: in_a_sentence(moods).capitalize()),
     (Filter.WITHOUT_MOODS, ["without_moods"], lambda moods: f"Not {_any_of(moods)}"),
     (Filter.GENRES, ["genres"], _any_of),

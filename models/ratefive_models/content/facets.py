@@ -1,7 +1,7 @@
 """What films can be filtered by. A film passes a filter only if it is known to."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -34,6 +34,13 @@ class Labels:
             having[self.films.indices[self.films.indptr[row] : self.films.indptr[row + 1]]] = True
         return having
 
+    def among(self, films: Mask) -> Self:
+        """As if the other films had no labels. A name that only they have goes."""
+        having = csr_array(self.films.multiply(films), dtype=np.bool_)
+        having.eliminate_zeros()
+        kept = np.flatnonzero(np.diff(having.indptr))
+        return type(self)([self.names[row] for row in kept.tolist()], having[kept])
+
     def counts(self) -> dict[str, int]:
         return dict(zip(self.names, np.diff(self.films.indptr).tolist(), strict=True))
 
@@ -57,6 +64,14 @@ class Facets:
             Labels.of([film.languages for film in films]),
             moods,
         )
+
+    def among(self, films: Mask) -> Self:
+        """As if nothing were known of the other films."""
+        numbers = self.years, self.runtimes, self.min_ages
+        years, runtimes, ages = (np.where(films, each, np.float32("nan")) for each in numbers)
+        moods = replace(self.moods, degrees=self.moods.degrees * films)
+        genres, languages = self.genres.among(films), self.languages.among(films)
+        return type(self)(years, runtimes, ages, genres, languages, moods)
 
     def suiting(self, age: int | None) -> Mask:
         """The films known to suit someone of this age, or all of them if there is no age."""

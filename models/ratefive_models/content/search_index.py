@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ratefive_models.content.search_words import plain_words, terms
-from ratefive_models.data import Description, Floats, Rows, telling
+from ratefive_models.data import Description, Floats, Mask, Rows, telling
 
 LONGEST_KEY = 32  # bytes. Every key takes this much room, and a longer one is cut
 # BM25's k1 and b: how soon a repeated term stops counting, and how much a long text is discounted.
@@ -27,6 +27,7 @@ class Postings:
 
     keys: NDArray[np.bytes_]  # (keys,) ascending
     weights: csr_array[np.float32]  # (keys, rows)
+    only: Mask | None = None  # (rows,) the only rows to find
 
     @classmethod
     def of(cls, by_row: Iterable[Mapping[str, float]]) -> Self:
@@ -68,7 +69,10 @@ class Postings:
 
     def _entries(self, places: slice) -> tuple[Rows, Floats]:
         own = slice(self.weights.indptr[places.start], self.weights.indptr[places.stop])
-        return self.weights.indices[own], self.weights.data[own]
+        rows, weights = self.weights.indices[own], self.weights.data[own]
+        if self.only is None:
+            return rows, weights
+        return rows[self.only[rows]], weights[self.only[rows]]
 
 
 @dataclass(frozen=True)
@@ -92,6 +96,12 @@ class SearchIndex:
             names=Postings.of(dict.fromkeys(_short_names(key), fame) for key, fame in people),
             fame=np.log(renown / renown.max()),
         )
+
+    def among(self, films: Mask) -> Self:
+        """Finds neither the other films, nor the people whom only they name."""
+        people: Mask = self.credits.weights @ films.astype(np.float32) > 0
+        plots, credited = replace(self.plots, only=films), replace(self.credits, only=films)
+        return type(self)(plots, credited, replace(self.names, only=people), self.fame)
 
 
 def person_key(name: str) -> str:

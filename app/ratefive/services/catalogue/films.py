@@ -11,6 +11,7 @@ from ratefive.domain.errors import BadInputError, NotFoundError, NotReadyError
 from ratefive.domain.films import ID_KINDS, Film, HasOutsideIds, OutsideId, outside_ids
 from ratefive.services.catalogue import title_search
 from ratefive.services.catalogue.title_index import TitleIndex
+from ratefive.services.connections import library
 from ratefive.services.site import Site, once_per_request, stored_values
 from ratefive.store import data_sets
 from ratefive.store import films as stored_films
@@ -34,6 +35,14 @@ class FilmIds(HasOutsideIds, Protocol):
 class Catalogue(Contents):
     data_set: DataSet
     titles: TitleIndex
+
+    def without(self, hidden: frozenset[int]) -> "Catalogue":
+        films = {each: film for each, film in self.films.items() if each not in hidden}
+        audiences = {each: size for each, size in self.audiences.items() if each in films}
+        renown = {each: self.renown[each] for each in audiences}
+        last_year = max(filter(None, (films[each].year for each in audiences)), default=None)
+        titles = self.titles.without(hidden)
+        return Catalogue(films, audiences, renown, last_year, self.data_set, titles)
 
 
 @dataclass(frozen=True)
@@ -93,6 +102,15 @@ def is_active(site: Site, fingerprint: str) -> bool:
 
 
 def catalogue(site: Site, *, latest: bool = False) -> Catalogue:
+    """Without the films that the site's viewers may not know of."""
+    whole, view = _whole_catalogue(site, latest=latest), library.view(site)
+    if not view.hidden:
+        return whole
+    # The version holds the whole, so that no other can get its id.
+    return view.memo.get("catalogue", (id(whole), whole), lambda: whole.without(view.hidden))
+
+
+def _whole_catalogue(site: Site, *, latest: bool = False) -> Catalogue:
     revision = stored_values(site).get(Name.CATALOGUE_REVISION)
     get = site.memo.get_or_previous if _is_large(site) and not latest else site.memo.get
     return get("catalogue", revision, lambda: _read_catalogue(site))
@@ -101,7 +119,7 @@ def catalogue(site: Site, *, latest: bool = False) -> Catalogue:
 def index_ahead(site: Site) -> None:
     """Spares the first search after a start the wait for a large catalogue."""
     if _is_large(site):
-        threading.Thread(target=catalogue, args=(site,), daemon=True).start()
+        threading.Thread(target=_whole_catalogue, args=(site,), daemon=True).start()
 
 
 def _is_large(site: Site) -> bool:
@@ -126,8 +144,19 @@ def film(site: Site, film_id: int) -> Film:
 
 
 def films_by_id(site: Site, film_ids: Iterable[int]) -> dict[int, Film]:
-    """Those that exist. The same films come up again and again, so each worker keeps some."""
-    wanted = set(film_ids)
+    """Those that exist for the site's viewers."""
+    return _stored(site, set(film_ids) - library.view(site).hidden)
+
+
+def own_films(site: Site, film_ids: Iterable[int]) -> dict[int, Film]:
+    """For ids from the visitor's own records. A film that they can no longer see keeps its name."""
+    hidden = library.view(site).hidden
+    found = _stored(site, set(film_ids))
+    return {each: film.hidden() if each in hidden else film for each, film in found.items()}
+
+
+def _stored(site: Site, wanted: set[int]) -> dict[int, Film]:
+    """The same films come up again and again, so each worker keeps some."""
     revision = stored_values(site).get(Name.FILMS_REVISION)
     at_hand: dict[int, Film] = site.memo.get("films", revision, dict)
     found = {each: film for each in wanted if (film := at_hand.get(each))}
@@ -141,8 +170,9 @@ def films_by_id(site: Site, film_ids: Iterable[int]) -> dict[int, Film]:
 
 
 def films_in_order(site: Site, film_ids: list[int]) -> list[Film]:
+    """Those that exist for the site's viewers."""
     found = films_by_id(site, film_ids)
-    return [found[film_id] for film_id in film_ids]
+    return [found[film_id] for film_id in film_ids if film_id in found]
 
 
 def check_search_text(text: str) -> None:
@@ -174,7 +204,7 @@ def ids_for(
     """The film that each set of ids names. They must agree, and be known or else give None."""
     # Kept, because a long history comes again with each request.
     revision = stored_values(site).get(Name.CATALOGUE_REVISION)
-    known: dict[Hashable, int] = site.memo.get("film ids", revision, dict)
+    known: dict[Hashable, int] = library.view(site).memo.get("film ids", revision, dict)
     keys = list(map(attrgetter("film_id", *ID_KINDS), named))
     film_ids = {key: known.get(key, 0) for key in keys}
     new = {key: _ids_in(each) for key, each in zip(keys, named, strict=True) if not film_ids[key]}
@@ -195,9 +225,10 @@ def _ids_in(named: FilmIds) -> list[int | OutsideId]:
 
 def _films_meant(site: Site, names: set[int | OutsideId]) -> dict[int | OutsideId, list[int]]:
     by_alias = films_having(site, [name for name in names if isinstance(name, OutsideId)])
+    hidden = library.view(site).hidden
     with site.database.reading() as connection:
         existing = stored_films.existing(connection, (n for n in names if isinstance(n, int)))
-    return dict([*by_alias.items(), *((each, [each]) for each in existing)])
+    return dict([*by_alias.items(), *((each, [each]) for each in existing if each not in hidden)])
 
 
 def _agreed(names: list[int | OutsideId], meant: dict[int | OutsideId, list[int]]) -> int:
@@ -219,8 +250,13 @@ def films_having(site: Site, wanted: Collection[OutsideId]) -> dict[OutsideId, l
     Ids drift and are shared, so among several films the one in the catalogue wins, then the one
     that has the id now, then the better known.
     """
+    hidden = library.view(site).hidden
     with site.database.reading() as connection:
-        candidates = stored_films.by_alias(connection, wanted)
+        candidates = {
+            outside_id: shown
+            for outside_id, film_ids in stored_films.by_alias(connection, wanted).items()
+            if (shown := [each for each in film_ids if each not in hidden])
+        }
     shared = {outside_id: ids for outside_id, ids in candidates.items() if len(ids) > 1}
     if not shared:
         return candidates

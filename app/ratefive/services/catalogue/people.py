@@ -88,8 +88,9 @@ def guessed(index: SearchIndex, words: Sequence[str]) -> int | None:
     if (person := _best_known(*index.names.starting_with(typed))) is not None:
         return person
     names = index.names.keys_starting_with(typed[:2])
-    near = process.extract(typed, names, scorer=OSA.distance, score_cutoff=1)
-    return named(index, [near[0][0]]) if near else None
+    near = process.extract(typed, names, scorer=OSA.distance, score_cutoff=1, limit=None)
+    people = (named(index, [name]) for name, *_ in near)
+    return next((each for each in people if each is not None), None)
 
 
 def _best_known(people: Rows, fame: Floats) -> int | None:

@@ -9,6 +9,7 @@ from ratefive.services.catalogue import films, people, plot_search, title_search
 from ratefive.services.catalogue.films import SearchResult
 from ratefive.services.catalogue.title_index import TitleIndex
 from ratefive.services.catalogue.title_search import TitleMatch
+from ratefive.services.connections import library
 from ratefive.services.site import Site
 from ratefive.services.training.model import Model
 from ratefive.services.training.snapshots import usable_model
@@ -46,16 +47,17 @@ class Hits:
 NO_HITS = Hits([], Certainty.GUESS)
 
 
-def find(site: Site, text: str, count: int = 20) -> SearchResult:
+def find(site: Site, text: str, count: int = 20, in_library: bool | None = None) -> SearchResult:
     films.check_search_text(text)
     model, text, age = usable_model(site), text.strip(), site.age_limit
     if not text or model is None:
         return films.search(site, text if age is None else "", count)
     searched = films.catalogue(site)
-    hits, by_title = rank(model, searched.titles, text, count, age)
+    model = model.seen_in(library.view(site))
+    hits, by_title = rank(model, searched.titles, text, count, age, in_library)
     limited_by_age = False
     if age is not None:
-        for_anyone, is_title = rank(model, searched.titles, text, count, None)
+        for_anyone, is_title = rank(model, searched.titles, text, count, None, in_library)
         if is_title or for_anyone.certainty is not Certainty.GUESS:
             limited_by_age = not set(for_anyone.film_ids[:1]) <= set(hits.film_ids)
     return SearchResult(
@@ -69,11 +71,16 @@ def find(site: Site, text: str, count: int = 20) -> SearchResult:
 
 
 def rank(
-    model: Model, index: TitleIndex, text: str, count: int, age: int | None
+    model: Model,
+    index: TitleIndex,
+    text: str,
+    count: int,
+    age: int | None,
+    in_library: bool | None = None,
 ) -> tuple[Hits, bool]:
     """All that was found, and whether any title is close."""
-    allowed = model.listed & model.facets.suiting(age)
-    among = None if age is None else model.film_ids[allowed]
+    allowed = model.listed & model.facets.suiting(age) & model.by_library(in_library)
+    among = None if age is None and in_library is None else model.film_ids[allowed]
     titles, by_title = title_search.find(index, text, count, among)
     is_year = text.isdigit()  # which the search of titles answers
     hits = NO_HITS if is_year else _beyond_titles(model, plain_words(text), allowed, count)

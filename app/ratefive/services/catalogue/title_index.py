@@ -3,8 +3,10 @@
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from copy import copy
 from functools import lru_cache
 from itertools import chain
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -72,11 +74,11 @@ class TitleIndex:
         self.word_counts = np.ones(len(names), np.float32)
         # Rows, each with whether the short name surely stands for that title.
         self.by_short_name: dict[str, list[tuple[int, bool]]] = {}
-        self.keys_by_year: dict[int | None, list[str]] = {}
+        self.keys_by_year = _keys_by_year(self.keys.texts, self.names, frozenset())
+        self._hidden: frozenset[int] = frozenset()
 
         by_word: defaultdict[str, list[int]] = defaultdict(list)
-        for row, (key, _, spelling, _, film) in enumerate(names):
-            self.keys_by_year.setdefault(film.year, []).append(key)
+        for row, (_, _, spelling, _, _) in enumerate(names):
             for short, is_sure in short_names(spelling):
                 self.by_short_name.setdefault(name_key(short), []).append((row, is_sure))
             own_words = set(words(spelling, keep_article=True))
@@ -88,13 +90,40 @@ class TitleIndex:
         self._word_starts = np.cumsum([0, *map(len, rows_by_word)])
         self._word_rows = np.fromiter(chain.from_iterable(rows_by_word), np.intp)
 
+    def without(self, hidden: frozenset[int]) -> Self:
+        """An index that never finds these films. It shares this one's rows, so it is quick."""
+        index, is_shown = copy(self), ~np.isin(self.film_ids, list(hidden))
+        index._hidden = hidden
+        index.unlisted_rows = np.union1d(self.unlisted_rows, np.flatnonzero(~is_shown))
+        index.popularity = np.where(is_shown, self.popularity, -1)
+        index.keys_by_year = _keys_by_year(self.keys.texts, self.names, hidden)
+        index.by_short_name = {
+            name: [each for each in rows if is_shown[each[0]]]
+            for name, rows in self.by_short_name.items()
+        }
+        kept = is_shown[self._word_rows]
+        index._word_starts = np.concatenate(([0], np.cumsum(kept)))[self._word_starts]
+        index._word_rows = self._word_rows[kept]
+        return index
+
     def with_key(self, key: str) -> list[tuple[NamedFilm, str]]:
-        return self.names[self.keys.equal_to(key)]
+        named = self.names[self.keys.equal_to(key)]
+        return [each for each in named if each[0].id not in self._hidden]
 
     def rows_with(self, some_words: slice) -> NDArray[np.intp]:
         """The rows that have any of these words of `self.words`. A row may come twice."""
         starts = self._word_starts
         return self._word_rows[starts[some_words.start] : starts[some_words.stop]]
+
+
+def _keys_by_year(
+    keys: Sequence[str], names: Sequence[tuple[NamedFilm, str]], hidden: frozenset[int]
+) -> dict[int | None, list[str]]:
+    by_year: dict[int | None, list[str]] = {}
+    for key, (film, _) in zip(keys, names, strict=True):
+        if film.id not in hidden:
+            by_year.setdefault(film.year, []).append(key)
+    return by_year
 
 
 def _letter_bits(text: str) -> int:

@@ -113,7 +113,7 @@ def undo(site: Site, visitor: str, entry_id: int) -> Film:
         film_id = entries.undo(connection, visitor, entry_id)
     if film_id is None:
         raise NotFoundError("There is nothing to undo: that has been taken back already.")
-    return films.film(site, film_id)
+    return films.own_films(site, [film_id])[film_id]
 
 
 def remove(site: Site, visitor: str, film_id: int, kind: Kind | None = None) -> Entry | None:
@@ -156,7 +156,7 @@ def page(
         raise BadInputError("Pages are numbered from 1.")
     with site.database.reading() as connection:
         listed = entries.counting(connection, visitor, kind)
-    known = films.films_by_id(site, (entry.film_id for entry in listed))
+    known = films.own_films(site, (entry.film_id for entry in listed))
     rows = [(known[entry.film_id], entry) for entry in listed]
     if wanted := name_key(text):
         rows = [row for row in rows if _is_named(row[0], wanted)]

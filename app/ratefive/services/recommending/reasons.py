@@ -9,7 +9,7 @@ from ratefive.domain.likeness import are_alike, in_common
 from ratefive.domain.profiles import NOBODY, Profile
 from ratefive.domain.reasons import AGAINST, DOUBTS, FOR, GUESSES, Link, Reason, Writer
 from ratefive.domain.wording import plural, stars_in_words, with_article, with_year, wording_for
-from ratefive.services.catalogue.films import films_by_id, item_noun
+from ratefive.services.catalogue.films import item_noun, own_films
 from ratefive.services.site import Site
 from ratefive.services.training.model import Model
 from ratefive.services.training.snapshots import model_in_service
@@ -64,7 +64,7 @@ def with_reasons(
 ) -> Iterator[Pick]:
     """The picks in the same order. No sentence has the pattern of one of the four before it."""
     rows = {pick.film for pick in picks} | {own.film for pick in picks for own in pick.influences}
-    by_id = films_by_id(site, film_ids := model.ids_of(rows))
+    by_id = own_films(site, film_ids := model.ids_of(rows))
     films = {row: by_id[film_id] for row, film_id in zip(rows, film_ids, strict=True)}
     writer, noun = Writer(), item_noun(site)
     for pick in picks:

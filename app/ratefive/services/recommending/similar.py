@@ -8,6 +8,7 @@ import numpy as np
 from ratefive.domain.entries import Answers
 from ratefive.domain.films import Film
 from ratefive.services.catalogue.films import film, films_by_id, films_in_order
+from ratefive.services.connections import library
 from ratefive.services.recommending import turns
 from ratefive.services.recommending.turns import NO_TURN, Turn
 from ratefive.services.site import Site
@@ -74,7 +75,8 @@ def more_like_favourites(
     allowed = model.listed & ~model.done_with(answers) & ~model.among(without)
 
     rows: list[list[int]] = []
-    loved = model.known_rows(favourites(answers))
+    hidden = library.view(site).hidden
+    loved = model.known_rows(each for each in favourites(answers) if each not in hidden)
     for row in loved[model.facets.suiting(site.age_limit)[loved]][:FAVOURITES_TRIED].tolist():
         alike = _most_alike(model, row, count, allowed)
         allowed[alike] = False

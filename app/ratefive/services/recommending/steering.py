@@ -7,7 +7,7 @@ A new filter needs that field, and its mask in `_filters_by_facts`.
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import reduce
+from functools import partial, reduce
 from typing import Annotated, Any, Self
 
 import numpy as np
@@ -24,6 +24,7 @@ from pydantic import (
 
 from ratefive.domain.entries import Answer, Answers, Kind
 from ratefive.domain.errors import BadInputError
+from ratefive.services.connections import library
 from ratefive.services.site import Site
 from ratefive.services.training.model import Model
 from ratefive.services.training.snapshots import model_in_service
@@ -47,6 +48,7 @@ class Filter(StrEnum):
     YEARS = "years"
     RUNTIME = "runtime"
     LANGUAGE = "language"
+    LIBRARY = "library"
     WATCHLIST = "watchlist"
     PASSED_OVER = "passed_over"
 
@@ -79,6 +81,7 @@ YEAR_RULE = f"a whole number from 0 to {LAST_YEAR}"
 Minutes = Annotated[int, Field(ge=1, le=9999), NotBoolean]
 Age = Annotated[int, Field(ge=0, le=OLDEST_AGE), NotBoolean]
 AGE_RULE = f"a whole number from 0 to {OLDEST_AGE}"
+InLibrary = Annotated[bool | None, _must_be("library switch", "true or false, or 1 or 0")]
 Dial = Annotated[float, Field(ge=-1, le=1), _must_be("dial", "a number from -1 to 1"), NotBoolean]
 
 
@@ -100,6 +103,9 @@ class GroupSteering(BaseModel):
         Minutes | None, _must_be("longest runtime", "from 1 to 9999 minutes")
     ] = Field(default=None, description="In minutes.")
     language: str | None = Field(default=None, description="Its name in English.")
+    in_library: InLibrary = Field(
+        default=None, description="True for only the films in your library, false for the rest."
+    )
     gems: Dial = Field(default=0, description="From crowd-pleasers to hidden gems.")
     new_to_me: Annotated[bool, _must_be("switch for new films", "true or false, or 1 or 0")] = (
         Field(default=True, description="False leaves in films that were probably seen already.")
@@ -141,6 +147,7 @@ class Choices:
     years: tuple[int, int] | None
     has_runtimes: bool
     has_ages: bool
+    has_library: bool
 
 
 @dataclass(frozen=True)
@@ -154,12 +161,13 @@ class Gaps:
 
 
 def choices(site: Site) -> Choices:
-    facets = model_in_service(site).facets
+    facets, view = model_in_service(site).facets, library.view(site)
+    build = partial(_choices, facets, has_library=view.library is not None)
     # The version holds the facets, so that no others can get their id.
-    return site.memo.get("choices", (id(facets), facets), lambda: _choices(facets))
+    return view.memo.get("choices", (id(facets), facets), build)
 
 
-def _choices(facets: Facets) -> Choices:
+def _choices(facets: Facets, *, has_library: bool) -> Choices:
     spoken = facets.languages.counts()
     common = (name for name, count in spoken.items() if count >= FEWEST_FILMS_IN_A_MENU)
     years = facets.years[~np.isnan(facets.years)]
@@ -170,6 +178,7 @@ def _choices(facets: Facets) -> Choices:
         years=(int(years.min()), int(years.max())) if len(years) else None,
         has_runtimes=not np.isnan(facets.runtimes).all(),
         has_ages=not np.isnan(facets.min_ages).all(),
+        has_library=has_library,
     )
 
 
@@ -237,6 +246,8 @@ def held_back_by(site: Site, answers: Answers, steering: Steering) -> dict[Filte
 
 def _filters(model: Model, answers: Answers, steering: Steering) -> dict[Filter, Mask]:
     passing = _filters_by_facts(model.facets, steering)
+    if steering.in_library is not None:
+        passing[Filter.LIBRARY] = model.by_library(steering.in_library)
     if steering.from_watchlist:
         passing[Filter.WATCHLIST] = model.among(watchlist(answers))
     if steering.passed_over:

@@ -9,7 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ratefive.domain.entries import Answers, Kind
+from ratefive.domain.errors import BadInputError
 from ratefive.domain.profiles import NOBODY, Profile
+from ratefive.services.connections.library import View
 from ratefive.services.training.film_rows import FilmRows
 from ratefive_models.content.facets import Facets
 from ratefive_models.content.search_index import SearchIndex
@@ -27,6 +29,7 @@ class Model(FilmRows):
     listed: Mask  # (films,) false for a film that is only here because a visitor rated it
     facets: Facets
     search: SearchIndex
+    library: Mask | None = None  # (films,) of whoever is looking, if they have one
 
     @property
     def groups(self) -> Sequence[str]:
@@ -48,6 +51,32 @@ class Model(FilmRows):
     def limited_to(self) -> Callable[[int], "Model"]:
         """The same model, listing only the films that suit an age. Each has caches of its own."""
         return cache(lambda age: replace(self, listed=self.listed & self.facets.suiting(age)))
+
+    def seen_in(self, view: View) -> "Model":
+        """The same model, without a trace of the films that the view hides."""
+        if not view.unlisted and view.library is None:
+            return self
+        # The version holds this model, so that no other can get its id.
+        return view.memo.get("model", (id(self), self), lambda: self._seen_in(view))
+
+    def _seen_in(self, view: View) -> "Model":
+        library = None if view.library is None else self.among(view.library)
+        seen = replace(self, listed=self.listed & ~self.among(view.unlisted), library=library)
+        if not view.hidden:
+            return seen
+        known = ~self.among(view.hidden)
+        return replace(seen, facets=self.facets.among(known), search=self.search.among(known))
+
+    def by_library(self, in_library: bool | None) -> Mask:
+        """The films that are in the library, or those that are not, or all for None."""
+        if in_library is None:
+            return np.ones(len(self.film_ids), np.bool_)
+        if self.library is None:
+            raise BadInputError(
+                "You have no library here to choose by; a member can link theirs on their "
+                "account page."
+            )
+        return self.library if in_library else ~self.library
 
     def done_with(self, answers: Answers) -> Mask:
         history, done = self.history(answers), np.zeros(len(self.film_ids), np.bool_)

@@ -10,6 +10,7 @@ from typing import Any
 from ratefive import starter
 from ratefive.domain.errors import BadInputError, NotFoundError, NotReadyError
 from ratefive.services.catalogue.films import active_data_set
+from ratefive.services.connections import library
 from ratefive.services.datasets.releases import RELEASES
 from ratefive.services.datasets.staging import Staged
 from ratefive.services.site import Site, once_per_request
@@ -93,7 +94,10 @@ def number_in_service(site: Site) -> int | None:
 
 @once_per_request
 def usable_model(site: Site) -> Model | None:
-    """The model in service, unless it is missing, damaged or of another format."""
+    """The model in service, unless it is missing, damaged or of another format.
+
+    It holds every private film, so find none through it.
+    """
     number = number_in_service(site)
     if number is None:
         return None
@@ -103,8 +107,9 @@ def usable_model(site: Site) -> Model | None:
 
 
 def model_in_service(site: Site) -> Model:
-    """It lists only the films that suit the site's age limit."""
+    """It lists only the films that the site's viewers may see, and that suit its age limit."""
     if model := usable_model(site):
+        model = model.seen_in(library.view(site))
         return model if site.age_limit is None else model.limited_to(site.age_limit)
     raise NotReadyError("There is no trained model yet; run `ratefive train`.")
 

@@ -88,7 +88,7 @@ def publish_facts(site: Site, serving: Snapshot, report: Report) -> Snapshot:
     report("Taking in the new facts", 0)
     with site.database.reading() as connection:
         data_set = active_data_set(connection)
-        listed = list(catalogue_audiences(connection, data_set))
+        listed = list(catalogue_audiences(connection, data_set, with_private=True))
         film_ids = np.union1d(old.film_ids, listed).astype(np.int32)
         films = descriptions(connection, data_set, film_ids.tolist())
     with without_library_threads():

@@ -39,7 +39,7 @@ def gather(
     report("Reading ratings", 0)
     with site.database.reading() as connection:
         data_set = staged.data_set if staged else active_data_set(connection)
-        listed = set(catalogue_audiences(connection, data_set))
+        listed = set(catalogue_audiences(connection, data_set, with_private=True))
         listed.update(staged.additions.film_ids if staged else ())
         given = entries.all_ratings(connection, data_set.item_noun) if with_visitors else []
         # A film that the data set lacks still tells of the taste of the visitor who rated it.

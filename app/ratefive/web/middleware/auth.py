@@ -9,6 +9,7 @@ from wtforms import ValidationError
 
 from ratefive.services.accounts import age_limits
 from ratefive.services.accounts.admission import Admission, admission
+from ratefive.services.connections import library
 from ratefive.web.context import current, member, site, visitor, wants_json
 from ratefive.web.members import cookie
 
@@ -21,6 +22,7 @@ def recognise() -> None:
     if _is_personal():
         cookie.recognise()
         _apply_age_limit()
+        _say_who_is_looking()
 
 
 def admit() -> Response | None:
@@ -48,6 +50,14 @@ def _apply_age_limit() -> None:
     """Every view gets the site through `site()`, so none has to think of the visitor's age."""
     if (member() or "visitor" in session) and "admin" not in request.blueprints:
         current().site = site().limited_to(age_limits.stored(site(), visitor()))
+
+
+def _say_who_is_looking() -> None:
+    """Until now, the request's site has hidden every private film."""
+    if "admin" in request.blueprints:
+        current().site = library.as_seen_by_the_admin(site())
+    else:
+        current().site = library.as_seen_by(site(), *([visitor()] if member() else []))
 
 
 def _check_page_is_theirs() -> None:

@@ -1,0 +1,134 @@
+"""The household's library as one visitor may see it.
+
+A film is private while it is known only from a library. A member with a linked media account sees
+what their own accounts see. Anyone else sees the library that the admin shares with guests, if
+there is one. For all other people a private film does not exist: `services.catalogue.films` and
+`model_in_service` leave it out, by the site's `view`.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
+
+from ratefive.services.site import Memo, Site, once_per_request, stored_values
+from ratefive.store import library
+from ratefive.store.library import Item
+from ratefive.store.site_values import Name
+
+S = TypeVar("S", bound=Site)
+LinkIds = frozenset[int]
+
+MOST_VIEWS_KEPT = 32  # in each worker; one of 10,000 films takes a few megabytes
+_GUEST = ""  # no member has this key
+
+
+@dataclass(frozen=True)
+class View:
+    """All that depends on who is looking. People who have the same links share one."""
+
+    hidden: frozenset[int] = frozenset()  # the private films that don't exist for them
+    unlisted: frozenset[int] = frozenset()  # those, and any others that are not to be offered
+    library: frozenset[int] | None = None  # None if they have no library
+    items: tuple[Mapping[int, Item], ...] = ()  # for each of their links, by film id
+    memo: Memo = field(default_factory=Memo)  # for what is made from this view
+
+    def items_of(self, film_id: int) -> list[Item]:
+        return [own[film_id] for own in self.items if film_id in own]
+
+
+def as_seen_by(site: S, *visitors: str) -> S:
+    """Hides what any of these visitors may not know of. No visitors means a guest.
+
+    Their library is what all of them have in theirs. This replaces any earlier viewers.
+    """
+    return replace(site, viewers=frozenset(visitors or [_GUEST]))
+
+
+def as_seen_by_the_admin(site: S) -> S:
+    return replace(site, viewers=None)
+
+
+def has_library(site: Site) -> bool:
+    return view(site).library is not None
+
+
+def favourites(site: Site, visitor: str) -> list[int]:
+    """The films that the visitor's own accounts have marked. A guest has none."""
+    own = _links(site, frozenset([visitor]), shared=None)[visitor]
+    if not own:
+        return []
+    seen = view(as_seen_by(site, visitor))
+    return seen.memo.get("favourites", None, lambda: _favourites(seen))
+
+
+def view(site: Site) -> View:
+    libraries = _libraries(site)
+    if site.viewers is None:
+        return libraries.of_admin
+    shared = stored_values(site).get(Name.GUESTS_LIBRARY)
+    return libraries.view(site, frozenset(_links(site, site.viewers, shared).values()))
+
+
+def _favourites(seen: View) -> list[int]:
+    return sorted({film for own in seen.items for film, item in own.items() if item.is_favourite})
+
+
+class _Libraries:
+    """One revision of them all. Each is read when it is first needed."""
+
+    def __init__(self, site: Site) -> None:
+        with site.database.reading() as connection:
+            self._private = library.private_films(connection)
+            self.of_admin = View(unlisted=library.departed_films(connection))
+        self._items = Memo()
+        self._views: dict[frozenset[LinkIds], View] = {}
+
+    def view(self, site: Site, people: frozenset[LinkIds]) -> View:
+        if (found := self._views.get(people)) is None:
+            if len(self._views) >= MOST_VIEWS_KEPT:
+                self._views.clear()
+            found = self._views[people] = self._view(site, people)
+        return found
+
+    def _view(self, site: Site, people: frozenset[LinkIds]) -> View:
+        if not people or not all(people):
+            return View(self._private, self._private)
+        items = [[self._items_of(site, link_id) for link_id in sorted(own)] for own in people]
+        common = frozenset.intersection(*(frozenset[int]().union(*own) for own in items))
+        hidden = self._private - common
+        return View(hidden, hidden, common, tuple(items[0]) if len(people) == 1 else ())
+
+    def _items_of(self, site: Site, link_id: int) -> dict[int, Item]:
+        def read() -> dict[int, Item]:
+            with site.database.reading() as connection:
+                return library.items(connection, link_id)
+
+        return self._items.get(str(link_id), None, read)
+
+
+@once_per_request
+def _libraries(site: Site) -> _Libraries:
+    names = Name.LIBRARY_REVISION, Name.CATALOGUE_REVISION, Name.ACTIVE_DATA_SET
+    revision = tuple(map(stored_values(site).get, names))
+    return site.memo.get("libraries", revision, lambda: _Libraries(site))
+
+
+@once_per_request
+def _looked_up(_site: Site) -> dict[tuple[frozenset[str], int | None], dict[str, LinkIds]]:
+    return {}
+
+
+def _links(site: Site, visitors: frozenset[str], shared: int | None) -> dict[str, LinkIds]:
+    """Each visitor's own, or else the shared one. Each request asks, so unlinking holds at once."""
+    if not visitors or Name.LIBRARY_REVISION not in stored_values(site):
+        return dict.fromkeys(visitors, frozenset())
+    known = _looked_up(site)
+    if (visitors, shared) not in known:
+        with site.database.reading() as connection:
+            owners = library.owners(connection, visitors, shared)
+        of_guests = frozenset(each for each in owners if each == shared)
+        known[visitors, shared] = {
+            visitor: frozenset(each for each in owners if owners[each] == visitor) or of_guests
+            for visitor in visitors
+        }
+    return known[visitors, shared]
