@@ -12,7 +12,7 @@ import select
 import socket
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -32,6 +32,15 @@ MOST_BYTES_HELD = 200_000_000
 SMALL_BYTES = 256_000
 
 log = logging.getLogger(__name__)
+
+
+def leave_slot(environ: Mapping[str, Any]) -> None:
+    """For a request that mostly waits for another host. The rest of it runs outside the slots.
+
+    It doesn't come back: those in the slots may be waiting for a lock that it holds.
+    """
+    if isinstance(client := environ.get("gunicorn.socket"), ClientSocket):
+        client.leave_slot()
 
 
 class SlowClientWorker(ThreadWorker):  # type: ignore[misc]  # gunicorn has no type hints
@@ -86,12 +95,17 @@ class ClientSocket(socket.socket):
 
     @contextmanager
     def in_a_slot(self) -> Iterator[None]:
-        with self._slots:
-            self._has_slot = True
-            try:
-                yield
-            finally:
-                self._has_slot = False
+        self._slots.acquire()
+        self._has_slot = True
+        try:
+            yield
+        finally:
+            self.leave_slot()
+
+    def leave_slot(self) -> None:
+        if self._has_slot:
+            self._has_slot = False
+            self._slots.release()
 
     def setblocking(self, flag: bool) -> None:
         """gunicorn switches to and fro for each request."""
