@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Any, Self
 
@@ -35,6 +36,20 @@ def _web_address(text: str) -> str:
     if not text.startswith(("http://", "https://")):
         raise ValueError("it must start with https:// or http://")
     return text
+
+
+def _header_name(text: str) -> str:
+    # gunicorn drops a name with an underscore, which would pass for the one with a hyphen.
+    if not re.fullmatch(r"[A-Za-z0-9-]+", text):
+        raise ValueError("it must be a name such as Remote-User, of letters, digits and hyphens")
+    return text
+
+
+def _networks(text: str) -> tuple[IPv4Network | IPv6Network, ...]:
+    networks = tuple(ip_network(each.strip()) for each in text.split(","))
+    if any(each.prefixlen == 0 for each in networks):
+        raise ValueError("anyone could then sign in as any member, so name only your proxy")
+    return networks
 
 
 def parse_contact(text: str) -> str:
@@ -76,6 +91,14 @@ class Settings:
         default=0,
         metadata=_about("How many proxies stand in front. With 0, no header is trusted.", _count),
     )
+    sign_in_header: str | None = field(
+        default=None,
+        metadata=_about("The header in which a proxy names who is signed in.", _header_name),
+    )
+    sign_in_from: tuple[IPv4Network | IPv6Network, ...] = field(
+        default=(),
+        metadata=_about("The addresses or networks that may send it, with commas.", _networks),
+    )
     movielens_url: str = field(
         default="https://files.grouplens.org/datasets/movielens",
         metadata=_about("Where MovieLens releases are downloaded from.", _web_address),
@@ -102,6 +125,13 @@ class Settings:
             "Your email or web address, for Wikimedia: it speeds `enrich`.", parse_contact
         ),
     )
+
+    def __post_init__(self) -> None:
+        if bool(self.sign_in_header) != bool(self.sign_in_from):
+            raise BadInputError(
+                f"Set both {PREFIX}SIGN_IN_HEADER and {PREFIX}SIGN_IN_FROM, or neither: "
+                "the header is trusted only from the addresses that you name."
+            )
 
     @classmethod
     def from_environment(cls, environment: Mapping[str, str] = os.environ) -> Self:

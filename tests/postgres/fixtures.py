@@ -29,6 +29,8 @@ ON_BOTH = (
     "tests/web/test_age_limit.py::test_the_age_",
     "tests/web/test_export_pages.py",
     "tests/web/test_profile.py::test_a_profile_is_kept",
+    "tests/web/test_proxy_sign_in.py::test_a_new_",
+    "tests/web/test_proxy_sign_in.py::test_an_account_made_by_mistake",
     "tests/web/test_transactions_per_request.py",
     "tests/web/test_wrong_input_to_pages.py::test_wrong_ids",
 )

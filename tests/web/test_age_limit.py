@@ -24,7 +24,16 @@ from tests.support.pages import film, films_on, rate, words_of
 LOVED = dict.fromkeys((2, 5, 7, 10, 12), 5)
 SEARCHES = ("sunny", "grim", "grim reel1x", "Ida Marsh", "lighthouse keeper", "funny", "1990")
 # They have no films to offer, or show only what the visitor has said.
-NOT_WALKED = ("static", "admin.", "health.", "charts.", "openapi.", "import_reports.", "imports.")
+NOT_WALKED = (
+    "members.proxy.",
+    "static",
+    "admin.",
+    "health.",
+    "charts.",
+    "openapi.",
+    "import_reports.",
+    "imports.",
+)
 OWN_RECORDS = ("my_ratings.", "exports.download")
 
 

@@ -1,4 +1,4 @@
-"""X-Forwarded-Prefix. tests/proxy/ has the same site behind a real nginx."""
+"""X-Forwarded-Prefix. tests/limits/test_behind_nginx.py sends it from a real proxy."""
 
 import re
 

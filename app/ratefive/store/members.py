@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
-from ratefive.store.tables import members, sessions, visitors
+from ratefive.store.tables import members, proxy_names, sessions, visitors
 
 MOST_SESSIONS = 20  # a lost cookie never signs out, so a member's oldest sessions are ended
 
@@ -14,7 +14,11 @@ class Member:
     id: int  # as a visitor
     name: str
     key: str = field(repr=False)
-    password_hash: str = field(repr=False)
+    password_hash: str = field(repr=False)  # empty if only a proxy signs them in
+
+    @property
+    def has_password(self) -> bool:
+        return bool(self.password_hash)
 
 
 def with_id(connection: Connection, visitor_id: int) -> Member | None:
@@ -27,6 +31,11 @@ def named(connection: Connection, folded_name: str) -> Member | None:
 
 def in_session(connection: Connection, token_hash: str) -> Member | None:
     holder = select(sessions.c.member_id).filter_by(token_hash=token_hash).scalar_subquery()
+    return _find(connection, members.c.visitor_id == holder)
+
+
+def with_proxy_name(connection: Connection, proxy_name: str) -> Member | None:
+    holder = select(proxy_names.c.member_id).filter_by(name=proxy_name).scalar_subquery()
     return _find(connection, members.c.visitor_id == holder)
 
 

@@ -12,9 +12,11 @@ from ratefive.services.accounts.admission import Admission, admission
 from ratefive.services.ratings import merging
 from ratefive.services.ratings.entries import new_visitor_key
 from ratefive.services.site import Site
-from ratefive.store import members, visitors
+from ratefive.store import members, proxy_names, visitors
 from ratefive.store.database import Connection
 from ratefive.store.members import Member as Member
+
+NO_MATCH = "That name and password don’t go together."
 
 
 def member_in_session(site: Site, token: str) -> Member | None:
@@ -24,13 +26,17 @@ def member_in_session(site: Site, token: str) -> Member | None:
 
 def sign_up(site: Site, guest: str, name: str, password: str, client: str) -> str:
     """The guest becomes a member, with all that they have. Returns a token."""
-    if admission(site) is not Admission.OPEN:
-        raise NotAllowedError("Sign-up is closed; ask the admin for an account.")
+    check_sign_up_is_open(site)
     name = names.tidy(name)
     throttle.count_sign_up(site, client)
     password_hash = passwords.hashed(password)
     with site.database.writing() as connection:
         return _start_session(connection, enrol(connection, guest, name, password_hash))
+
+
+def check_sign_up_is_open(site: Site) -> None:
+    if admission(site) is not Admission.OPEN:
+        raise NotAllowedError("Sign-up is closed; ask the admin for an account.")
 
 
 def enrol(connection: Connection, guest: str, name: str, password_hash: str) -> int:
@@ -46,9 +52,9 @@ def enrol(connection: Connection, guest: str, name: str, password_hash: str) -> 
 
 def sign_in(site: Site, name: str, password: str, client: str, guest: str | None = None) -> str:
     """Returns a token. All that `guest` has becomes the member's."""
-    member = _prove(site, name, password, client, "That name and password don’t go together.")
+    member = prove(site, name, password, client)
     with site.database.writing() as connection:
-        _check_unchanged(connection, member)
+        check_unchanged(connection, member)
         if guest:
             merging.merge(connection, guest, member.key)
         return _start_session(connection, member.id)
@@ -59,18 +65,25 @@ def sign_out(site: Site, token: str) -> None:
         members.delete_session(connection, _digest(token))
 
 
-def change_password(site: Site, member: Member, old: str, new: str, client: str) -> str:
-    """Ends every session, and returns the token of a new one."""
-    _prove(site, member.name, old, client, "That isn’t your current password.")
+def change_password(
+    site: Site, member: Member, old: str, new: str, client: str, proxy_name: str | None = None
+) -> str:
+    """Ends every session, and returns the token of a new one.
+
+    Whoever knew the old password may have joined by a proxy's name, so only `proxy_name` stays.
+    """
+    prove(site, member.name, old, client, "That isn’t your current password.")
     password_hash = passwords.hashed(new)
     with site.database.writing() as connection:
-        _check_unchanged(connection, member)
+        check_unchanged(connection, member)
         members.set_password(connection, member.id, password_hash)
+        proxy_names.remove(connection, member.id, unless=proxy_name)
         return _start_session(connection, member.id)
 
 
 def delete_account(site: Site, member: Member, password: str, client: str) -> None:
-    _prove(site, member.name, password, client, "That isn’t your password.")
+    if member.has_password:
+        prove(site, member.name, password, client, "That isn’t your password.")
     erase(site, member.id)
 
 
@@ -91,7 +104,7 @@ def erase(site: Site, visitor_id: int) -> None:
     site.database.scrub()
 
 
-def _prove(site: Site, name: str, password: str, client: str, refusal: str) -> Member:
+def prove(site: Site, name: str, password: str, client: str, refusal: str = NO_MATCH) -> Member:
     folded = names.folded(name)
     with throttle.password_attempt(site, f"member {folded}", client):
         with site.database.reading() as connection:
@@ -102,7 +115,7 @@ def _prove(site: Site, name: str, password: str, client: str, refusal: str) -> M
         return member
 
 
-def _check_unchanged(connection: Connection, member: Member) -> None:
+def check_unchanged(connection: Connection, member: Member) -> None:
     """Hashing is too slow to hold the write lock for, so a reset may have come in between."""
     if members.with_id(connection, member.id) != member:
         raise BadInputError("The account has just been changed; sign in again.")

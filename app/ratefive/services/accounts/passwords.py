@@ -8,6 +8,7 @@ from werkzeug.security import check_password_hash, generate_password_hash
 from ratefive.domain.errors import BadInputError
 
 SHORTEST_PASSWORD = 8
+NONE = ""  # in place of a hash: no password is right
 UNMISTAKABLE = "abcdefghjkmnpqrstuvwxyz23456789"  # to be read out or copied by hand
 
 
@@ -23,7 +24,7 @@ def hashed(password: str) -> str:
 
 def is_right(password: str, password_hash: str | None) -> bool:
     """It takes as long without a hash, or the wait would tell which names exist."""
-    if password_hash is None:
+    if not password_hash:
         generate_password_hash(_normal(password))
         return False
     return check_password_hash(password_hash, _normal(password))

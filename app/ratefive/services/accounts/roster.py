@@ -8,7 +8,7 @@ from ratefive.services.accounts import accounts, names, passwords
 from ratefive.services.catalogue.films import check_search_text
 from ratefive.services.ratings.entries import new_visitor_key
 from ratefive.services.site import Site
-from ratefive.store import members, roster
+from ratefive.store import members, proxy_names, roster
 from ratefive.store.roster import Listed
 
 PAGE_SIZE = 25
@@ -49,11 +49,12 @@ def add_member(site: Site, name: str) -> tuple[Listed, str]:
 
 
 def reset_password(site: Site, visitor: Listed) -> str:
-    """Ends the member's sessions, and returns their new password."""
+    """Ends the member's sessions and their sign-in by a proxy, and returns their new password."""
     password = passwords.made_up()
     password_hash = passwords.hashed(password)
     with site.database.writing() as connection:
         if not members.with_id(connection, visitor.id):
             raise NotFoundError(f"{visitor.label} has no account, and so no password.")
         members.set_password(connection, visitor.id, password_hash)
+        proxy_names.remove(connection, visitor.id)
     return password

@@ -61,7 +61,8 @@ def change_password() -> ResponseReturnValue:
         raise NotAllowedError("Sign in first to change your password.")
     old, new = request.form.get("password", ""), request.form.get("new_password", "")
     try:
-        cookie.keep_session(accounts.change_password(site(), current, old, new, client_address()))
+        client, proxy_name = client_address(), cookie.proxy_name()
+        cookie.keep_session(accounts.change_password(site(), current, old, new, client, proxy_name))
     except (BadInputError, TooManyAttemptsError) as error:
         return page(error), status_for(error)
     flash("Your password is changed, and your other devices are signed out.", "success")

@@ -1,6 +1,7 @@
 """Who the cookie says is using this browser, and who has stepped aside.
 
-It holds a guest's key or a member's session token, never both.
+It holds a guest's key or a member's session token, never both. Behind a proxy that signs people
+in, it also holds the last name that the proxy gave, but only to notice when that changes.
 """
 
 from datetime import UTC, datetime
@@ -12,6 +13,8 @@ from ratefive.services.accounts import accounts, names, visits
 from ratefive.web.context import current, member, site, visitor
 
 MOST_ASIDE = 8  # guests, and as many members' names: a cookie holds 4 kB
+# Without its token, no form that was opened as one person can be sent as the next.
+PERSONAL = ("csrf_token", "toast", "_flashes")
 
 
 def recognise() -> None:
@@ -20,6 +23,37 @@ def recognise() -> None:
         current().member = accounts.member_in_session(site(), session["member"])
         if current().member is None:
             _forget_person()
+
+
+def proxy_name() -> str | None:
+    return session.get("proxy_name")
+
+
+def note_proxy_name(name: str | None) -> None:
+    """Another name, or none, may be another person. A guest stays: the browser is their key."""
+    if name == proxy_name():
+        return
+    if "member" in session:
+        step_aside()
+        leave()
+    hand_over()
+    _forget(*PERSONAL, "proxy_name", "proxy_paused")
+    if name:
+        session["proxy_name"] = name
+
+
+def pause_proxy() -> None:
+    """The proxy goes on naming someone who has signed out here, or handed the device on."""
+    if proxy_name():
+        session["proxy_paused"] = True
+
+
+def awaits_proxy_member() -> bool:
+    return bool(proxy_name()) and not member() and "proxy_paused" not in session
+
+
+def is_signed_in_by_proxy() -> bool:
+    return bool(proxy_name() and member()) and "proxy_paused" not in session
 
 
 def note_visit() -> None:
@@ -43,6 +77,11 @@ def become_member(token: str) -> None:
     session["member"] = token
 
 
+def become_proxy_member() -> None:
+    leave()
+    _forget("proxy_paused")
+
+
 def become_guest(key: str, label: str) -> None:
     leave()
     session.update(visitor=key, label=label)
@@ -53,6 +92,7 @@ def leave() -> None:
     if "member" in session:
         accounts.sign_out(site(), session["member"])
     _forget_person()
+    pause_proxy()
 
 
 def hand_over() -> None:
@@ -84,6 +124,8 @@ def check_room_aside() -> None:
 
 def step_aside(label: str = "") -> None:
     """Note the current person, so that they can be switched back to."""
+    if is_signed_in_by_proxy():
+        return  # the sign-in page leads back to them
     if signed_in := member():
         forget_name(signed_in.name)
         session["members_aside"] = [signed_in.name, *members_aside()][:MOST_ASIDE]
@@ -103,7 +145,10 @@ def _free_label() -> str:
 
 
 def _forget_person() -> None:
-    # Without its token, no form that was opened as this person can be sent as the next.
-    for name in ("visitor", "member", "label", "csrf_token", "toast", "_flashes"):
-        session.pop(name, None)
+    _forget("visitor", "member", "label", *PERSONAL)
     current().member = None
+
+
+def _forget(*keys: str) -> None:
+    for key in keys:
+        session.pop(key, None)

@@ -50,7 +50,10 @@ def sign_in() -> ResponseReturnValue:
 def sign_out() -> Response:
     if current := member():  # a guest would lose the only key to their ratings
         cookie.forget_name(current.name)
+        by_proxy = cookie.is_signed_in_by_proxy()
         cookie.hand_over()
         cookie.leave()
         flash("You’re signed out. Your ratings are safe in your account.", "success")
+        if by_proxy:
+            flash("Sign out of your sign-in service too, or anyone here can go back in.", "success")
     return forms.go_to(url_for("rate.page"))

@@ -11,16 +11,18 @@ from ratefive.services.accounts import age_limits
 from ratefive.services.accounts.admission import Admission, admission
 from ratefive.services.connections import library
 from ratefive.web.context import current, member, site, visitor, wants_json
-from ratefive.web.members import cookie
+from ratefive.web.members import cookie, proxy
 
 # These are the same for everyone, or carry a secret of their own.
 IMPERSONAL = {"charts", "feeds", "health"}
-OPEN_TO_STRANGERS = {"admin", "members.signing"}
+OPEN_TO_STRANGERS = {"admin", "members.proxy", "members.signing"}
+FOR_SCRIPTS = {"api", "openapi"}
 
 
 def recognise() -> None:
     if _is_personal():
         cookie.recognise()
+        proxy.recognise(may_enrol=_opens_a_visitors_page())
         _apply_age_limit()
         _say_who_is_looking()
 
@@ -30,20 +32,31 @@ def admit() -> Response | None:
         return None
     areas = set(request.blueprints)
     _check_page_is_theirs()
+    if cookie.awaits_proxy_member() and _opens_a_visitors_page():
+        return _send_to("members.proxy.page", "Say which account is yours first; reload the page.")
     if member() or areas & OPEN_TO_STRANGERS or admission(site()) is not Admission.MEMBERS_ONLY:
         return None
+    return _send_to("members.signing.sign_in_page", "This site is for its members; sign in first.")
+
+
+def _send_to(endpoint: str, refusal: str) -> Response:
     if wants_json():
-        abort(HTTPStatus.FORBIDDEN, "This site is for its members; sign in first.")
+        abort(HTTPStatus.FORBIDDEN, refusal)
     back = (
         request.script_root + request.full_path.removesuffix("?")
         if request.method == "GET"
         else None
     )
-    return redirect(url_for("members.signing.sign_in_page", next=back), HTTPStatus.SEE_OTHER)
+    return redirect(url_for(endpoint, next=back), HTTPStatus.SEE_OTHER)
 
 
 def _is_personal() -> bool:
     return request.endpoint != "static" and IMPERSONAL.isdisjoint(request.blueprints)
+
+
+def _opens_a_visitors_page() -> bool:
+    is_page = request.method == "GET" and request.url_rule is not None
+    return is_page and (OPEN_TO_STRANGERS | FOR_SCRIPTS).isdisjoint(request.blueprints)
 
 
 def _apply_age_limit() -> None:

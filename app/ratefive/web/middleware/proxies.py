@@ -1,17 +1,23 @@
-"""Whose word is taken for a request's client, scheme, host and sub-path."""
+"""Whose word is taken for a request's client, scheme, host and sub-path, and for who sent it."""
 
 import logging
 import re
 from collections.abc import Iterable
+from contextlib import suppress
+from ipaddress import IPv6Address, ip_address
 from ssl import SSLSocket
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from flask import Flask, Response, jsonify, request
+from werkzeug.exceptions import BadRequest
 from werkzeug.middleware.proxy_fix import ProxyFix
+
+from ratefive.settings import Settings
 
 # It begins every link and is the cookie's path, so it holds nothing that would need escaping.
 SUB_PATH = re.compile(r"(/(?!\.)[\w.~-]+)*", re.ASCII)
 LONGEST_SUB_PATH = 100
+LONGEST_NAME = 254  # bytes: as long as an email address can be
 
 log = logging.getLogger(__name__)
 
@@ -30,6 +36,44 @@ def behind(proxies: int, app: WSGIApplication) -> WSGIApplication:
         return app(environ, start)
 
     return trusting_nobody
+
+
+def sent_name(settings: Settings) -> str:
+    """The sign-in header as it came, if the address that sent it is trusted."""
+    sent = request.headers.get(settings.sign_in_header, "") if settings.sign_in_header else ""
+    if sent and not _is_trusted(_peer(), settings):
+        log.warning("A sign-in header from %s is ignored: see RATEFIVE_SIGN_IN_FROM.", _peer())
+        return ""
+    return sent
+
+
+def signed_in_name(settings: Settings) -> str | None:
+    sent = sent_name(settings)
+    with suppress(UnicodeError):
+        name = sent.encode("latin-1").decode()  # WSGI gives a header's bytes as Latin-1
+        # A server joins repeated headers with commas, and one of them may be the client's own.
+        if len(sent) <= LONGEST_NAME and not re.search(r"[,\x00-\x1f\x7f]", name):
+            return name.strip(" ") or None
+    raise BadRequest(
+        f"The sign-in service must send one name, in UTF-8, of at most {LONGEST_NAME} bytes and "
+        "with no comma. Please tell the admin.",
+    )
+
+
+def _peer() -> str:
+    """The other end of the socket. ProxyFix puts X-Forwarded-For in its place."""
+    environ = request.environ.get("werkzeug.proxy_fix.orig", request.environ)
+    return str(environ.get("REMOTE_ADDR"))
+
+
+def _is_trusted(peer: str, settings: Settings) -> bool:
+    try:
+        address = ip_address(peer)
+    except ValueError:  # a Unix socket
+        return False
+    if isinstance(address, IPv6Address):
+        address = address.ipv4_mapped or address
+    return any(address in network for network in settings.sign_in_from)
 
 
 def name_sub_path_in_openapi(app: Flask) -> None:

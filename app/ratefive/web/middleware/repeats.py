@@ -17,6 +17,7 @@ from flask.sessions import session_json_serializer
 
 from ratefive.services.accounts import admin_access, sent_forms
 from ratefive.web.context import site, wants_json
+from ratefive.web.middleware import proxies
 
 MOST_PAGES = 50  # as many as a tab's history holds
 SECONDS_OF_REPLAY = 600  # of an admin's page; after that a repeat is refused
@@ -79,7 +80,9 @@ def _let_next_form_in(_error: BaseException | None) -> None:
 def _fingerprint() -> bytes:
     fields = list(request.form.items(multi=True))
     page = request.form.get("page_id") or secrets.token_hex()  # without one, nothing is a repeat
-    digest = hashlib.sha256(json.dumps([page, request.full_path, wants_json(), fields]).encode())
+    sender = proxies.sent_name(site().settings)  # whoever comes next must not get this answer
+    form = [page, sender, request.full_path, wants_json(), fields]
+    digest = hashlib.sha256(json.dumps(form).encode())
     for name, file in request.files.items(multi=True):
         digest.update(json.dumps([name, file.filename]).encode())
         while chunk := file.read(1 << 20):
