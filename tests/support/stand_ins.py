@@ -61,6 +61,11 @@ class StandIn:
     def answer(self, request):
         raise NotImplementedError
 
+    @property
+    def settings(self):
+        """Those that point a site at it."""
+        return {}
+
     def asked(self, path):
         return [each for each in self.requests if path in each.path]
 

@@ -1,17 +1,17 @@
 """The kinds of `ServiceError`. None quotes an address or a reply, which may hold a secret."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from http import HTTPStatus
 
-from ratefive.domain.connections import ServiceError
+from ratefive.domain.connections import RevokedError, ServiceError
 
 
 class ExpiredError(ServiceError):
     """The handshake is over, so asking again won't help."""
 
-    def __init__(self) -> None:
-        super().__init__("The code has expired; ask for a new one.")
+    def __init__(self, why: str = "The code has expired; ask for a new one.") -> None:
+        super().__init__(why)
 
 
 class StatusError(ServiceError):
@@ -43,3 +43,15 @@ def meaning(statuses: Collection[int], error: ServiceError) -> Iterator[None]:
         if refusal.status in statuses:
             raise error from None
         raise
+
+
+@contextmanager
+def noticing_revocation(service: str, identify: Callable[[], object]) -> Iterator[None]:
+    """A 401 means that the token is revoked, unless a proxy refuses even what needs no token."""
+    try:
+        yield
+    except StatusError as refusal:
+        if refusal.status != HTTPStatus.UNAUTHORIZED:
+            raise
+        identify()
+        raise RevokedError(f"{service} no longer accepts this link; link it again.") from None

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from functools import partial
 from http import HTTPStatus
-from importlib.metadata import version
 from typing import Annotated, Any, TypeVar
-from urllib.parse import quote, urlencode
+from urllib.parse import quote
 
 import requests
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, ValidationError
@@ -16,13 +15,17 @@ from ratefive.domain.connections import (
     Account,
     Handshake,
     MediaServer,
-    RevokedError,
     ServerFilm,
     Service,
     ServiceError,
 )
-from ratefive.outside import film_facts, listings, posters, sessions
-from ratefive.outside.errors import ExpiredError, StatusError, UnreadableError, meaning
+from ratefive.outside import film_facts, listings, posters, sessions, web_apps
+from ratefive.outside.errors import (
+    ExpiredError,
+    UnreadableError,
+    meaning,
+    noticing_revocation,
+)
 from ratefive.outside.sessions import LimitedSession
 
 NAME = "Jellyfin"
@@ -110,10 +113,10 @@ class Jellyfin:
     def __init__(self, address: str, device_id: str) -> None:
         self._address = address.rstrip("/")
         self._client = {
-            "Client": "Rate Five",
-            "Device": "Rate Five",
+            "Client": sessions.PRODUCT,
+            "Device": sessions.PRODUCT,
             "DeviceId": device_id,
-            "Version": version("ratefive"),
+            "Version": sessions.VERSION,
         }
 
     def identify(self) -> MediaServer:
@@ -128,12 +131,10 @@ class Jellyfin:
         off = ServiceError("Quick Connect is off in Jellyfin; ask its admin to turn it on.")
         with meaning({HTTPStatus.UNAUTHORIZED}, off):
             begun = _read(_QuickConnect, self._ask("POST", "/QuickConnect/Initiate"))
-        return Handshake(
-            begun.code, _web_page(server, "quickconnect", code=begun.code), begun.secret
-        )
+        return Handshake(begun.code, web_apps.quick_connect_link(server, begun.code), begun.secret)
 
     def finish_link(self, server: MediaServer, handshake: Handshake) -> Account | None:
-        with meaning({HTTPStatus.NOT_FOUND}, ExpiredError()):
+        with meaning({HTTPStatus.NOT_FOUND, HTTPStatus.UNAUTHORIZED}, ExpiredError()):
             state = self._ask("GET", "/QuickConnect/Connect", params={"secret": handshake.secret})
             if not _read(_QuickConnect, state).authenticated:
                 return None
@@ -144,13 +145,8 @@ class Jellyfin:
         return Account(sign_in.user.id, film_facts.text(sign_in.user.name), sign_in.access_token)
 
     def films(self, account: Account) -> Iterator[ServerFilm]:
-        try:
-            yield from listings.every_film(NAME, partial(self._page, account))
-        except StatusError as refusal:
-            if refusal.status != HTTPStatus.UNAUTHORIZED:
-                raise
-            self.identify()  # which fails if it was a proxy in front that refused
-            raise RevokedError("Jellyfin no longer accepts this link; link it again.") from None
+        with noticing_revocation(NAME, self.identify):
+            yield from listings.every_film(NAME, [partial(self._page, account)])
 
     def poster(self, account: Account, item_id: str, poster: str) -> posters.Poster:
         path = f"/Items/{quote(item_id, safe='')}/Images/Primary"
@@ -177,15 +173,6 @@ class Jellyfin:
         headers = {"Authorization": f"MediaBrowser {credentials}"}
         with LimitedSession(NAME, sessions.PATIENT if patient else sessions.BRIEF) as session:
             return session.request(method, self._address + path, headers=headers, **content)
-
-
-def play_link(server: MediaServer, item_id: str) -> str:
-    return _web_page(server, "details", id=item_id, serverId=server.server_id)
-
-
-def _web_page(server: MediaServer, page: str, **query: str) -> str:
-    base = (server.browser_address or server.address).rstrip("/")
-    return f"{base}/web/#/{page}?{urlencode(query)}"
 
 
 def _read(kind: type[_R], response: requests.Response) -> _R:

@@ -1,7 +1,7 @@
 """Reads a listing page by page: all of it or an error, since what is missing counts as gone."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from ratefive.domain.connections import ServerFilm, ServiceError
@@ -16,25 +16,39 @@ class Page(NamedTuple):
     total: int
 
 
-def every_film(service: str, page_from: Callable[[int], Page]) -> Iterator[ServerFilm]:
-    """Each page starts with the last film of the one before, which shows that none slipped by."""
+Listing = Callable[[int], Page]  # gives the page that starts at this place
+
+
+def every_film(service: str, listings: Iterable[Listing]) -> Iterator[ServerFilm]:
     deadline = time.monotonic() + MOST_MINUTES * 60
+    count = 0
+    for listing in listings:
+        for films, total in _pages(service, listing):
+            count += len(films)
+            if max(count, total) > MOST_FILMS:
+                raise ServiceError(f"{service} has too many films: the limit is {MOST_FILMS:,}.")
+            if time.monotonic() > deadline:
+                raise ServiceError(
+                    f"{service} takes over {MOST_MINUTES} minutes to list its films."
+                )
+            yield from films
+
+
+def _pages(service: str, listing: Listing) -> Iterator[Page]:
+    """Each is asked to start with the last film of the one before, to show that none slipped by."""
     seen: set[str] = set()
     overlap: list[str] = []
     while True:
-        films, total = page_from(len(seen) - len(overlap))
-        if total > MOST_FILMS:
-            raise ServiceError(f"{service} has more than {MOST_FILMS:,} films, which is too many.")
+        films, total = listing(len(seen) - len(overlap))
         ids = [film.item_id for film in films]
         new = ids[len(overlap) :]
-        expected = len(seen) + len(new)
-        seen.update(new)
-        has_shifted = ids[: len(overlap)] != overlap or len(seen) != expected
-        if has_shifted or (not new and len(seen) < total):
+        has_shifted = ids[: len(overlap)] != overlap
+        has_repeats = len(set(new) - seen) < len(new)
+        has_stalled = not new and len(seen) < total
+        if has_shifted or has_repeats or has_stalled:
             raise ServiceError(f"{service}'s list of films changed or broke off as it was read.")
-        yield from films[len(overlap) :]
+        yield Page(films[len(overlap) :], total)
+        seen.update(new)
         if len(seen) >= total:
             return
-        if time.monotonic() > deadline:
-            raise ServiceError(f"{service} takes over {MOST_MINUTES} minutes to list its films.")
         overlap = ids[-1:]

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from typing import Protocol
 
 from ratefive.domain.connections import Account, Handshake, MediaServer, ServerFilm, Service
-from ratefive.outside import jellyfin
 from ratefive.outside.errors import ExpiredError
+from ratefive.outside.jellyfin import Jellyfin
 from ratefive.outside.posters import Poster
+from ratefive.outside.web_apps import play_link
 from ratefive.settings import Settings
 
 __all__ = ["ExpiredError", "MediaClient", "Poster", "client", "play_link"]
@@ -32,8 +33,8 @@ class MediaClient(Protocol):
 
 def client(service: Service, address: str, settings: Settings, device_id: str) -> MediaClient:
     """`device_id` is what the service knows one connection by, from `begin_link` on."""
-    return {Service.JELLYFIN: jellyfin.Jellyfin}[service](address, device_id)
+    if service is Service.JELLYFIN:
+        return Jellyfin(address, device_id)
+    from ratefive.outside.plex import Plex  # a site without Plex never loads plexapi
 
-
-def play_link(server: MediaServer, item_id: str) -> str:
-    return jellyfin.play_link(server, item_id)
+    return Plex(address, settings.plex_url, device_id)

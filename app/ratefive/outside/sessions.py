@@ -5,6 +5,7 @@ import threading
 import time
 from concurrent.futures import Future
 from http import HTTPStatus
+from importlib.metadata import version
 from typing import Any, NamedTuple
 
 import requests
@@ -13,6 +14,8 @@ from urllib3.exceptions import HTTPError, ReadTimeoutError
 from ratefive.domain.connections import ServiceError
 from ratefive.outside.errors import StatusError
 
+PRODUCT = "Rate Five"  # as a service's list of signed-in devices shows it
+VERSION = version("ratefive")
 _CHUNK = 65_536
 
 
@@ -34,6 +37,7 @@ class LimitedSession(requests.Session):
         super().__init__()
         self.service = service
         self.limits = limits
+        self.headers["User-Agent"] = f"RateFive/{VERSION}"
         self.auth = lambda request: request  # or a ~/.netrc would replace our Authorization
 
     def get_redirect_target(self, resp: requests.Response) -> None:
