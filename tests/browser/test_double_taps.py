@@ -1,6 +1,5 @@
 """Real double taps, reloads and Back, with the script and without."""
 
-import time
 
 import pytest
 from playwright.sync_api import expect
@@ -8,7 +7,7 @@ from playwright.sync_api import expect
 from ratefive.services.jobs import runner
 from ratefive.services.site import open_site
 from ratefive.settings import Settings
-from tests.browser.visiting import PHONE, assert_usable, sign_in, star, titles
+from tests.browser.visiting import PHONE, assert_usable, double_tap, sign_in, star, titles
 from tests.support.accounts import PASSWORD
 from tests.support.forms import csrf_token_in
 
@@ -26,20 +25,6 @@ def town(server):
     site = open_site(Settings(home=server.log.with_name("home")))
     yield site
     site.database.close()
-
-
-def double_tap(control, gap):
-    """Both taps land on one spot, whatever is there by then."""
-    control.click(trial=True)
-    box, finger = control.bounding_box(), control.page.context.new_cdp_session(control.page)
-    point = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
-    start = time.time()
-    for moment in (start, start + gap):
-        time.sleep(max(0, moment - time.time()))
-        for kind, points in (("touchStart", [point]), ("touchEnd", [])):
-            event = {"type": kind, "touchPoints": points, "timestamp": moment}
-            finger.send("Input.dispatchTouchEvent", event)
-    control.page.wait_for_timeout(600)  # for whatever the second tap would do
 
 
 def say(page, verb, films, **fields):

@@ -1,5 +1,7 @@
 """What visitors do, and what must hold on every page that they see."""
 
+import time
+
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
@@ -20,6 +22,20 @@ def give(within, stars):
         star(within, stars).tap()
     else:
         star(within, stars).click()
+
+
+def double_tap(control, gap):
+    """Both taps land on one spot, whatever is there by then."""
+    control.click(trial=True)
+    box, finger = control.bounding_box(), control.page.context.new_cdp_session(control.page)
+    point = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+    start = time.time()
+    for moment in (start, start + gap):
+        time.sleep(max(0, moment - time.time()))
+        for kind, points in (("touchStart", [point]), ("touchEnd", [])):
+            event = {"type": kind, "touchPoints": points, "timestamp": moment}
+            finger.send("Input.dispatchTouchEvent", event)
+    control.page.wait_for_timeout(600)  # for whatever the second tap would do
 
 
 def titles(films):

@@ -1,5 +1,7 @@
 """Using accounts through Flask's test client."""
 
+import re
+
 from tests.support.forms import csrf_token_in
 from tests.support.pages import films_on
 
@@ -31,6 +33,23 @@ def is_member(client):
 
 def rated(client):
     return set(films_on(client.get("/ratings"), "row"))
+
+
+def api_token_in(page):
+    found = re.search(r"ratefive_[0-9a-f]{40}", page)
+    return found and found[0]
+
+
+def make_api_token(client, name="A script"):
+    assert send(client, "/account/tokens", name=name).status_code == 303
+    return api_token_in(client.get("/account/tokens").text)
+
+
+def script_with(app, token):
+    """A client that has the token, and no cookie."""
+    script = app.test_client(use_cookies=False)
+    script.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {token}"
+    return script
 
 
 def cookie_of(client):

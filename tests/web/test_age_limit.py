@@ -15,7 +15,7 @@ from ratefive.services.backups import backups, restoring
 from ratefive.services.imports import importing
 from ratefive.settings import Settings
 from ratefive.web import create_app
-from tests.support.accounts import send, sign_in, sign_up
+from tests.support.accounts import make_api_token, script_with, send, sign_in, sign_up
 from tests.support.aged_films import AGE, FILMS, GRIM, TMDB, fill
 from tests.support.crawling import Page, endpoint_of
 from tests.support.data_sets import quietly
@@ -26,6 +26,8 @@ SEARCHES = ("sunny", "grim", "grim reel1x", "Ida Marsh", "lighthouse keeper", "f
 # They have no films to offer, or show only what the visitor has said.
 NOT_WALKED = (
     "members.proxy.",
+    "members.tokens.",
+    "api.me.",  # needs a token, so it has a test of its own
     "static",
     "admin.",
     "health.",
@@ -140,6 +142,15 @@ def test_no_page_feed_or_api_call_offers_an_unsuitable_film(app):
         *("films.search", "films.suggestions", "people.person"),
     }
     assert walk(visitor_of(app)) == to_an_adult
+
+
+@pytest.mark.parametrize("age", [None, AGE])
+def test_an_api_token_carries_the_age(app, quick_hashes, age):
+    member = sign_up(visitor_of(app, age), "Kit")
+    script = script_with(app, make_api_token(member))
+    for address in ("/api/v1/me/picks?count=30&suits_age=17", "/api/v1/films?q=Ida Marsh"):
+        titles = script.get(address).text
+        assert ("Sunny" in titles, "Grim" in titles) == (True, age is None)
 
 
 def test_what_was_rated_before_stays_in_my_ratings_alone(app):

@@ -98,6 +98,42 @@ def test_the_most_ratings_are_taken(client):
     assert ask(client, FIRST_CAMP * 4000).json == ask(client, FIRST_CAMP).json
 
 
+def skipped(path, position, **ids):
+    unnamed = dict.fromkeys(("film_id", "movielens_id", "imdb_id", "tmdb_id"))
+    return {"path": path, "position": position} | unnamed | ids
+
+
+def test_unknown_films_can_be_skipped_in_every_list(client):
+    ratings = [{"imdb_id": "tt0000001", "stars": 4}, *FIRST_CAMP, {"film_id": 2**40, "stars": 1}]
+    lists = ("unseen", "watchlist", "seen", "dismissed")
+    marked = dict.fromkeys(lists, ({"movielens_id": 4}, {"tmdb_id": 5}))
+    known = {name: films[:1] for name, films in marked.items()}
+    found = ask(client, ratings, **marked, skip_unknown=True).json
+    assert found.pop("skipped") == [
+        *(skipped(name, 1, tmdb_id=5) for name in lists),
+        skipped("ratings", 0, imdb_id="tt0000001"),
+        skipped("ratings", 6, film_id=2**40),
+    ]
+    assert found | {"skipped": []} == ask(client, FIRST_CAMP, **known).json
+    assert ask(client, ratings).status_code == 422
+
+
+def test_unknown_films_can_be_skipped_for_a_group(client):
+    def for_two(ratings, **rest):
+        people = [{"ratings": FIRST_CAMP}, {"ratings": ratings}]
+        return client.post("/api/v1/group-picks", json={"people": people, **rest})
+
+    longer = [*FIRST_CAMP, {"movielens_id": 999, "stars": 3}]
+    report = {"skipped": [skipped("people.1.ratings", 5, movielens_id=999)]}
+    assert for_two(longer, skip_unknown=True).json == for_two(FIRST_CAMP).json | report
+    assert for_two(longer).status_code == 422
+
+
+def test_ids_that_disagree_are_never_skipped(client):
+    response = ask(client, [{"film_id": 1, "movielens_id": 2, "stars": 4}], skip_unknown=True)
+    assert (response.status_code, "different films" in response.json["message"]) == (422, True)
+
+
 def test_similar_titles_of_an_unknown_film_are_not_found(client):
     response = client.get("/api/v1/films/999/similar")
     assert (response.status_code, "999" in response.json["message"]) == (404, True)
@@ -109,4 +145,6 @@ def test_the_openapi_document_describes_the_api_alone(client):
         "/api/v1/group-picks",
         "/api/v1/films",
         "/api/v1/films/{film_id}/similar",
+        "/api/v1/me/picks",
+        "/api/v1/me/ratings",
     }

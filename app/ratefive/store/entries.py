@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
 
-from ratefive.domain.entries import SITE, Answer, Entry, Kind, Removal, answer
+from ratefive.domain.entries import SITE, Answer, Answers, Entry, Kind, Removal, answer
 from ratefive.domain.precedence import weigh
 from ratefive.store.database import in_batches
 from ratefive.store.tables import LARGEST_ID, entries, imported_rows, imports, movies, visitors
@@ -82,6 +82,13 @@ def counting(connection: Connection, key: str, kind: Kind | None = None) -> list
     return list(map(_entry, connection.execute(query, {"visitor": find(connection, key)})))
 
 
+def ratings_after(connection: Connection, key: str, film_id: int, most: int) -> list[Entry]:
+    """The current ratings of the films whose ids come next."""
+    later = _ENTRIES.where(IS_CURRENT_RATING, entries.c.movie_id > min(film_id, LARGEST_ID))
+    query = later.order_by(None).order_by(entries.c.movie_id).limit(most)
+    return list(map(_entry, connection.execute(query, {"visitor": find(connection, key)})))
+
+
 def by_film(
     connection: Connection, key: str, among: Collection[int] | None = None
 ) -> dict[int, list[Entry]]:
@@ -96,14 +103,50 @@ def add(
     """Store what was said on a page. Returns the entry's id."""
     visitor_id = find_or_create(connection, key)
     earlier = list(map(_entry, _rows_by_film(connection, visitor_id, [film_id])[film_id]))
+    _delete(connection, _beyond_undo(earlier, said, removal))
+    row = _new_row(visitor_id, film_id, earlier, said, removal)
+    entry_id = int(connection.execute(_ADD, row).scalar_one())
+    if earlier:
+        recount(connection, visitor_id, [film_id])
+    return entry_id
+
+
+def add_many(connection: Connection, visitor_id: int, answers: Answers) -> None:
+    """As `add` for each film, in a few statements."""
+    for batch in in_batches(list(answers)):
+        known = _rows_by_film(connection, visitor_id, batch)
+        rows, outdated = [], []
+        for film_id in batch:
+            earlier = list(map(_entry, known.get(film_id, [])))
+            outdated += _beyond_undo(earlier, answers[film_id])
+            rows.append(_new_row(visitor_id, film_id, earlier, answers[film_id]))
+        _delete(connection, outdated)
+        connection.execute(insert(entries), rows)
+        recount(connection, visitor_id, known.keys())
+
+
+def _beyond_undo(earlier: list[Entry], said: Answer, removal: Removal | None = None) -> list[int]:
     own = [each for each in earlier if each.kind is said.kind and not each.row_id]
     # A removal is kept until another sums it up.
     clicks = [each.id for each in own if removal or not each.removal]
-    if beyond_undo := clicks[:-STEPS_OF_UNDO]:
-        connection.execute(delete(entries).where(entries.c.id.in_(beyond_undo)))
+    return clicks[:-STEPS_OF_UNDO]
+
+
+def _delete(connection: Connection, entry_ids: list[int]) -> None:
+    for batch in in_batches(entry_ids):
+        connection.execute(delete(entries).where(entries.c.id.in_(batch)))
+
+
+def _new_row(
+    visitor_id: int,
+    film_id: int,
+    earlier: list[Entry],
+    said: Answer,
+    removal: Removal | None = None,
+) -> dict[str, Any]:
     # It must come last, even if the clock has been put back.
     after = (each.arrived_at + timedelta(microseconds=1) for each in earlier)
-    row = {
+    return {
         "visitor_id": visitor_id,
         "movie_id": film_id,
         "kind": said.kind,
@@ -113,10 +156,6 @@ def add(
         "removal": removal,
         "counts": True,
     }
-    entry_id = int(connection.execute(_ADD, row).scalar_one())
-    if earlier:
-        recount(connection, visitor_id, [film_id])
-    return entry_id
 
 
 def undo(connection: Connection, key: str, entry_id: int) -> int | None:

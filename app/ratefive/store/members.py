@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
-from ratefive.store.tables import members, proxy_names, sessions, visitors
+from ratefive.store.tables import api_tokens, members, proxy_names, sessions, visitors
 
 MOST_SESSIONS = 20  # a lost cookie never signs out, so a member's oldest sessions are ended
 
@@ -50,10 +50,11 @@ def add(
 
 
 def set_password(connection: Connection, member_id: int, password_hash: str) -> None:
-    """Ends all of the member's sessions."""
+    """Ends the member's sessions and API tokens, which whoever knew the old one could make."""
     member = update(members).filter_by(visitor_id=member_id)
     connection.execute(member.values(password_hash=password_hash))
     connection.execute(delete(sessions).filter_by(member_id=member_id))
+    connection.execute(delete(api_tokens).filter_by(member_id=member_id))
 
 
 def add_session(connection: Connection, member_id: int, token_hash: str) -> None:

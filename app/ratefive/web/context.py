@@ -16,6 +16,7 @@ HOUSEHOLD_PREFIX = 64  # with IPv6, one household can use any address in its net
 class Current:
     site: RequestSite  # with the read transaction, the data set and the snapshot
     member: Member | None = None  # `middleware.auth` looks them up before any view runs
+    token_holder: Member | None = None  # whose API token came, which counts over any cookie
 
 
 def current() -> Current:
@@ -35,7 +36,7 @@ def site() -> RequestSite:
 
 
 def member() -> Member | None:
-    return current().member
+    return current().token_holder or current().member
 
 
 def visitor() -> str:

@@ -1,24 +1,24 @@
-"""The JSON API. It stores nothing, and needs no sign-in unless the site is for members only."""
+"""The JSON API. Outside `me`, it stores nothing, and is open unless the site is members-only."""
 
 from apiflask import APIBlueprint
 from flask import request
 from flask.blueprints import BlueprintSetupState
 from werkzeug.exceptions import RequestEntityTooLarge
 
-from ratefive.domain.entries import Answer, Kind, answer
+from ratefive.domain.entries import Answer, Kind
 from ratefive.domain.errors import BadInputError
 from ratefive.domain.profiles import Profile
-from ratefive.services.catalogue import films, search
+from ratefive.services.catalogue import search
 from ratefive.services.ratings import profiles
-from ratefive.services.recommending import picks, similar, steering
+from ratefive.services.recommending import similar
 from ratefive.services.recommending.turns import Turn
-from ratefive.web.api import group_picks
+from ratefive.web.api import bearer, group_picks, me
+from ratefive.web.api.film_lists import FilmLists
 from ratefive.web.api.schemas import (
     ERROR,
     MOST_RATINGS,
     FilmOut,
     FilmsOut,
-    PickOut,
     PicksIn,
     PicksOut,
     SearchIn,
@@ -30,10 +30,13 @@ MOST_VALUES = 10 * MOST_RATINGS
 
 blueprint = APIBlueprint("api", __name__, url_prefix="/api/v1", tag="Films and picks")
 group_picks.add_to(blueprint)
+blueprint.register_blueprint(me.blueprint)
 
 
 @blueprint.record_once
-def describe_errors(state: BlueprintSetupState) -> None:
+def set_up(state: BlueprintSetupState) -> None:
+    bearer.install(state.app)
+    state.app.extensions["csrf"].exempt(me.blueprint)  # no cookie authorises it
     state.app.config.update(HTTP_ERROR_SCHEMA=ERROR, VALIDATION_ERROR_SCHEMA=ERROR)
 
 
@@ -63,26 +66,20 @@ def post_picks(body: PicksIn) -> PicksOut:
 
     The same picks as the page gives. Where a film is rated twice, the last rating counts.
     """
-    answers = _answers(body)
+    lists = FilmLists(body.skip_unknown)
+    answers = _answers(body, lists)
     profile = Profile(**body.profile.model_dump())
     profiles.check(site(), profile)
-    found = picks.picks(site(), answers, body.count, steering=body, profile=profile)
-    held_back = steering.held_back_by(site(), answers, body) if len(found) < body.count else None
-    return PicksOut(picks=[PickOut.of(site(), pick) for pick in found], held_back_by=held_back)
+    found = PicksOut.of(site(), answers, body.count, body, profile)
+    found.skipped = lists.skipped
+    return found
 
 
-def _answers(body: PicksIn) -> dict[int, Answer]:
-    marked = {
-        Kind.UNSEEN: body.unseen,
-        Kind.WATCHLIST: body.watchlist,
-        Kind.SEEN: body.seen,
-        Kind.DISMISSED: body.dismissed,
-    }
+def _answers(body: PicksIn, lists: FilmLists) -> dict[int, Answer]:
     answers: dict[int, Answer] = {}
-    for kind, named in marked.items():
-        answers |= dict.fromkeys(films.ids_for(site(), named), answer(kind))
-    rated = (answer(Kind.RATED, each.stars) for each in body.ratings)
-    return answers | dict(zip(films.ids_for(site(), body.ratings), rated, strict=True))
+    for kind in (Kind.UNSEEN, Kind.WATCHLIST, Kind.SEEN, Kind.DISMISSED):
+        answers |= lists.marked(kind.value, getattr(body, kind), kind)
+    return answers | lists.ratings("ratings", body.ratings)
 
 
 @blueprint.get("/films")

@@ -5,11 +5,10 @@ from typing import Self
 from apiflask import APIBlueprint
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from ratefive.domain.entries import Answers, Kind, answer
-from ratefive.services.catalogue import films
 from ratefive.services.recommending.group_picks import MOST_PEOPLE, GroupPick, group_picks
 from ratefive.services.recommending.steering import GroupSteering, Steering
-from ratefive.web.api.schemas import MOST_RATINGS, Count, FilmOut, RatingIn
+from ratefive.web.api.film_lists import FilmLists
+from ratefive.web.api.schemas import MOST_RATINGS, Count, FilmOut, RatingIn, Skipped, SkipUnknown
 from ratefive.web.context import site
 
 
@@ -18,15 +17,11 @@ class PersonIn(BaseModel):
 
     ratings: list[RatingIn] = Field(max_length=MOST_RATINGS)
 
-    def answers(self) -> Answers:
-        film_ids = films.ids_for(site(), self.ratings)
-        given = (answer(Kind.RATED, rating.stars) for rating in self.ratings)
-        return dict(zip(film_ids, given, strict=True))
-
 
 class GroupPicksIn(GroupSteering):
     people: list[PersonIn] = Field(min_length=1, max_length=MOST_PEOPLE)
     count: Count = 5
+    skip_unknown: SkipUnknown = False
 
     @model_validator(mode="after")
     def is_within_the_limit(self) -> Self:
@@ -47,6 +42,7 @@ class GroupPickOut(BaseModel):
 
 class GroupPicksOut(BaseModel):
     picks: list[GroupPickOut]
+    skipped: Skipped
 
 
 def add_to(blueprint: APIBlueprint) -> None:
@@ -59,7 +55,11 @@ def add_to(blueprint: APIBlueprint) -> None:
 
         The same picks as a movie night gives: none that one of them has rated, or would hate.
         """
-        people = [person.answers() for person in body.people]
-        steering = Steering(**body.model_dump(exclude={"people", "count"}))
+        lists = FilmLists(body.skip_unknown)
+        people = [
+            lists.ratings(f"people.{position}.ratings", person.ratings)
+            for position, person in enumerate(body.people)
+        ]
+        steering = Steering(**body.model_dump(exclude={"people", "count", "skip_unknown"}))
         found = group_picks(site(), people, body.count, steering)
-        return GroupPicksOut(picks=[GroupPickOut.of(pick) for pick in found])
+        return GroupPicksOut(picks=[GroupPickOut.of(pick) for pick in found], skipped=lists.skipped)

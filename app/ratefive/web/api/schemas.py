@@ -10,13 +10,22 @@ from pydantic import (
     model_validator,
 )
 
+from ratefive.domain.entries import Answers
 from ratefive.domain.films import Film, imdb_id_of
 from ratefive.domain.origins import main_language
+from ratefive.domain.profiles import Profile
 from ratefive.services.catalogue.films import LONGEST_SEARCH
-from ratefive.services.recommending.picks import MOST_PICKS
+from ratefive.services.recommending.picks import MOST_PICKS, picks
 from ratefive.services.recommending.reasons import Pick
 from ratefive.services.recommending.similar import moods_of
-from ratefive.services.recommending.steering import Age, Filter, Id, NotBoolean, Steering
+from ratefive.services.recommending.steering import (
+    Age,
+    Filter,
+    Id,
+    NotBoolean,
+    Steering,
+    held_back_by,
+)
 from ratefive.services.site import Site
 
 MOST_RATINGS = 20_000
@@ -32,6 +41,10 @@ ImdbId = Annotated[
     AfterValidator(_with_prefix),
 ]
 Count = Annotated[int, Field(ge=1, le=MOST_PICKS), NotBoolean]
+SkipUnknown = Annotated[
+    bool,
+    Field(description="List unknown films in `skipped`, in place of a 422."),
+]
 
 
 class FilmIn(BaseModel):
@@ -73,6 +86,7 @@ class PicksIn(Steering):
     unseen: list[FilmIn] = Field([], description="Not watched, so `new_to_me` leaves them in.")
     dismissed: list[FilmIn] = Field([], description="Never picked, and less of what is like them.")
     watchlist: list[FilmIn] = Field([], description="For `from_watchlist`.")
+    skip_unknown: SkipUnknown = False
 
     @model_validator(mode="after")
     def is_within_the_limit(self) -> Self:
@@ -92,6 +106,16 @@ class SimilarIn(BaseModel):
     more: str | None = Field(None, description="A mood to have more of, or `shorter`.")
     less: str | None = Field(None, description="A mood to have less of.")
     suits_age: Age | None = Field(None, description="Only films known to suit this age.")
+
+
+class SkippedOut(FilmIn):
+    """An unknown film, with the ids that were sent for it."""
+
+    path: str = Field(description="Of its list in the body, such as `people.0.ratings`.")
+    position: int = Field(description="In that list, from 0.")
+
+
+Skipped = Annotated[list[SkippedOut], Field(description="Empty without `skip_unknown`.")]
 
 
 class CreditOut(BaseModel):
@@ -124,6 +148,7 @@ class FilmOut(BaseModel):
     @classmethod
     def of(cls, site: Site, film: Film) -> Self:
         credit = film.summary_credit
+        moods = [] if film.is_hidden else film.facts.strongest_moods or moods_of(site, film.id)
         return cls(
             id=film.id,
             title=film.title,
@@ -136,7 +161,7 @@ class FilmOut(BaseModel):
             directors=list(film.facts.directors) or None,
             language=main_language(film.facts),
             min_age=film.facts.min_age,
-            moods=film.facts.strongest_moods or list(moods_of(site, film.id)),
+            moods=list(moods),
             summary=film.facts.summary,
             summary_credit=CreditOut(**credit._asdict()) if credit else None,
             unrated=film.unrated,
@@ -166,6 +191,15 @@ class PicksOut(BaseModel):
         description="Null, unless fewer picks are left than were asked for. Then it has each "
         "filter in use, with how many more films there would be without it."
     )
+    skipped: Skipped = []
+
+    @classmethod
+    def of(
+        cls, site: Site, answers: Answers, count: int, steering: Steering, profile: Profile
+    ) -> Self:
+        found = picks(site, answers, count, steering=steering, profile=profile)
+        held_back = held_back_by(site, answers, steering) if len(found) < count else None
+        return cls(picks=[PickOut.of(site, pick) for pick in found], held_back_by=held_back)
 
 
 class FilmsOut(BaseModel):
