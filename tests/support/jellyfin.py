@@ -20,7 +20,7 @@ class Jellyfin(MediaStandIn):
     server_id: str = "5e7f0c1a9b2d4e6f8a0b1c2d3e4f5a6b"
     has_quick_connect: bool = True
     codes: dict = field(default_factory=dict)  # each open request, by its secret
-    _approvers: dict = field(default_factory=dict)
+    _approved: dict = field(default_factory=dict)  # the account that each secret is good for
     _device_tokens: dict = field(default_factory=dict)
     _serial: count = field(default_factory=count)
 
@@ -30,7 +30,7 @@ class Jellyfin(MediaStandIn):
 
     def approve(self, code, user):
         (secret,) = (secret for secret, each in self.codes.items() if each["Code"] == code)
-        self._approvers[secret] = user
+        self._approved[secret] = self.account_of(user, self.codes[secret]["DeviceId"])
         self.codes[secret]["Authenticated"] = True
 
     def expire_codes(self):
@@ -100,9 +100,9 @@ class Jellyfin(MediaStandIn):
         return _json(self.codes[secret]) if secret in self.codes else _json(_NOT_FOUND, 404)
 
     def _sign_in(self, secret):
-        if secret not in self.codes or secret not in self._approvers:
+        if secret not in self.codes or secret not in self._approved:
             return Reply(404, b"Error processing request.", "text/plain")
-        account = self.account_of(self._approvers[secret], self.codes[secret]["DeviceId"])
+        account = self._approved[secret]
         user = {"Name": account.name, "ServerId": self.server_id, "Id": account.id}
         session = {"UserId": account.id, "UserName": account.name, "IsActive": True}
         return _json(

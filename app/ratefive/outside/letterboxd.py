@@ -14,13 +14,14 @@ from ratefive.domain.entries import Kind
 from ratefive.domain.errors import BadInputError
 from ratefive.domain.personal import PersonalRow
 from ratefive.outside import film_facts, sessions
-from ratefive.outside.errors import UnreadableError, meaning
+from ratefive.outside.errors import meaning
 from ratefive.settings import Settings
 
 NAME = "Letterboxd"
 
 _NAMESPACES = {"letterboxd": "https://letterboxd.com", "tmdb": "https://themoviedb.org"}
 _PROFILE = re.compile(r"(?:https?://)?(?:www\.)?letterboxd\.com/(?!films?/)([^/?#]*).*")
+_NO_FEED = "Letterboxd sent something other than a diary that can be read."
 _UNDATED = datetime.min.replace(tzinfo=UTC)
 
 
@@ -56,7 +57,7 @@ def read_feed(data: bytes) -> list[PersonalRow]:
     except (ParseError, ValueError, LookupError):
         channel = None
     if channel is None:
-        raise UnreadableError(NAME)
+        raise ServiceError(_NO_FEED)
     rows = [_row(place, item) for place, item in enumerate(channel.findall("item"), 1)]
     ranked = sorted(filter(None, rows), key=_rank)
     best = {row.tmdb_id or (row.title, row.year): row for row in ranked}
@@ -90,7 +91,7 @@ def _row(position: int, item: Element) -> PersonalRow | None:
 
 def _stars(rating: str) -> float | None:
     if rating and not re.fullmatch(r"0\.50*|[1-4](\.[05]0*)?|5(\.0+)?", rating):
-        raise UnreadableError(NAME)  # rather than take a rated film for an unrated one
+        raise ServiceError(_NO_FEED)  # rather than take a rated film for an unrated one
     return float(rating) if rating else None
 
 

@@ -66,8 +66,8 @@ class _Pin(MyPlexPinLogin):
         return _word(self.pin), _word(self._id)
 
     def token_for(self, pin_id: str) -> str | None:
-        self._id = pin_id
-        return _word(self.token) if self._checkLogin() else None
+        token = _root(self._query(f"{self.PINS}/{pin_id}"), "pin").get("authToken")
+        return _word(token) if token else None
 
 
 class Plex:
@@ -83,7 +83,7 @@ class Plex:
             self._talking_to(NAME) as session,
         ):
             identity = parseXMLString(session.get(f"{self._address}/identity").text)
-            server_id = _word(_container(identity).get("machineIdentifier"))
+            server_id = _word(_root(identity).get("machineIdentifier"))
         return MediaServer(Service.PLEX, self._address, server_id, NAME)
 
     def begin_link(self, server: MediaServer) -> Handshake:
@@ -119,7 +119,7 @@ class Plex:
             self._talking_to(NAME, sessions.PATIENT) as session,
         ):
             server = PlexServer(self._address, _word(account.token), session)
-            libraries = _container(server.query("/library/sections"))
+            libraries = _root(server.query("/library/sections"))
             keys = [_word(each.get("key")) for each in libraries if each.get("type") == "movie"]
             yield from listings.every_film(NAME, (partial(_page, server, key) for key in keys))
 
@@ -157,14 +157,14 @@ class Plex:
 def _page(server: PlexServer, library: str, start: int) -> listings.Page:
     """As XML: plexapi's `Movie` asks the server again for each fact that a film lacks."""
     query = _FILMS | {"X-Plex-Container-Start": start}
-    page = _container(server.query(f"/library/sections/{library}/all", params=query))
+    page = _root(server.query(f"/library/sections/{library}/all", params=query))
     films = [plex_films.film(video, _word(video.get("ratingKey"))) for video in page.iter("Video")]
     return listings.Page(films, int(page.get("totalSize", "" if films else "0")))
 
 
-def _container(reply: Element | None) -> Element:
-    if reply is None or reply.tag != "MediaContainer":
-        raise ValueError("not a MediaContainer")
+def _root(reply: Element | None, tag: str = "MediaContainer") -> Element:
+    if reply is None or reply.tag != tag:
+        raise ValueError(f"not a {tag}")
     return reply
 
 
