@@ -21,6 +21,7 @@ COMMANDS = [
     data.update,
     data.describe,
     data.publish,
+    data.sync,
     model.train,
     model.use,
     model.predict,

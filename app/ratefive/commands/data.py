@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import click
@@ -104,6 +105,15 @@ def publish() -> None:
     from ratefive.services.enriching import retraining
 
     run_job("publish", retraining.publish, must_exist=True)
+
+
+@click.command()
+@click.option("--due", is_flag=True, help="Only the accounts whose turn it is.")
+def sync(due: bool) -> None:
+    """Bring in what members' Jellyfin, Plex and Letterboxd accounts say, beside any other job."""
+    from ratefive.services.connections import syncing
+
+    run_job("sync", partial(syncing.sync_all, only_due=due), must_exist=True)
 
 
 def _fetch(name: str, work: Callable[[Site, Report], str]) -> None:

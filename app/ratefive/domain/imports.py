@@ -33,6 +33,7 @@ class Import:
     counts: dict[Outcome, int]
     unreadable: list[UnreadableRow]  # the first few
     unreadable_count: int
+    is_linked: bool = False  # a linked account keeps it up to date
 
     def count(self, *outcomes: Outcome) -> int:
         return sum(self.counts.get(outcome, 0) for outcome in outcomes)
@@ -57,9 +58,10 @@ class ImportedRow:
     id: int
     import_id: int
     visitor_id: int
-    imported_at: datetime
+    imported_at: datetime  # for a linked account's row, when it came or last changed
     said: PersonalRow
     finding: Finding
+    item_id: str | None = None  # the copy on a media server that it is about
 
     def as_entry(self, film_id: int) -> Entry:
         said = self.said

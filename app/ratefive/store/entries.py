@@ -27,8 +27,9 @@ _ANSWERS = (
     .order_by(entries.c.given_at, entries.c.id)
 )
 _SOME_ANSWERS = _ANSWERS.where(_AMONG)
+ROW_ARRIVAL = func.coalesce(imported_rows.c.arrived_at, imports.c.imported_at).label("imported_at")
 _ENTRIES = (
-    select(entries, imported_rows.c.date, imported_rows.c.outcome, imports.c.imported_at)
+    select(entries, imported_rows.c.date, imported_rows.c.outcome, ROW_ARRIVAL)
     .select_from(entries.outerjoin(imported_rows.join(imports)))
     .where(entries.c.visitor_id == bindparam("visitor"))
     .order_by(entries.c.id)

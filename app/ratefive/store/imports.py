@@ -12,6 +12,7 @@ from sqlalchemy import (
     Row,
     bindparam,
     delete,
+    exists,
     func,
     insert,
     select,
@@ -22,18 +23,19 @@ from ratefive.domain.entries import Kind
 from ratefive.domain.imports import WAITING, Finding, Import, ImportedRow, Outcome
 from ratefive.domain.personal import PersonalFile, PersonalRow, UnreadableRow
 from ratefive.store.database import in_batches
-from ratefive.store.entries import recount
-from ratefive.store.tables import LARGEST_ID, entries, imported_rows, imports
+from ratefive.store.entries import ROW_ARRIVAL, recount
+from ratefive.store.tables import LARGEST_ID, connections, entries, imported_rows, imports, visitors
 from ratefive.store.visitors import find_or_create, id_of
 
 UNREADABLE_KEPT = 30  # enough to see what is wrong with a file
 
 _SAID = [each.name for each in fields(PersonalRow)]
 _ROWS = (
-    select(imported_rows, imports.c.visitor_id, imports.c.imported_at)
+    select(imported_rows, imports.c.visitor_id, ROW_ARRIVAL)
     .join_from(imported_rows, imports)
     .order_by(imported_rows.c.id)
 )
+_CHANGE_ROW = update(imported_rows).where(imported_rows.c.id == bindparam("row_id"))
 
 
 def add(
@@ -47,17 +49,9 @@ def add(
     item_noun: str,
 ) -> list[ImportedRow]:
     """Store a file with a finding for each row. That gives no entries yet."""
-    visitor_id, now = find_or_create(connection, key), datetime.now(UTC)
-    added = insert(imports).values(
-        visitor_id=visitor_id,
-        file_name=file_name,
-        fingerprint=fingerprint,
-        imported_at=now,
-        item_noun=item_noun,
-        unreadable=[asdict(each) for each in file.unreadable[:UNREADABLE_KEPT]],
-        unreadable_count=len(file.unreadable),
+    visitor_id, now, import_id = begin(
+        connection, key, file_name, fingerprint, item_noun, file.unreadable
     )
-    import_id = connection.execute(added.returning(imports.c.id)).scalar_one()
     found = list(zip(file.rows, findings, strict=True))
     for batch in in_batches(found):
         values = [vars(row) | _columns(finding) for row, finding in batch]
@@ -67,6 +61,72 @@ def add(
         ImportedRow(row_id, import_id, visitor_id, now, row, finding)
         for row_id, (row, finding) in zip(connection.scalars(ids), found, strict=True)
     ]
+
+
+def begin(
+    connection: Connection,
+    key: str,
+    file_name: str,
+    fingerprint: str,
+    item_noun: str,
+    unreadable: Sequence[UnreadableRow] = (),
+) -> tuple[int, datetime, int]:
+    """An import with no rows yet. Returns its visitor's id, its time and its own id."""
+    visitor_id, now = find_or_create(connection, key), datetime.now(UTC)
+    added = insert(imports).values(
+        visitor_id=visitor_id,
+        file_name=file_name,
+        fingerprint=fingerprint,
+        imported_at=now,
+        item_noun=item_noun,
+        unreadable=[asdict(each) for each in unreadable[:UNREADABLE_KEPT]],
+        unreadable_count=len(unreadable),
+    )
+    return visitor_id, now, connection.execute(added.returning(imports.c.id)).scalar_one()
+
+
+def append(
+    connection: Connection, import_id: int, new: Sequence[tuple[PersonalRow, Finding, str | None]]
+) -> list[ImportedRow]:
+    """Rows that arrive now, each with its finding and its item's id. That gives no entries yet."""
+    last_id = connection.scalar(select(func.max(imported_rows.c.id))) or 0
+    values = [vars(said) | _columns(finding) | {"item_id": item} for said, finding, item in new]
+    added = insert(imported_rows).values(import_id=import_id, arrived_at=datetime.now(UTC))
+    connection.execute(added, values)
+    return _rows(connection, imported_rows.c.id > last_id)
+
+
+def restate(connection: Connection, rows: Sequence[ImportedRow]) -> None:
+    """Replace what these rows say, and when it arrived."""
+    values = [
+        vars(row.said) | {"row_id": row.id, "arrived_at": row.imported_at, "item_id": row.item_id}
+        for row in rows
+    ]
+    if values:
+        connection.execute(_CHANGE_ROW, values)
+
+
+def remove_rows(connection: Connection, rows: Sequence[ImportedRow]) -> None:
+    """One visitor's. Their entries go with them."""
+    if rows:
+        connection.execute(
+            delete(imported_rows).where(imported_rows.c.id.in_([r.id for r in rows]))
+        )
+        film_ids = {row.finding.film_id for row in rows if row.finding.film_id}
+        recount(connection, rows[0].visitor_id, film_ids)
+
+
+def with_fingerprint(connection: Connection, key: str, fingerprint: str) -> int | None:
+    query = select(func.max(imports.c.id)).filter_by(fingerprint=fingerprint)
+    found: int | None = connection.scalar(query.where(_owned_by(key)))
+    return found
+
+
+def owner(connection: Connection, import_id: int) -> str | None:
+    """The key of its visitor."""
+    query = select(visitors.c.key).join(imports).where(imports.c.id == import_id)
+    found: str | None = connection.scalar(query)
+    return found
 
 
 def latest_if_same(connection: Connection, key: str, fingerprint: str) -> int | None:
@@ -84,7 +144,8 @@ def of_visitor(connection: Connection, key: str) -> dict[int, Import]:
     counting = select(*group, func.count()).join(imports).where(_owned_by(key)).group_by(*group)
     for import_id, outcome, count in connection.execute(counting):
         counts[import_id][Outcome(outcome)] = count
-    query = select(imports).where(_owned_by(key)).order_by(imports.c.id.desc())
+    is_linked = exists().where(connections.c.import_id == imports.c.id).label("is_linked")
+    query = select(imports, is_linked).where(_owned_by(key)).order_by(imports.c.id.desc())
     return {
         each.id: Import(
             each.id,
@@ -93,6 +154,7 @@ def of_visitor(connection: Connection, key: str) -> dict[int, Import]:
             counts[each.id],
             [UnreadableRow(**row) for row in each.unreadable],
             each.unreadable_count,
+            each.is_linked,
         )
         for each in connection.execute(query)
     }
@@ -119,6 +181,23 @@ def rows_with(connection: Connection, key: str, outcomes: Collection[Outcome]) -
     return _rows(connection, _owned_by(key), imported_rows.c.outcome.in_(outcomes))
 
 
+def rows_of(connection: Connection, import_id: int) -> list[ImportedRow]:
+    return _rows(connection, imports.c.id == import_id)
+
+
+def rows_among(connection: Connection, row_ids: Sequence[int]) -> list[ImportedRow]:
+    return _rows(connection, imported_rows.c.id.in_(row_ids))
+
+
+def uploaded_rows(
+    connection: Connection, key: str, source: str, since: datetime
+) -> list[ImportedRow]:
+    """Those from this source's files that are dated `since` or later."""
+    said = imported_rows.c
+    is_wanted = said.arrived_at.is_(None), said.source == source, said.date >= since
+    return _rows(connection, _owned_by(key), *is_wanted)
+
+
 def settled_rows(connection: Connection, key: str) -> list[ImportedRow]:
     return _rows(connection, _owned_by(key), imported_rows.c.settled)
 
@@ -141,9 +220,9 @@ def waiting_among(connection: Connection, row_ids: Sequence[int]) -> list[Import
 
 
 def put_findings(connection: Connection, rows: Sequence[ImportedRow]) -> None:
-    query = update(imported_rows).where(imported_rows.c.id == bindparam("row_id"))
     for batch in in_batches(rows):
-        connection.execute(query, [{"row_id": each.id, **_columns(each.finding)} for each in batch])
+        values = [{"row_id": each.id, **_columns(each.finding)} for each in batch]
+        connection.execute(_CHANGE_ROW, values)
 
 
 def give_entries(connection: Connection, rows: Sequence[ImportedRow]) -> None:
@@ -185,9 +264,8 @@ def _row(row: Row[*tuple[Any, ...]]) -> ImportedRow:
     said: dict[str, Any] = {name: getattr(row, name) for name in _SAID}
     said |= {"kind": Kind(row.kind), "ruled_out": tuple(row.ruled_out)}
     finding = Finding(Outcome(row.outcome), row.movie_id, tuple(row.candidates), row.settled)
-    return ImportedRow(
-        row.id, row.import_id, row.visitor_id, row.imported_at, PersonalRow(**said), finding
-    )
+    place = row.id, row.import_id, row.visitor_id
+    return ImportedRow(*place, row.imported_at, PersonalRow(**said), finding, row.item_id)
 
 
 def _columns(finding: Finding) -> dict[str, object]:

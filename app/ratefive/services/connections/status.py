@@ -97,13 +97,14 @@ def note_start(site: Site, link_id: int) -> None:
     _asked_path(site, link_id).unlink(missing_ok=True)
 
 
-def note_success(site: Site, link_id: int, sentence: str, counts: Counts) -> None:
-    _write(site, link_id, Status(State.DONE, sentence, time.time(), counts))
-
-
-def note_failure(site: Site, link_id: int, state: State, sentence: str) -> None:
-    failed = replace(_read(site, link_id), state=state, sentence=sentence, tried_at=time.time())
-    _write(site, link_id, failed)
+def note_end(
+    site: Site, link_id: int, state: State, sentence: str, counts: Counts | None = None
+) -> State:
+    """Without `counts`, the last ones stay."""
+    last = _read(site, link_id)
+    failures = 0 if state is State.DONE else last.failures
+    _write(site, link_id, Status(state, sentence, time.time(), counts or last.counts, failures))
+    return state
 
 
 def delete(site: Site, link_id: int) -> None:

@@ -19,7 +19,7 @@ from ratefive.services.imports.rematching import wanted_films
 from ratefive.services.jobs.progress import Report
 from ratefive.services.matching.identity import identify
 from ratefive.services.site import Site, adding_films
-from ratefive.store import failed_searches, films, site_values
+from ratefive.store import failed_searches, films, library, site_values
 from ratefive.store.catalogue import catalogue_audiences
 from ratefive.store.database import in_batches
 
@@ -108,6 +108,7 @@ def _store(site: Site, items: Sequence[Item]) -> Found:
         known = films.all_without_facts(connection, "film")
         aliases, first_new_id = films.all_aliases(connection), films.next_id(connection)
         listed = catalogue_audiences(connection, active_data_set(connection))
+        private = library.private_films(connection)
     without_imdb_id = {film.tmdb_id: film for film in known if film.tmdb_id and not film.imdb_id}
     named = [_as_we_may_know_it(item, without_imdb_id) for item in items]
     identities = identify(named, known, aliases, first_new_id)
@@ -115,15 +116,21 @@ def _store(site: Site, items: Sequence[Item]) -> Found:
     added = [film_id for film_id in stated if film_id not in listed]
     # It keeps its own title and year, and only gains ids and facts.
     changed = {film.id: film for film in identities.changed_films}
-    with_ids = [
-        replace(film, imdb_id=changed[film.id].imdb_id, tmdb_id=changed[film.id].tmdb_id)
+    revised = {
+        film.id: replace(film, imdb_id=changed[film.id].imdb_id, tmdb_id=changed[film.id].tmdb_id)
         for film in known
         if film.id in changed and not film.imdb_id
-    ]
+    }
+    # But what a library called a film must not turn public with it.
+    revised |= {
+        film_id: replace(changed[film_id], title=it.title, year=it.year, other_titles=())
+        for film_id, it in zip(identities.film_ids, (item.film for item in items), strict=True)
+        if film_id in private and film_id in changed
+    }
     with site.database.writing() as connection:
         if identities.new_films:
             films.add(connection, identities.new_films, "film")
-        films.rewrite(connection, with_ids)
+        films.rewrite(connection, list(revised.values()))
         films.add_aliases(connection, identities.new_aliases)
         films.add_to_catalogue(connection, added)
         has_news = store_answer(site, connection, Source.WIKIDATA, stated)

@@ -8,6 +8,8 @@ from ratefive.store import site_values
 from ratefive.store.database import Connection
 from ratefive.store.site_values import Name
 
+STORING_A_LIBRARY = "Taking in the films"  # a stage of a sync, which asks at each of its steps
+
 
 def outdate_snapshots(site: Site, connection: Connection) -> None:
     """Call this in the transaction that changes the films, so that no crash comes in between."""
@@ -23,6 +25,9 @@ def ask(connection: Connection) -> None:
 def is_due(site: Site) -> bool:
     values = stored_values(site)
     if values.get(Name.PUBLISHING_ASKED) == values.get(Name.PUBLISHING_DONE):
+        return False
+    sync = runner.status(site, runner.Lane.SYNC)
+    if sync and sync.running and sync.stage == STORING_A_LIBRARY:
         return False
     return not runner.is_running(site) and serving_snapshot(site) is not None
 

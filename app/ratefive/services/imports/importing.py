@@ -1,13 +1,14 @@
 """Importing a personal file, and undoing that. Each is one transaction."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from ratefive.domain.dedupe import subject
 from ratefive.domain.errors import BadInputError, NotFoundError
 from ratefive.domain.imports import Finding, Import, Outcome
-from ratefive.domain.personal import Hints, PersonalFile
+from ratefive.domain.personal import Hints, PersonalFile, PersonalRow
 from ratefive.domain.profiles import Profile
 from ratefive.formats.personal import read_personal_file
 from ratefive.services.accounts import newcomers
@@ -41,20 +42,20 @@ def import_file(
         cause = "".join(f" Row {row.position}: {row.reason}" for row in file.unreadable[:1])
         raise BadInputError(f"There is nothing to import in this file.{cause}")
     fingerprint = _fingerprint(file)
-    file = _fit_to_keep(file)
+    file = _fit_file(file)
     matches = match(site, file.rows)
     with site.database.writing() as connection:
         visitors.tighten_age_limit(connection, visitor, file.age_limit)
         if earlier := imports.latest_if_same(connection, visitor, fingerprint):
             return Imported(own_import(connection, visitor, earlier), is_repeat=True)
-        _check_room(connection, visitor, len(file.rows))
+        check_room(connection, visitor, len(file.rows))
         if site.settings.rate_limits:
             newcomers.count_import(connection, visitor, client, len(file.rows))
         rows = imports.add(
             connection,
             visitor,
             file,
-            _findings(connection, visitor, file, matches),
+            findings(connection, visitor, file.rows, matches),
             file_name=file_name[-LONGEST_TEXT:],
             fingerprint=fingerprint,
             item_noun=noun,
@@ -73,6 +74,11 @@ def undo(site: Site, visitor: str, import_id: int) -> Import:
     """
     with site.database.writing() as connection:
         undone = own_import(connection, visitor, import_id)
+        if undone.is_linked:
+            raise BadInputError(
+                "A linked account would bring this import straight back. "
+                "Unlink the account, which can take its films away too."
+            )
         imports.remove(connection, import_id)
     return undone
 
@@ -89,13 +95,13 @@ def own_import(connection: Connection, visitor: str, import_id: int) -> Import:
     raise NotFoundError("You have no such import; it may have been undone.")
 
 
-def _findings(
-    connection: Connection, visitor: str, file: PersonalFile, matches: list[Match]
+def findings(
+    connection: Connection, visitor: str, rows: Sequence[PersonalRow], matches: Sequence[Match]
 ) -> list[Finding]:
     choices = {subject(row.said): row.finding for row in imports.settled_rows(connection, visitor)}
     return [
         finding_from(found, choices.get(subject(row)) if choices else None)
-        for row, found in zip(file.rows, matches, strict=True)
+        for row, found in zip(rows, matches, strict=True)
     ]
 
 
@@ -105,19 +111,19 @@ def _fingerprint(file: PersonalFile) -> str:
     return hashlib.sha256("".join(said).encode()).hexdigest()
 
 
-def _fit_to_keep(file: PersonalFile) -> PersonalFile:
-    now = datetime.now(UTC)
-    rows = [
-        replace(
-            row,
-            title=row.title[:LONGEST_TEXT],
-            other_title=row.other_title and row.other_title[:LONGEST_TEXT],
-            source=(row.source or file.source)[:LONGEST_TEXT],
-            ruled_out=tuple(each[:LONGEST_TEXT] for each in row.ruled_out[:MOST_RULED_OUT]),
-            date=row.date if row.date and row.date <= now else None,  # a future one is a slip
-        )
-        for row in file.rows
-    ]
+def fit_to_keep(row: PersonalRow, source: str) -> PersonalRow:
+    return replace(
+        row,
+        title=row.title[:LONGEST_TEXT],
+        other_title=row.other_title and row.other_title[:LONGEST_TEXT],
+        source=(row.source or source)[:LONGEST_TEXT],
+        ruled_out=tuple(each[:LONGEST_TEXT] for each in row.ruled_out[:MOST_RULED_OUT]),
+        date=row.date if row.date and row.date <= datetime.now(UTC) else None,  # or it is a slip
+    )
+
+
+def _fit_file(file: PersonalFile) -> PersonalFile:
+    rows = [fit_to_keep(row, file.source) for row in file.rows]
     unreadable = [
         replace(row, title=row.title[:LONGEST_TEXT], reason=row.reason[:LONGEST_TEXT])
         for row in file.unreadable
@@ -132,11 +138,12 @@ def _fit_profile(profile: Profile) -> Profile:
     return Profile(profile.age, gender, occupation)
 
 
-def _check_room(connection: Connection, visitor: str, row_count: int) -> None:
+def check_room(connection: Connection, visitor: str, row_count: int, new_imports: int = 1) -> None:
     kept = imports.of_visitor(connection, visitor).values()
     rows_kept = sum(each.count(*Outcome) for each in kept)
     # A first file always fits, so that the export of a full account can be brought elsewhere.
-    if len(kept) >= MOST_IMPORTS or (kept and rows_kept + row_count > MOST_ROWS_KEPT):
+    has_too_many_rows = rows_kept and rows_kept + row_count > MOST_ROWS_KEPT
+    if len(kept) + new_imports > MOST_IMPORTS or has_too_many_rows:
         raise BadInputError(
             f"One person can keep {MOST_IMPORTS} imports, with {MOST_ROWS_KEPT:,} rows in all. "
             "Undo an old import to make room; whatever a later file also says will stay."

@@ -9,6 +9,7 @@ from ratefive.domain.dedupe import subject
 from ratefive.domain.imports import Finding, ImportedRow
 from ratefive.domain.personal import PersonalRow
 from ratefive.services.catalogue.films import item_noun
+from ratefive.services.connections import library
 from ratefive.services.imports.applying import apply, finding_from
 from ratefive.services.jobs.progress import Report
 from ratefive.services.matching.matcher import match
@@ -33,7 +34,11 @@ def match_again(site: Site, report: Report) -> int:
     """Returns how many rows have found their film."""
     matched = 0
     for rows in _waiting_by_import(site, report):
-        matches = match(site, [row.said for row in rows])
+        with site.database.reading() as connection:
+            owner = imports.owner(connection, rows[0].import_id)
+        if owner is None:  # it has been undone meanwhile
+            continue
+        matches = match(library.as_seen_by(site, owner), [row.said for row in rows])
         changes = [
             (row, finding)
             for row, found in zip(rows, matches, strict=True)
@@ -51,6 +56,8 @@ def wanted_films(site: Site) -> list[WantedFilm]:
     named: dict[Hashable, PersonalRow] = {}
     wanting: defaultdict[Hashable, set[int]] = defaultdict(set)
     for _, row in _waiting(site):
+        if row.item_id:  # what a media server holds is not told to Wikidata
+            continue
         film = subject(row.said)
         named.setdefault(film, row.said)
         wanting[film].add(row.visitor_id)

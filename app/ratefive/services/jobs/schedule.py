@@ -15,6 +15,7 @@ from dataclasses import dataclass, field
 from ratefive.domain.errors import BusyError, StorageError
 from ratefive.services.accounts import sent_forms, visits
 from ratefive.services.backups import backups
+from ratefive.services.connections import syncing
 from ratefive.services.enriching import long_tail, look_ups, publishing, updates
 from ratefive.services.exploring import upkeep
 from ratefive.services.imports import held_files
@@ -77,6 +78,13 @@ CHORES = (
         every=60,
         # Each try on a full disk takes the last of its room for a moment.
         back_off={State.FAILED: 900, State.CUT_OFF: 60},
+    ),
+    Chore(
+        "sync",
+        lambda site: runner.start(site, "sync", "--due"),
+        is_due=syncing.is_due,
+        # Each link has a back-off of its own. These are for a job that got no further.
+        back_off={State.FAILED: 60, State.CUT_OFF: 10},
     ),
     Chore("held files", held_files.delete_expired, every=60),
     Chore("failed searches", look_ups.forget_old_searches, every=3600),
