@@ -87,7 +87,8 @@ def _work(home, steps, killed_before, work, arguments):
         if name in _FILE_EVENTS or (name == "open" and details[2] & os.O_CREAT):
             path = str(details[0])
             # How often a job notes its progress depends on the clock.
-            if path.startswith(f"{home}/") and "job." not in path and not path.endswith(".lock"):
+            is_progress = "job." in path or "sync." in path or path.endswith(".lock")
+            if path.startswith(f"{home}/") and not is_progress:
                 step()
 
     event.listen(Engine, "before_cursor_execute", on_statement)

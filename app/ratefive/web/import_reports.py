@@ -37,7 +37,7 @@ OUTCOMES = {
 def report(import_id: str) -> str:
     record = reviewing.find(site(), visitor(), forms.whole_number(import_id, "import id"))
     counts = section_counts(record)
-    first_with_rows = next(each for each in Section if counts[each])
+    first_with_rows = next((each for each in Section if counts[each]), Section.MATCHED)
     section = forms.choice(request.args.get("show", first_with_rows), "section", tuple(Section))
     number = forms.whole_number(request.args.get("page", "1"), "page number")
     rows = reviewing.page(site(), record, OUTCOMES[section], number)
@@ -60,6 +60,8 @@ def confirm_undo(import_id: str) -> str | Response:
         record = reviewing.find(site(), visitor(), forms.whole_number(import_id, "import id"))
     except NotFoundError:  # Back, after undoing it
         return forms.go_to(url_for("imports.page"))
+    if record.is_linked:  # it would come straight back, and unlinking can take it away
+        return forms.go_to(url_for("members.connections.page"))
     return render_template("imports/undo.html", record=record, counts=section_counts(record))
 
 

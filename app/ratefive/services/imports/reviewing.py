@@ -8,7 +8,7 @@ from ratefive.domain.errors import BadInputError, NotFoundError
 from ratefive.domain.films import Film
 from ratefive.domain.imports import MATCHED, UNMATCHED, Finding, Import, ImportedRow, Outcome
 from ratefive.domain.paging import Paging
-from ratefive.services.catalogue.films import catalogue, films_by_id, films_in_order, search
+from ratefive.services.catalogue.films import catalogue, films_in_order, own_films, search
 from ratefive.services.imports.applying import apply, finding_from
 from ratefive.services.imports.importing import own_import
 from ratefive.services.matching.matcher import match
@@ -49,7 +49,7 @@ def page(site: Site, record: Import, outcomes: Collection[Outcome], number: int)
     with site.database.reading() as connection:
         rows = imports.page_of_rows(connection, record.id, outcomes, paging.start, PAGE_SIZE)
     named = (each for row in rows for each in (row.finding.film_id, *row.finding.candidates))
-    return RowPage(rows, films_by_id(site, filter(None, named)), paging.number, paging.page_count)
+    return RowPage(rows, own_films(site, filter(None, named)), paging.number, paging.page_count)
 
 
 def choices(site: Site, visitor: str, row_id: int, text: str) -> MatchChoices:
@@ -60,7 +60,7 @@ def choices(site: Site, visitor: str, row_id: int, text: str) -> MatchChoices:
     named = f"{row.said.title[:LONGEST_GUESSED_TITLE]} {row.said.year or ''}"
     found = search(site, text or (named if row.said.title else ""), MOST_CHOICES)
     films = {film.id: film for film in (*films_in_order(site, offered), *found.films)}
-    matched = films_by_id(site, filter(None, [row.finding.film_id]))
+    matched = own_films(site, filter(None, [row.finding.film_id]))
     others = [film for film in films.values() if film.id not in matched]
     return MatchChoices(row, next(iter(matched.values()), None), others[:MOST_CHOICES])
 

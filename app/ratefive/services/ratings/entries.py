@@ -57,6 +57,7 @@ class Holdings:
     films: dict[Kind, int]
     imports: int
     imported_rows: int
+    has_links: bool  # which would bring their films again
 
 
 def new_visitor_key() -> str:
@@ -138,6 +139,7 @@ def holdings(site: Site, visitor: str) -> Holdings:
         {kind: sum(each.says(kind) for each in said) for kind in Kind},
         len(files),
         sum(each.count(*Outcome) for each in files),
+        any(each.is_linked for each in files),
     )
 
 

@@ -1,0 +1,151 @@
+from contextlib import closing
+
+import pytest
+
+from ratefive.domain.films import OutsideId
+from ratefive.domain.imports import MATCHED
+from ratefive.services.catalogue import films
+from ratefive.services.connections import library, status
+from ratefive.services.datasets.loading import load
+from ratefive.services.enriching import adding, describing, publishing, retraining
+from ratefive.services.enriching.wikimedia import Wikimedia
+from ratefive.services.imports import importing, reviewing
+from ratefive.services.imports.rematching import match_again, wanted_films
+from ratefive.services.training.snapshots import model_in_service
+from tests.support import data_sets
+from tests.support.data_sets import film_id, quietly
+from tests.support.letterboxd import Watch
+from tests.support.linked import link_diary, link_server, sync
+from tests.support.personal_files import load_with, said
+from tests.support.stand_ins import Movie
+from tests.support.wikimedia import standing_in
+
+
+def low_tide(**changes):
+    return Movie(31, **{"title": "Low Tide", "year": 2015, "summary": "A secret."} | changes)
+
+
+def synced(site, server, *movies, name="ann", **marks):
+    server.films += movies
+    link_id = link_server(site, server, server.add_user(name, **marks))
+    sync(site)
+    return link_id
+
+
+def in_library(site, name="ann"):
+    seen = library.as_seen_by(site, name)
+    return films.films_in_order(seen, sorted(library.view(seen).library))
+
+
+def as_a_guest(site, film):
+    return films.films_by_id(library.as_seen_by(site), [film.id]).get(film.id)
+
+
+def test_a_film_that_we_lack_is_added_privately_and_published(site, media_server):
+    no_ids = Movie(32, "Our Wedding", imdb_id=None, tmdb_id=None)
+    link_id = synced(site, media_server, low_tide(certificate="R"), no_ids, watched={31, 32})
+    (film,) = in_library(site)
+    assert (film.title, film.facts.summary, film.facts.min_age) == ("Low Tide", "A secret.", 17)
+    assert said(site, "ann") == {"Low Tide 2015": "seen"}
+    assert status.of(site, link_id).counts.skipped == 1
+    assert as_a_guest(site, film) is None
+
+    assert publishing.is_due(site)
+    retraining.publish(site, quietly)
+    assert film.id in model_in_service(site).film_ids
+
+
+def test_a_public_film_takes_only_the_strictest_certificate(site, jellyfin, plex):
+    copy = Movie(101, imdb_id="tt9000001", certificate="PG-13")
+    synced(site, jellyfin, Movie(1, summary="A secret.", certificate="G"), copy)
+    synced(site, plex, strict := Movie(1, certificate="R"), name="bob")
+    assert films.film(site, film_id(site, 1)).facts.known() == {"min_age": 17}
+
+    strict.certificate = "G"
+    sync(site)
+    assert films.film(site, film_id(site, 1)).facts.known() == {"min_age": 13}
+
+
+def test_a_private_film_follows_the_servers_corrections(site, jellyfin):
+    synced(site, jellyfin, low_tide(title="low.tide.1080p", imdb_id=None))
+    (before,) = in_library(site)
+    jellyfin.films[:] = [low_tide(summary="Mended.")]
+    sync(site)
+    (film,) = in_library(site)
+    assert (film.id, film.title, film.facts.summary) == (before.id, "Low Tide", "Mended.")
+    imdb_id = OutsideId("imdb_id", "tt9000031")
+    assert films.films_having(site, [imdb_id]) == {imdb_id: [film.id]}
+
+
+@pytest.mark.parametrize(
+    ("movie", "is_ours"),
+    [
+        (Movie(1, "Ambre", 1999, tmdb_id=5), True),
+        (Movie(1, "Ambre", 1982, imdb_id=None), True),
+        (Movie(1, "Amber", 1981, imdb_id="tt0000077"), True),  # IMDb has merged two entries
+        (Movie(1, "Harbour", 2004, imdb_id=None), False),
+        (Movie(1, "Harbour", 1981, imdb_id="tt0000077"), False),
+        (Movie(77, "Amber", 1981), False),
+    ],
+)
+def test_an_item_is_our_film_only_if_its_ids_leave_no_doubt(site, jellyfin, movie, is_ours):
+    synced(site, jellyfin, movie)
+    (film,) = in_library(site)
+    assert (film.id == film_id(site, 1)) == is_ours
+    sync(site)
+    assert in_library(site) == [film]
+
+
+def test_a_data_set_without_outside_ids_gets_no_doubles(empty_site, jellyfin, tmp_path):
+    listed, ratings = data_sets.plain_films(30), data_sets.two_camps()
+    load(empty_site, data_sets.write_data_set(tmp_path / "old", listed, ratings), quietly)
+    synced(empty_site, jellyfin, Movie(1, "Amber", 1981))
+    assert [(film.movielens_id, film.imdb_id) for film in in_library(empty_site)] == [(1, None)]
+
+
+@pytest.mark.parametrize("imdb_id", ["tt9000031", None])
+def test_wikidata_hears_nothing_of_it_but_can_make_it_public(
+    site_at, camps_home, jellyfin, imdb_id
+):
+    with standing_in() as wikidata:
+        site = site_at(camps_home, **wikidata.settings)
+        synced(
+            site, jellyfin, low_tide(title="Low Tide (Dad's copy)", imdb_id=imdb_id), watched={31}
+        )
+        (private,) = in_library(site)
+        (row,) = reviewing.page(site, importing.history(site, "ann")[0], MATCHED, 1).rows
+        reviewing.reject(site, "ann", row.id)
+        assert wanted_films(site) == []
+        assert private.id not in [film.id for film in describing.waiting(site)]
+
+        wikidata.add_film(31, "Low Tide", "2015-06-01", sitelinks=40)
+        with closing(Wikimedia(site.settings, quietly)) as wikimedia:
+            assert adding.add_notable_films(site, wikimedia, quietly) == [private.id]
+    for _ in range(2):
+        film = as_a_guest(site, private)
+        assert (film.title, film.other_titles, film.facts.summary) == ("Low Tide", (), None)
+        sync(site)
+
+
+def test_a_load_makes_it_public_with_the_same_id(site, jellyfin, tmp_path):
+    synced(site, jellyfin, low_tide(), watched={31})
+    (private,) = in_library(site)
+    load_with(site, tmp_path / "newer", "Low Tide (2015)")
+    film = as_a_guest(site, private)
+    assert (film.movielens_id, film.facts.summary) == (31, None)
+    assert said(site, "ann") == {"Low Tide 2015": "seen"}
+
+
+def test_a_diary_matches_a_private_film_only_once_its_member_may_see_it(site, jellyfin, letterboxd):
+    synced(site, jellyfin, low_tide())
+    retraining.publish(site, quietly)
+    letterboxd.diaries["bob"] = [Watch(31, "Low Tide", 2015, stars=4)]
+    link_diary(site, "bob")
+    sync(site)
+    match_again(site, quietly)
+    assert said(site, "bob") == {}
+
+    synced(site, jellyfin, name="bob")
+    assert publishing.is_due(site)
+    match_again(site, quietly)
+    assert said(site, "bob") == {"Low Tide 2015": 4}
