@@ -67,5 +67,5 @@ def test_only_its_owner_sees_a_row(client, camps_app, report):
 
 def test_undoing_an_import_first_says_what_will_go(client, report):
     words = words_of(follow(client, report, "Undo this import"))
-    assert "what the file says about 1 film. Its 1 unmatched row will go too." in words
+    assert "what the import says about 1 film. Its 1 unmatched row will go too." in words
     assert rated(client) == {film(client, 1)}
