@@ -11,7 +11,7 @@ let latest = 0;
 form.addEventListener("change", ({ target }) => {
   // A genre or a mood can't be both wanted and left out.
   for (const box of form.querySelectorAll(":checked[type=checkbox]")) {
-    if (box !== target && box.value === target.value) box.checked = false;
+    if (box !== target && box.type === target.type && box.value === target.value) box.checked = false;
   }
   if (form.checkValidity()) steerByForm();
 });

@@ -28,6 +28,7 @@ NOT_WALKED = (
     "members.proxy.",
     "members.tokens.",
     "api.me.",  # needs a token, so it has a test of its own
+    "library.",
     "static",
     "admin.",
     "health.",

@@ -55,7 +55,9 @@ _ALIASES = (
 )
 
 
-def by_id(connection: Connection, film_ids: Iterable[int]) -> dict[int, Film]:
+def by_id(
+    connection: Connection, film_ids: Iterable[int], turning_public: Collection[int] = ()
+) -> dict[int, Film]:
     """The films that exist among these, with their facts."""
     found = {}
     for batch in _id_batches(film_ids):
@@ -64,7 +66,8 @@ def by_id(connection: Connection, film_ids: Iterable[int]) -> dict[int, Film]:
             stated[film_id][source] = values
         for is_rated, is_private, *columns in connection.execute(_FILMS, {"ids": batch}).all():
             film = _film(columns, unrated=not is_rated)
-            if not is_private and (served := stated.get(film.id, {}).get(Source.LIBRARY)):
+            is_public = not is_private or film.id in turning_public
+            if is_public and (served := stated.get(film.id, {}).get(Source.LIBRARY)):
                 # Anyone may see this film, so only the server's certificate counts.
                 stated[film.id][Source.LIBRARY] = Facts(min_age=served.get("min_age")).known()
             found[film.id] = film.described_by(stated[film.id]) if film.id in stated else film

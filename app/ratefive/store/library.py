@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, or_, select
 
-from ratefive.domain.connections import MEDIA_SERVICES
+from ratefive.domain.connections import MEDIA_SERVICES, Service
 from ratefive.store.films import IS_PRIVATE
 from ratefive.store.tables import connections, library_items, movies, visitors
 
@@ -29,6 +29,7 @@ class Item(NamedTuple):
     """A film in one link's library."""
 
     link_id: int
+    service: Service
     item_id: str  # the server's own
     poster: str | None
     is_favourite: bool
@@ -53,6 +54,8 @@ def owners(connection: Connection, members: Collection[str], shared: int | None)
 
 def items(connection: Connection, link_id: int) -> dict[int, Item]:
     """By film id."""
-    columns = (library_items.c[name] for name in ("movie_id", *Item._fields[1:]))
+    of_link = select(connections.c.service).filter_by(id=link_id)
+    service = Service(connection.scalars(of_link).one())
+    columns = library_items.c["movie_id", "item_id", "poster", "is_favourite"]
     rows = connection.execute(select(*columns).filter_by(connection_id=link_id))
-    return {film_id: Item(link_id, *rest) for film_id, *rest in rows}
+    return {film_id: Item(link_id, service, *rest) for film_id, *rest in rows}

@@ -1,6 +1,7 @@
 """Search, looking up a film that it lacks, and a film's own page."""
 
 from dataclasses import replace
+from functools import partial
 
 from flask import Blueprint, flash, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -16,6 +17,7 @@ from ratefive.services.recommending.turns import Turn
 from ratefive.web import forms
 from ratefive.web.context import client_address, site, visitor
 from ratefive.web.middleware.errors import status_for
+from ratefive.web.steering import library_choice
 
 blueprint = Blueprint("films", __name__)
 
@@ -26,9 +28,10 @@ FILMS_IN_A_ROW = 6
 
 @blueprint.get("/search")
 def search() -> str:
-    text = _search_text()
-    found = _looked_up_first(find(site(), text, RESULTS))
-    if text and not found.close and site().age_limit is None:  # or the film may well be here
+    text, in_library = _search_text(), library_choice(request.args)
+    found = _looked_up_first(find(site(), text, RESULTS, in_library))
+    is_narrowed = site().age_limit is not None or in_library is not None
+    if text and not found.close and not is_narrowed:  # or the film may well be here
         look_ups.note_failed_search(site(), text, client_address())
     return _render_search("search.html", found)
 
@@ -105,11 +108,14 @@ def _looked_up_first(found: films.SearchResult) -> films.SearchResult:
 
 
 def _render_search(template: str, found: films.SearchResult) -> str:
-    text = _search_text()
+    text, in_library = _search_text(), library_choice(request.args)
+    address = partial(url_for, "films.search", q=text, in_library=request.args.get("in_library"))
     return render_template(
         template,
         search_text=text,
         found=found,
         answers=entries.answers(site(), visitor(), (film.id for film in found.films)),
-        here=url_for("films.search", q=text, looked_up=request.args.get("looked_up")),
+        in_library=in_library,
+        address=address,
+        here=address(looked_up=request.args.get("looked_up")),
     )

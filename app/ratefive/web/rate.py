@@ -38,6 +38,7 @@ def page() -> str:
     return render_template(
         "rate.html",
         cards=cards,
+        answers=answers,
         rating_count=entries.count_for_picks(site(), visitor()),
         latest=entries.latest_for_picks(site(), visitor()),
         here=slots.address("rate.page", (film.id for film in cards)),
@@ -74,7 +75,9 @@ def mark(film_id: str) -> Response:
 
 @blueprint.post("/films/<film_id>/remove")
 def remove(film_id: str) -> Response:
-    film = films.film(site(), forms.film_id(film_id))
+    wanted = forms.film_id(film_id)
+    is_theirs = bool(entries.answers(site(), visitor(), [wanted]))  # even if it is hidden now
+    film = films.own_films(site(), [wanted])[wanted] if is_theirs else films.film(site(), wanted)
     back = forms.next_address()
     named = request.form.get("kind")
     kind = forms.choice(named, "kind", tuple(Kind)) if named else None

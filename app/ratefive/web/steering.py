@@ -35,6 +35,11 @@ def read(fields: MultiDict[str, str]) -> Steering:
     return Steering(**given)
 
 
+def library_choice(fields: MultiDict[str, str]) -> bool | None:
+    """For a page whose only steering is `in_library`."""
+    return read(MultiDict({"in_library": fields.get("in_library", "")})).in_library
+
+
 def query(steering: Steering) -> dict[str, Any]:
     """The arguments for `url_for` from which `read` gives this steering back."""
     changed = steering.model_dump(exclude_defaults=True)

@@ -26,8 +26,9 @@ _GUEST = ""  # no member has this key
 class View:
     """All that depends on who is looking. People who have the same links share one."""
 
+    private: frozenset[int]  # anyone's
     hidden: frozenset[int] = frozenset()  # the private films that don't exist for them
-    unlisted: frozenset[int] = frozenset()  # those, and any others that are not to be offered
+    departed: frozenset[int] = frozenset()  # in no library now; only the admin sees these
     library: frozenset[int] | None = None  # None if they have no library
     items: tuple[Mapping[int, Item], ...] = ()  # for each of their links, by film id
     memo: Memo = field(default_factory=Memo)  # for what is made from this view
@@ -52,25 +53,25 @@ def has_library(site: Site) -> bool:
     return view(site).library is not None
 
 
-def favourites(site: Site, visitor: str) -> list[int]:
-    """The films that the visitor's own accounts have marked. A guest has none."""
-    own = _links(site, frozenset([visitor]), shared=None)[visitor]
-    if not own:
+def favourites(site: Site) -> list[int]:
+    """The films that the viewer's own accounts have marked. A shared library has none."""
+    if not site.viewers or site.viewers.isdisjoint(_owners(site, site.viewers).values()):
         return []
-    seen = view(as_seen_by(site, visitor))
-    return seen.memo.get("favourites", None, lambda: _favourites(seen))
+    seen = view(site)
+    marked = (film for own in seen.items for film, item in own.items() if item.is_favourite)
+    return seen.memo.get("favourites", None, lambda: sorted(set(marked)))
 
 
 def view(site: Site) -> View:
-    libraries = _libraries(site)
     if site.viewers is None:
-        return libraries.of_admin
-    shared = stored_values(site).get(Name.GUESTS_LIBRARY)
-    return libraries.view(site, frozenset(_links(site, site.viewers, shared).values()))
-
-
-def _favourites(seen: View) -> list[int]:
-    return sorted({film for own in seen.items for film, item in own.items() if item.is_favourite})
+        return _libraries(site).of_admin
+    owners = _owners(site, site.viewers)
+    shared = frozenset(owners.keys() & {stored_values(site).get(Name.GUESTS_LIBRARY)})
+    people = frozenset(
+        frozenset(link_id for link_id, owner in owners.items() if owner == viewer) or shared
+        for viewer in site.viewers
+    )
+    return _libraries(site).view(site, people)
 
 
 class _Libraries:
@@ -79,7 +80,7 @@ class _Libraries:
     def __init__(self, site: Site) -> None:
         with site.database.reading() as connection:
             self._private = library.private_films(connection)
-            self.of_admin = View(unlisted=library.departed_films(connection))
+            self.of_admin = View(self._private, departed=library.departed_films(connection))
         self._items = Memo()
         self._views: dict[frozenset[LinkIds], View] = {}
 
@@ -92,11 +93,13 @@ class _Libraries:
 
     def _view(self, site: Site, people: frozenset[LinkIds]) -> View:
         if not people or not all(people):
-            return View(self._private, self._private)
+            return View(self._private, hidden=self._private)
         items = [[self._items_of(site, link_id) for link_id in sorted(own)] for own in people]
         common = frozenset.intersection(*(frozenset[int]().union(*own) for own in items))
         hidden = self._private - common
-        return View(hidden, hidden, common, tuple(items[0]) if len(people) == 1 else ())
+        return View(
+            self._private, hidden, library=common, items=tuple(items[0]) if len(people) == 1 else ()
+        )
 
     def _items_of(self, site: Site, link_id: int) -> dict[int, Item]:
         def read() -> dict[int, Item]:
@@ -114,21 +117,16 @@ def _libraries(site: Site) -> _Libraries:
 
 
 @once_per_request
-def _looked_up(_site: Site) -> dict[tuple[frozenset[str], int | None], dict[str, LinkIds]]:
+def _looked_up(_site: Site) -> dict[frozenset[str], dict[int, str]]:
     return {}
 
 
-def _links(site: Site, visitors: frozenset[str], shared: int | None) -> dict[str, LinkIds]:
-    """Each visitor's own, or else the shared one. Each request asks, so unlinking holds at once."""
-    if not visitors or Name.LIBRARY_REVISION not in stored_values(site):
-        return dict.fromkeys(visitors, frozenset())
-    known = _looked_up(site)
-    if (visitors, shared) not in known:
+def _owners(site: Site, viewers: frozenset[str]) -> dict[int, str]:
+    """Of their links and the shared one. Each request asks, so unlinking holds at once."""
+    values, known = stored_values(site), _looked_up(site)
+    if not viewers or Name.LIBRARY_REVISION not in values:
+        return {}
+    if viewers not in known:
         with site.database.reading() as connection:
-            owners = library.owners(connection, visitors, shared)
-        of_guests = frozenset(each for each in owners if each == shared)
-        known[visitors, shared] = {
-            visitor: frozenset(each for each in owners if owners[each] == visitor) or of_guests
-            for visitor in visitors
-        }
-    return known[visitors, shared]
+            known[viewers] = library.owners(connection, viewers, values.get(Name.GUESTS_LIBRARY))
+    return known[viewers]

@@ -28,7 +28,7 @@ from ratefive.services.jobs import runner
 from ratefive.services.jobs.progress import Report, part
 from ratefive.services.matching.identity import Identities, identify
 from ratefive.services.site import Site, adding_films
-from ratefive.store import data_sets, films, site_values
+from ratefive.store import data_sets, films, library, site_values
 from ratefive.store.data_sets import RATING_ROW, RATINGS_PER_TRANSACTION, DataSet, Listing
 from ratefive.store.database import in_batches
 
@@ -136,7 +136,8 @@ def _store(site: Site, file: DataSetFile, report: Report, fetchable: str | None 
 def _identify(site: Site, file: DataSetFile) -> Identities:
     with site.database.reading() as connection:
         known = films.all_without_facts(connection, file.item_noun)
-        return identify(file.films, known, films.all_aliases(connection), films.next_id(connection))
+        aliases, first_new_id = films.all_aliases(connection), films.next_id(connection)
+        return identify(file.films, known, aliases, first_new_id, library.private_films(connection))
 
 
 def _add_new_films(site: Site, identities: Identities, item_noun: str) -> None:

@@ -51,12 +51,12 @@ class Exploration(FilmRows):
     film_map: FilmMap | None = None
     fact_study: FactStudy | None = None
 
-    def offered(self, site: Site) -> Mask:
-        """Which of its films suit the site's age limit."""
-        if site.age_limit is None:
+    def offered(self, site: Site, in_library: bool | None = None) -> Mask:
+        """Which of its films suit the site's age limit. None of them is private."""
+        if site.age_limit is None and in_library is None:
             return np.ones(len(self.film_ids), np.bool_)
         model = model_in_service(site)
-        return self.among(model.film_ids[model.listed])
+        return self.among(model.film_ids[model.listed & model.by_library(in_library)])
 
     def best_ids(self, site: Site, count: int) -> list[int]:
         return self.ids_of(best(self.stats.damped_means, films_left(self.offered(site)), count))

@@ -37,30 +37,43 @@ class Shelf:
 
 
 def shelves(
-    site: Site, explored: Exploration, answers: Answers, profile: Profile, count: int
+    site: Site,
+    explored: Exploration,
+    answers: Answers,
+    profile: Profile,
+    count: int,
+    in_library: bool | None = None,
 ) -> list[Shelf]:
     """First those that hold more of this visitor's likely favourites than of a newcomer's."""
-    appeal, allowed = _appeal(site, explored, answers, profile)
+    appeal, is_new = _appeal(site, explored, answers, profile)
     own, usual = (
         np.bincount(explored.shelves.shelf_of, softmax(each.astype(np.float64)))
         for each in (appeal, _appeal(site, explored, {}, NOBODY)[0])
     )
     order = np.argsort(-own / usual.clip(1e-12) ** POPULARITY_DISCOUNT, kind="stable").tolist()
-    filled = _filled(site, explored, answers, order, appeal, allowed, slice(count))
+    offered = explored.offered(site, in_library)
+    filled = _filled(site, explored, answers, order, appeal, is_new, offered, slice(count))
     return [each for each in filled if each.size]
 
 
 def shelf(
-    site: Site, explored: Exploration, answers: Answers, profile: Profile, number: int, page: int
+    site: Site,
+    explored: Exploration,
+    answers: Answers,
+    profile: Profile,
+    number: int,
+    page: int,
+    in_library: bool | None = None,
 ) -> tuple[Shelf, Paging]:
     if not 1 <= number <= len(explored.shelf_names):
         raise NotFoundError("There is no such shelf; they may have been filled afresh.")
-    appeal, allowed = _appeal(site, explored, answers, profile)
-    paging = Paging.of(
-        int(np.sum(allowed[explored.shelves.shelf_of == number - 1])), page, PAGE_SIZE
-    )
+    appeal, is_new = _appeal(site, explored, answers, profile)
+    offered, on_it = explored.offered(site, in_library), explored.shelves.shelf_of == number - 1
+    paging = Paging.of(int(np.sum(is_new & offered & on_it)), page, PAGE_SIZE)
     places = slice(paging.start, paging.start + PAGE_SIZE)
-    return _filled(site, explored, answers, [number - 1], appeal, allowed, places)[0], paging
+    return _filled(site, explored, answers, [number - 1], appeal, is_new, offered, places)[
+        0
+    ], paging
 
 
 def _appeal(
@@ -71,7 +84,7 @@ def _appeal(
     rows = model.rows_of(explored.film_ids.tolist())
     appeal = model.recommender.appeal(model.history(answers, profile))[rows]
     appeal[rows < 0] = appeal.min()  # after a roll-back to a snapshot of another data set
-    return appeal, ~model.done_with(answers)[rows] & explored.offered(site)
+    return appeal, ~model.done_with(answers)[rows]
 
 
 def _filled(
@@ -80,10 +93,11 @@ def _filled(
     answers: Answers,
     order: list[int],
     appeal: Floats,
-    allowed: Mask,
+    is_new: Mask,
+    offered: Mask,
     places: slice,
 ) -> list[Shelf]:
-    shelf_of, offered = explored.shelves.shelf_of, explored.offered(site)
+    shelf_of, allowed = explored.shelves.shelf_of, is_new & offered
     loved = explored.among(favourites(answers)) & offered
     shown = {
         each: explored.ids_of(
@@ -97,7 +111,7 @@ def _filled(
     return [
         Shelf(
             each + 1,
-            names[each] if site.age_limit is None else with_example(names[each], own),
+            names[each] if offered.all() else with_example(names[each], own),
             size=int(np.sum(offered & (shelf_of == each))),
             new=int(np.sum(allowed & (shelf_of == each))),
             runtime=round(explored.shelves.profiles[each].runtime or 0) or None,

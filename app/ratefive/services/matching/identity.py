@@ -1,7 +1,7 @@
 """Decides which of a data set's films are ones that we know, so that a film keeps its id."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
@@ -35,7 +35,9 @@ def identify(
     known: Sequence[Film],
     aliases: Iterable[tuple[OutsideId, int]],
     first_new_id: int,
+    private: Collection[int] = (),
 ) -> Identities:
+    """A `private` film that is listed keeps its ids, but none of a media server's words."""
     register = _Register(known, aliases, first_new_id)
     film_ids: dict[int, int] = {}
     # The surest evidence claims its films first, so that a namesake can't take one.
@@ -52,6 +54,8 @@ def identify(
         for row, film in enumerate(listed):
             if row not in film_ids and (film_id := rule(film)):
                 film_ids[row] = film_id
+                if film_id in private:
+                    register.forget_words(film_id, film)
                 register.learn(film_id, film)
     return Identities(
         [film_ids[row] for row in range(len(listed))],
@@ -129,6 +133,11 @@ class _Register:
         self.films[film_id] = Film(film_id, listed.title, listed.year, listed.genres)
         self._index_names(film_id, listed.year, [listed.title])
         return film_id
+
+    def forget_words(self, film_id: int, listed: ListedFilm) -> None:
+        if film_id not in self._described:
+            named = replace(self.films[film_id], title=listed.title, other_titles=())
+            self.films[film_id] = replace(named, year=listed.year, genres=listed.genres)
 
     def learn(self, film_id: int, listed: ListedFilm) -> None:
         own_ids = [OutsideId("own_id", listed.own_id)] if listed.own_id else []

@@ -9,6 +9,7 @@ from ratefive.domain.entries import Answers, Kind
 from ratefive.domain.films import Film
 from ratefive.domain.profiles import NOBODY, Profile
 from ratefive.services.catalogue.films import films_in_order
+from ratefive.services.recommending.favourite_cards import awaiting_stars
 from ratefive.services.recommending.reasons import Pick, with_reasons
 from ratefive.services.recommending.steering import (
     UNSTEERED,
@@ -107,7 +108,9 @@ def cards(site: Site, answers: Answers, count: int, keeping: Sequence[int] = ())
     model = model_in_service(site)
     allowed = model.listed & ~model.among(answers)
     on_screen = model.known_rows(keeping[:count])
-    kept = on_screen[allowed[on_screen]]
+    first = awaiting_stars(site, model, answers, keeping)
+    kept = on_screen[allowed[on_screen] | np.isin(on_screen, first)]
+    kept = np.concatenate((kept, first[~np.isin(first, kept)]))[:count]
     new = model.recommender.cards(model.history(answers), count - len(kept), allowed, kept)
     return films_in_order(site, _in_their_places(model.ids_of((*kept, *new)), keeping[:count]))
 

@@ -29,6 +29,7 @@ class Model(FilmRows):
     listed: Mask  # (films,) false for a film that is only here because a visitor rated it
     facets: Facets
     search: SearchIndex
+    private: Mask | None = None  # (films,) those that it knows by a media server's facts
     library: Mask | None = None  # (films,) of whoever is looking, if they have one
 
     @property
@@ -54,17 +55,20 @@ class Model(FilmRows):
 
     def seen_in(self, view: View) -> "Model":
         """The same model, without a trace of the films that the view hides."""
-        if not view.unlisted and view.library is None:
+        if self.private is None and not view.private and view.library is None:
             return self
         # The version holds this model, so that no other can get its id.
         return view.memo.get("model", (id(self), self), lambda: self._seen_in(view))
 
     def _seen_in(self, view: View) -> "Model":
         library = None if view.library is None else self.among(view.library)
-        seen = replace(self, listed=self.listed & ~self.among(view.unlisted), library=library)
-        if not view.hidden:
-            return seen
         known = ~self.among(view.hidden)
+        if self.private is not None:  # one that has turned public waits for the next snapshot
+            known &= ~self.private | self.among(view.private)
+        listed = self.listed & known & ~self.among(view.departed)
+        seen = replace(self, listed=listed, library=library)
+        if known.all():
+            return seen
         return replace(seen, facets=self.facets.among(known), search=self.search.among(known))
 
     def by_library(self, in_library: bool | None) -> Mask:

@@ -19,7 +19,7 @@ from ratefive.services.training.engines import open_engine
 from ratefive.services.training.gate import reason_to_hold_back
 from ratefive.services.training.model import Model
 from ratefive.services.training.snapshots import Record, Snapshot
-from ratefive.services.training.training_data import Gathered, descriptions, gather
+from ratefive.services.training.training_data import Gathered, descriptions, gather, private_among
 from ratefive.store.catalogue import catalogue_audiences
 from ratefive_models import training
 from ratefive_models.content import Content
@@ -74,7 +74,9 @@ def train(
         if same
         else _indexes(gathered.data.films, trained.recommender.content)
     )
-    model = Model(gathered.film_ids, trained.recommender, gathered.listed, facets, search)
+    model = Model(
+        gathered.film_ids, trained.recommender, gathered.listed, facets, search, gathered.private
+    )
     number = snapshots.publish(site, model, record, staged)
     return Snapshot(number, record, in_service=not record.held_back, can_serve=True)
 
@@ -91,11 +93,12 @@ def publish_facts(site: Site, serving: Snapshot, report: Report) -> Snapshot:
         listed = list(catalogue_audiences(connection, data_set, with_private=True))
         film_ids = np.union1d(old.film_ids, listed).astype(np.int32)
         films = descriptions(connection, data_set, film_ids.tolist())
+        private = private_among(connection, film_ids)
     with without_library_threads():
         recommender = training.with_facts(old.recommender, films, old.rows_of(film_ids.tolist()))
     report("Publishing", 0.9)
     facets, search = _indexes(films, recommender.content)
-    model = Model(film_ids, recommender, np.isin(film_ids, listed), facets, search)
+    model = Model(film_ids, recommender, np.isin(film_ids, listed), facets, search, private)
     record = replace(serving.record, facts_at=_now(), facts_digest=None, held_back=None)
     return Snapshot(snapshots.publish(site, model, record), record, in_service=True, can_serve=True)
 

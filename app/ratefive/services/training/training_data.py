@@ -2,7 +2,7 @@
 
 import zlib
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,7 +14,7 @@ from ratefive.services.datasets.scale import Scale
 from ratefive.services.datasets.staging import Staged
 from ratefive.services.jobs.progress import Report
 from ratefive.services.site import Site
-from ratefive.store import data_sets, entries, films
+from ratefive.store import data_sets, entries, films, library
 from ratefive.store.catalogue import catalogue_audiences
 from ratefive.store.data_sets import DataSet
 from ratefive.store.database import Connection
@@ -29,6 +29,7 @@ class Gathered:
     data: TrainingData
     film_ids: Rows  # (films,) the permanent id of each row, ascending
     listed: Mask  # (films,)
+    private: Mask | None  # (films,)
     person_ids: list[str]  # the data set's own
 
 
@@ -54,16 +55,32 @@ def gather(
             film_keys=film_ids.astype(np.int64),
             groups=[each.groups for each in data_sets.person_profiles(connection, data_set.id)],
         )
-    return Gathered(data_set, data, film_ids, np.array([each in listed for each in ids]), people)
+        private = private_among(connection, film_ids, _turning_public(connection, staged))
+    is_listed = np.array([each in listed for each in ids])
+    return Gathered(data_set, data, film_ids, is_listed, private, people)
+
+
+def private_among(
+    connection: Connection, film_ids: Rows, turning_public: Collection[int] = ()
+) -> Mask | None:
+    private = library.private_films(connection).difference(turning_public)
+    return np.isin(film_ids, list(private)) if private else None
 
 
 def descriptions(
     connection: Connection, data_set: DataSet, film_ids: list[int], staged: Staged | None = None
 ) -> list[Description]:
     tags = {each.movie_id: each.tags for each in data_sets.all_listings(connection, data_set.id)}
-    known = films.by_id(connection, film_ids)
+    known = films.by_id(connection, film_ids, _turning_public(connection, staged))
     revised = (staged.revised(known[each]) if staged else known[each] for each in film_ids)
     return [describe(film, tags.get(film.id, {})) for film in revised]
+
+
+def _turning_public(connection: Connection, staged: Staged | None) -> set[int]:
+    """The films that a staged data set will list or add, private or not."""
+    if staged is None:
+        return set()
+    return {*data_sets.audiences(connection, staged.data_set.id), *staged.additions.film_ids}
 
 
 def _data_set_ratings(

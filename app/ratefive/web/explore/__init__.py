@@ -1,10 +1,10 @@
 """The Explore pages: the `explore` job's results, and what is the visitor's own."""
 
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from typing import Any
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from ratefive.domain.entries import Answers
@@ -16,6 +16,7 @@ from ratefive.services.ratings import entries, profiles
 from ratefive.web import forms
 from ratefive.web.context import site, visitor
 from ratefive.web.explore import data_charts, map_chart, taste_charts
+from ratefive.web.steering import library_choice
 
 blueprint = Blueprint("explore", __name__, url_prefix="/explore")
 
@@ -54,9 +55,15 @@ def map_page(explored: Exploration) -> str:
 @blueprint.get("/shelves")
 @_once_explored
 def shelves_page(explored: Exploration) -> str:
+    in_library = library_choice(request.args)
     return render_template(
         "explore/shelves.html",
-        shelves=shelves.shelves(site(), explored, *_answers_and_profile(), FILMS_ON_SHOW),
+        shelves=shelves.shelves(
+            site(), explored, *_answers_and_profile(), FILMS_ON_SHOW, in_library
+        ),
+        in_library=in_library,
+        link=partial(url_for, in_library=request.args.get("in_library")),
+        address=partial(url_for, ".shelves_page"),
         is_personal=entries.count_for_picks(site(), visitor(), most=1),
     )
 
@@ -65,8 +72,20 @@ def shelves_page(explored: Exploration) -> str:
 @_once_explored
 def shelf_page(explored: Exploration, number: int) -> str:
     wanted = forms.whole_number(request.args.get("page", "1"), "page number")
-    shelf, page = shelves.shelf(site(), explored, *_answers_and_profile(), number, wanted)
-    return render_template("explore/shelf.html", shelf=shelf, page=page)
+    in_library = library_choice(request.args)
+    shelf, page = shelves.shelf(
+        site(), explored, *_answers_and_profile(), number, wanted, in_library
+    )
+    link = partial(url_for, in_library=request.args.get("in_library"))
+    address = partial(link, ".shelf_page", number=number)
+    return render_template(
+        "explore/shelf.html",
+        shelf=shelf,
+        page=page,
+        in_library=in_library,
+        link=link,
+        address=address,
+    )
 
 
 @blueprint.get("/taste")
