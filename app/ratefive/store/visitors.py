@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, insert, select, update
 
 from ratefive.domain.ages import strictest
+from ratefive.store import connections
 from ratefive.store.tables import visitors
 
 # Built once: most requests run them, and building takes longer than running.
@@ -42,7 +43,8 @@ def change_key(connection: Connection, visitor_id: int, key: str) -> None:
 
 
 def delete_visitor(connection: Connection, visitor_id: int) -> None:
-    """Foreign keys take all that is theirs along."""
+    """Foreign keys take all else that is theirs along."""
+    connections.remove_links_of(connection, visitor_id)
     connection.execute(delete(visitors).filter_by(id=visitor_id))
 
 

@@ -7,6 +7,7 @@ from ratefive.web.admin import (
     backups,
     catalogue,
     compare,
+    connections,
     data,
     descriptions,
     jobs,
@@ -18,5 +19,17 @@ from ratefive.web.admin import (
 # APIFlask can build its document only if a blueprint with a `before_request` is of its own kind.
 blueprint = APIBlueprint("admin", __name__, url_prefix="/admin", enable_openapi=False)
 blueprint.before_request(access.require_admin)
-for area in (access, backups, catalogue, compare, data, descriptions, jobs, model, setup, visitors):
+for area in (
+    access,
+    backups,
+    catalogue,
+    compare,
+    connections,
+    data,
+    descriptions,
+    jobs,
+    model,
+    setup,
+    visitors,
+):
     blueprint.register_blueprint(area.blueprint)
