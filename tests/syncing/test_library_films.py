@@ -2,6 +2,7 @@ from contextlib import closing
 
 import pytest
 
+from ratefive import starter
 from ratefive.domain.films import OutsideId
 from ratefive.domain.imports import MATCHED
 from ratefive.services.catalogue import films
@@ -11,7 +12,10 @@ from ratefive.services.enriching import adding, describing, publishing, retraini
 from ratefive.services.enriching.wikimedia import Wikimedia
 from ratefive.services.imports import importing, reviewing
 from ratefive.services.imports.rematching import match_again, wanted_films
+from ratefive.services.jobs.preparing import prepare
 from ratefive.services.training.snapshots import model_in_service
+from ratefive.starter import labels
+from ratefive.starter.labels import FilmLabel
 from tests.support import data_sets
 from tests.support.data_sets import film_id, quietly
 from tests.support.letterboxd import Watch
@@ -96,6 +100,7 @@ def test_an_item_is_our_film_only_if_its_ids_leave_no_doubt(site, jellyfin, movi
     assert in_library(site) == [film]
 
 
+@pytest.mark.slow
 def test_a_data_set_without_outside_ids_gets_no_doubles(empty_site, jellyfin, tmp_path):
     listed, ratings = data_sets.plain_films(30), data_sets.two_camps()
     load(empty_site, data_sets.write_data_set(tmp_path / "old", listed, ratings), quietly)
@@ -127,15 +132,25 @@ def test_wikidata_hears_nothing_of_it_but_can_make_it_public(
         sync(site)
 
 
-def test_a_load_makes_it_public_with_the_same_id(site, jellyfin, tmp_path):
-    synced(site, jellyfin, low_tide(), watched={31})
+@pytest.mark.slow
+@pytest.mark.parametrize("brought_by", ["load", "labels"])
+def test_it_turns_public_with_the_same_id(site, jellyfin, tmp_path, monkeypatch, brought_by):
+    synced(site, jellyfin, low_tide(title="Dad's copy"), watched={31})
     (private,) = in_library(site)
-    load_with(site, tmp_path / "newer", "Low Tide (2015)")
+    if brought_by == "load":
+        load_with(site, tmp_path / "newer", "Low Tide (2015)")
+    else:
+        label = FilmLabel(title="Low Tide", year=2015, imdb_id="tt9000031", added=True)
+        monkeypatch.setattr(starter, "NAME", films.current_data_set(site).name)
+        monkeypatch.setattr(labels, "read_labels", lambda: [label])
+        monkeypatch.setattr(labels, "digest", lambda: "newer")
+        prepare(site, quietly)
     film = as_a_guest(site, private)
-    assert (film.movielens_id, film.facts.summary) == (31, None)
+    assert (film.other_titles, film.facts.summary) == ((), None)
     assert said(site, "ann") == {"Low Tide 2015": "seen"}
 
 
+@pytest.mark.slow
 def test_a_diary_matches_a_private_film_only_once_its_member_may_see_it(site, jellyfin, letterboxd):
     synced(site, jellyfin, low_tide())
     retraining.publish(site, quietly)

@@ -26,7 +26,7 @@ class Holding(NamedTuple):
 
 def of_link(connection: Connection, link_id: int) -> dict[int, Item]:
     """By film id."""
-    query = select(library_items.c["movie_id", *Item._fields]).filter_by(connection_id=link_id)
+    query = select(*library_items.c["movie_id", *Item._fields]).filter_by(connection_id=link_id)
     return {film_id: Item(*item) for film_id, *item in connection.execute(query)}
 
 
@@ -70,5 +70,5 @@ def note_brought(connection: Connection, film_ids: Collection[int]) -> None:
 
 
 def _films(connection: Connection, *conditions: ColumnElement[bool]) -> list[NamedFilm]:
-    query = select(movies.c[NamedFilm._fields]).filter_by(item_noun="film").where(*conditions)
+    query = select(*movies.c[NamedFilm._fields]).filter_by(item_noun="film").where(*conditions)
     return [NamedFilm(*row) for row in connection.execute(query.order_by(movies.c.id))]

@@ -1,14 +1,14 @@
 """Stores the labels as facts, and the films that come with them: at a load, or after an upgrade."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ratefive import starter
 from ratefive.domain.films import Film, OutsideId, Source, outside_ids
 from ratefive.services.matching.labelled import label_films, mended
 from ratefive.services.site import Site, adding_films
 from ratefive.starter import labels
-from ratefive.store import films, site_values
+from ratefive.store import films, library, site_values
 from ratefive.store.data_sets import DataSet
 from ratefive.store.database import Connection, in_batches
 from ratefive.store.site_values import Name
@@ -43,6 +43,7 @@ def store_labels(
             aliases, next_id = films.all_aliases(connection), films.next_id(connection)
             earlier = films.facts_from(connection, Source.LABELS, (film.id for film in stored))
             had_additions = site_values.get(connection, Name.HAS_LABELLED_ADDITIONS)
+            private = library.private_films(connection)
         known = {film.id: revised.get(film.id, film) for film in stored}
         first_new_id = next_id if had_additions or data_set.name == starter.NAME else None
         found = label_films(
@@ -63,7 +64,13 @@ def store_labels(
 
     # A data set's word on its own films stands.
     unlisted = (film for film in found.added if film.id in known and film.id not in listed)
-    mends = [new for each in unlisted if (new := mended(known[each.id], each)) != known[each.id]]
+    mends = []
+    for labelled in unlisted:
+        film = known[labelled.id]
+        # What a media server called a film must not turn public with it.
+        kept = replace(film, title=labelled.title) if film.id in private else film
+        if (new := mended(kept, labelled)) != film:
+            mends.append(new)
     new_aliases = sorted(set(_aliases(mends)).difference(aliases))
     return Additions([film.id for film in found.added], mends, new_aliases)
 

@@ -111,26 +111,21 @@ def _store(site: Site, items: Sequence[Item]) -> Found:
         private = library.private_films(connection)
     without_imdb_id = {film.tmdb_id: film for film in known if film.tmdb_id and not film.imdb_id}
     named = [_as_we_may_know_it(item, without_imdb_id) for item in items]
-    identities = identify(named, known, aliases, first_new_id)
+    identities = identify(named, known, aliases, first_new_id, private)
     stated = {each: item.facts for each, item in zip(identities.film_ids, items, strict=True)}
     added = [film_id for film_id in stated if film_id not in listed]
-    # It keeps its own title and year, and only gains ids and facts.
+    # A public film keeps its own title and year, and only gains ids and facts.
     changed = {film.id: film for film in identities.changed_films}
-    revised = {
-        film.id: replace(film, imdb_id=changed[film.id].imdb_id, tmdb_id=changed[film.id].tmdb_id)
+    with_ids = [
+        replace(film, imdb_id=changed[film.id].imdb_id, tmdb_id=changed[film.id].tmdb_id)
         for film in known
-        if film.id in changed and not film.imdb_id
-    }
-    # But what a library called a film must not turn public with it.
-    revised |= {
-        film_id: replace(changed[film_id], title=it.title, year=it.year, other_titles=())
-        for film_id, it in zip(identities.film_ids, (item.film for item in items), strict=True)
-        if film_id in private and film_id in changed
-    }
+        if film.id in changed and film.id not in private and not film.imdb_id
+    ]
+    turned_public = [film for film in changed.values() if film.id in private]
     with site.database.writing() as connection:
         if identities.new_films:
             films.add(connection, identities.new_films, "film")
-        films.rewrite(connection, list(revised.values()))
+        films.rewrite(connection, with_ids + turned_public)
         films.add_aliases(connection, identities.new_aliases)
         films.add_to_catalogue(connection, added)
         has_news = store_answer(site, connection, Source.WIKIDATA, stated)
