@@ -3,11 +3,13 @@ import subprocess
 import sys
 from pathlib import Path
 
+from tests.support.accounts import make_api_token, sign_up
 from tests.support.processes import serving
 
 
-def test_schemathesis_gets_no_server_error_from_the_api(camps_home, tmp_path):
+def test_schemathesis_gets_no_server_error_from_the_api(camps_home, client, tmp_path):
     options = {
+        "header": f"Authorization: Bearer {make_api_token(sign_up(client, 'Ann'))}",
         "checks": "not_a_server_error,content_type_conformance,response_schema_conformance",
         "phases": "coverage,fuzzing",
         "max-examples": 25,
@@ -24,4 +26,5 @@ def test_schemathesis_gets_no_server_error_from_the_api(camps_home, tmp_path):
     log = server.log.read_text()
     assert log.count(" /api/v1/") > 50 * len(paths)
     assert "POST /api/v1/picks 200" in log
+    assert "POST /api/v1/me/ratings 200" in log
     assert "Traceback" not in log
