@@ -88,7 +88,7 @@ def _answers(body: PicksIn, lists: FilmLists) -> dict[int, Answer]:
 @blueprint.doc(responses=[429, 503])
 def search_films(query: SearchIn) -> FilmsOut:
     """Search by title, person, plot or mood, best match first"""
-    found = search.find(site(), query.q, query.count)
+    found = search.find(site(), query.q, query.count, query.in_library)
     return FilmsOut(films=[FilmOut.of(site(), film) for film in found.films])
 
 

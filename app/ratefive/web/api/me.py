@@ -2,7 +2,7 @@
 
 from datetime import datetime
 from http import HTTPStatus
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 from apiflask import APIBlueprint
 from flask import request
@@ -81,7 +81,9 @@ def get_my_ratings(query: RatingsPageIn) -> RatingsPageOut:
     """Your ratings, a page at a time, in order of film id"""
     rows, next_after = bulk.page(site(), visitor(), query.after, query.count)
     ratings = [
-        RatingOut(film=FilmOut.of(site(), film), stars=entry.stars, rated_at=entry.date)
+        RatingOut(
+            film=FilmOut.of(site(), film), stars=cast(float, entry.stars), rated_at=entry.date
+        )
         for film, entry in rows
     ]
     return RatingsPageOut(ratings=ratings, next_after=next_after)

@@ -22,6 +22,7 @@ from ratefive.services.recommending.steering import (
     Age,
     Filter,
     Id,
+    InLibrary,
     NotBoolean,
     Steering,
     held_back_by,
@@ -99,6 +100,7 @@ class PicksIn(Steering):
 class SearchIn(BaseModel):
     q: str = Field(max_length=LONGEST_SEARCH, description="A title, a name, a plot or a mood.")
     count: Count = 20
+    in_library: InLibrary = Field(None, description="As for picks.")
 
 
 class SimilarIn(BaseModel):
