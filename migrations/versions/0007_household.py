@@ -58,15 +58,16 @@ def upgrade() -> None:
     op.create_table(
         "shown_picks",
         sa.Column("visitor_id", sa.Integer(), nullable=False),
-        sa.Column("week", sa.Date(), nullable=False),
+        sa.Column("day", sa.Date(), nullable=False),
         sa.Column("movie_ids", sa.JSON(), nullable=False),
+        sa.Column("made_from", sa.Text(), nullable=False),
         sa.ForeignKeyConstraint(
             ["visitor_id"],
             ["visitors.id"],
             name=op.f("fk_shown_picks_visitor_id"),
             ondelete="CASCADE",
         ),
-        sa.PrimaryKeyConstraint("visitor_id", "week", name=op.f("pk_shown_picks")),
+        sa.PrimaryKeyConstraint("visitor_id", "day", name=op.f("pk_shown_picks")),
     )
     op.create_table(
         "viewings",
@@ -83,6 +84,8 @@ def upgrade() -> None:
         "weekly_fives",
         sa.Column("visitor_id", sa.Integer(), nullable=False),
         sa.Column("week", sa.Date(), nullable=False),
+        sa.Column("made_at", sa.DateTime(), nullable=False),
+        sa.Column("movie_ids", sa.JSON(), nullable=False),
         sa.Column("picks", sa.JSON(), nullable=False),
         sa.ForeignKeyConstraint(
             ["visitor_id"],

@@ -26,7 +26,7 @@ from ratefive_models.features.interface import Columns, Query
 from ratefive_models.ranking.explain import Influence, explain
 from ratefive_models.ranking.leanings import Leanings, find_leanings
 from ratefive_models.ranking.ranker import Ranker
-from ratefive_models.ranking.rerank import rerank, sequel_drops
+from ratefive_models.ranking.rerank import SEQUEL_DROP, rerank, sequel_drops
 from ratefive_models.ranking.steering import Tilt, away_from, is_hidden, towards_gems, towards_moods
 from ratefive_models.topk import best, films_left, union
 
@@ -42,6 +42,7 @@ BEARABLE_STARS, PLAIN_DISLIKE = 2.75, 0.5
 FAMOUS_FILMS, PROBABLY_SEEN = 200, 0.2
 # Films that are less likely than this to have been seen get a share of the shortlist.
 PROBABLY_UNSEEN = 0.08
+SAMPLE_OF_OTHERS = 200  # of the films that could take the place of those that rest
 
 _NONE = no_rows()
 
@@ -89,6 +90,17 @@ class Recommender:
         films, columns = self.choose(query, count, allowed, keeping, gems, new_to_me, moods)
         reasons = explain(query, films, columns, self.features, self.ranker)
         return list(map(Pick, films.tolist(), columns["stars"].tolist(), reasons))
+
+    def without(self, history: History, count: int, allowed: Mask, resting: Rows) -> Mask:
+        """`allowed` less `resting`, of which the first stay in as far as `count` picks need."""
+        left = _new_to([history], allowed)
+        resting = resting[left[resting]]
+        left[resting] = False
+        # A sequel that comes too early is no stand-in. A sample shows if there are enough others.
+        others, series = films_left(left)[: count + SAMPLE_OF_OTHERS], self.content.series
+        in_turn = np.count_nonzero(sequel_drops(history, others, series) < SEQUEL_DROP)
+        left[resting[: max(0, count - in_turn)]] = True
+        return left
 
     def pick(self, history: History, film: int, against_below: float) -> Pick:
         """Any one film. Below `against_below` stars, its influences are those that lowered it."""

@@ -8,6 +8,13 @@ const fold = form.closest("details");
 const opener = fold.querySelector("summary");
 let latest = 0;
 
+// Reload and Back keep the films, even once a new week has begun. The page's full address is kept
+// out of the address bar, so that a bookmark brings each week's.
+const { week } = main.querySelector(".picks").dataset;
+const isReturn = performance.getEntriesByType("navigation")[0]?.type !== "navigate";
+if (isReturn && history.state && history.state.week !== week) location.replace(history.state.address);
+else history.replaceState({ week, address: main.dataset.address }, "");
+
 form.addEventListener("change", ({ target }) => {
   // A genre or a mood can't be both wanted and left out.
   for (const box of form.querySelectorAll(":checked[type=checkbox]")) {
@@ -40,8 +47,8 @@ document.addEventListener("click", async (event) => {
   opener.scrollIntoView({ block: "nearest" });
 });
 
-window.addEventListener("popstate", () => {
-  if (!location.hash) steer(location.href, { remember: false });
+window.addEventListener("popstate", ({ state }) => {
+  if (!location.hash) steer(state?.address ?? location.href, { remember: false });
 });
 
 function steerByForm() {

@@ -5,6 +5,9 @@ import { ask } from "./server.js";
 
 export const main = document.getElementById("content");
 
+// What comes due while the page is open would push everything down, so it waits for the next visit.
+const keptEmpty = main.querySelector("[data-next-visit]:empty");
+
 let queue = Promise.resolve();
 
 /** One change at a time: each starts from the page as the one before has left it. */
@@ -27,7 +30,7 @@ export async function fetchMain(address) {
 
 /** Returns the films that arrived. */
 export function showMain(page, spared = null) {
-  const arrivals = patch(main, page, (element) => element === spared || inUse(element));
+  const arrivals = patch(main, page, (element) => element === spared || element === keptEmpty || inUse(element));
   for (const film of arrivals) film.animate({ opacity: [0, 1] }, { duration: 350, easing: "ease-out" });
   return arrivals;
 }

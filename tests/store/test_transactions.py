@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
+from ratefive.domain.errors import StorageError
 from ratefive.domain.films import Facts, Source
 from ratefive.store import data_sets, films, nights, roster, site_values, visitors
 from ratefive.store.site_values import Name
@@ -69,3 +70,25 @@ def test_any_text_can_be_stored_and_looked_for(camps_site, given, kept):
         assert roster.count(connection, given) == 0
         assert films.titles_in_facts(connection)[1] == [kept]
         assert films.with_summary(connection) == {1}
+
+
+def test_only_a_write_that_may_be_lost_goes_unsynced(empty_site):
+    database = empty_site.database
+    setting = "PRAGMA synchronous" if database.is_local else "SHOW synchronous_commit"
+    levels = []
+
+    def write(connection):
+        levels.append(connection.exec_driver_sql(setting).scalar())
+        site_values.put(connection, COUNTER, len(levels))
+
+    def fail(_connection):
+        raise StorageError("The disk is full.")
+
+    database.try_writing(write)
+    with database.reading() as connection:
+        assert site_values.get(connection, COUNTER) == 1
+    database.try_writing(fail)
+    with database.writing() as connection:
+        write(connection)
+        database.try_writing(write)  # it doesn't wait for its turn
+    assert levels == ([1, 2] if database.is_local else ["off", "on"])

@@ -101,7 +101,7 @@ def walk(client):
     searching = ("/search", "/search/suggestions", "/api/v1/films", "/explore")
     waiting = [
         *("/", "/picks?from_watchlist=1", "/picks?suits_age=17", night, f"{night}/version"),
-        "/profile",
+        *("/profile", f"{lists}/weekly.atom"),
         *(f"/films/{sunny}", f"/api/v1/films/{sunny}/similar"),
         *(f"/explore?film={film(client, 1)}", f"/search?q=reel&looked_up={film(client, 1)}"),
         *(f"{path}?q={text}" for path in searching for text in SEARCHES),
@@ -140,6 +140,7 @@ def test_no_page_feed_or_api_call_offers_an_unsuitable_film(app):
         *("rate.page", "picks.page", "nights.page", "films.page", "picks", "group-picks"),
         *("explore.map_page", "explore.shelves_page", "explore.shelf_page", "explore.data_page"),
         *("feeds.by_tmdb_id", "feeds.by_imdb_id", "api.search_films", "api.similar_films"),
+        "feeds.each_week",
         *("films.search", "films.suggestions", "people.person"),
     }
     assert walk(visitor_of(app)) == to_an_adult

@@ -19,7 +19,7 @@ def transactions(camps_app):
 
 @pytest.mark.parametrize("accept", ["text/html", "application/json"])
 @pytest.mark.parametrize("is_member", [False, True])
-def test_each_rating_takes_at_most_three_and_the_picks_page_one(
+def test_each_rating_takes_at_most_three_and_the_picks_page_two(
     client, transactions, quick_hashes, is_member, accept
 ):
     if is_member:
@@ -31,9 +31,10 @@ def test_each_rating_takes_at_most_three_and_the_picks_page_one(
         assert answer.status_code in (200, 303)
         assert 2 <= len(transactions) <= 3
 
-    transactions.clear()
-    assert "From your 6 ratings" in client.get("/picks").text
-    assert len(transactions) == 1
+    for expected in (2, 1):  # a new list is noted as shown
+        transactions.clear()
+        assert "From your 6 ratings" in client.get("/picks").text
+        assert len(transactions) == expected
     assert client.application.extensions["site"].database.engine.pool.checkedout() == 0
 
 

@@ -1,15 +1,15 @@
-"""The two kinds of transaction, which promise the same on SQLite and on PostgreSQL."""
+"""The kinds of transaction, which promise the same on SQLite and on PostgreSQL."""
 
 import threading
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
 from sqlalchemy import URL, Connection, make_url
 from sqlalchemy.exc import ArgumentError
 
-from ratefive.domain.errors import BadInputError
+from ratefive.domain.errors import BadInputError, StorageError
 from ratefive.store import postgresql
 from ratefive.store.postgresql import Postgresql
 from ratefive.store.sqlite import Sqlite
@@ -43,6 +43,15 @@ class Database:
     def writing(self) -> AbstractContextManager[Connection]:
         """A transaction that is on disk when the block ends. Keep it short: writers take turns."""
         return self.backend.writing()
+
+    def try_writing(self, write: Callable[[Connection], None]) -> None:
+        """For what may be lost. It waits neither for other writers nor for the disk.
+
+        Nothing is written while another writer has its turn or the disk is full, and a power cut
+        may undo it. A request's own reads don't see it.
+        """
+        with suppress(OSError, StorageError), self.backend.writing_unsynced() as connection:
+            write(connection)
 
     def changing_schema(self) -> AbstractContextManager[Connection]:
         return self.backend.changing_schema()

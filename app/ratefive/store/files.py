@@ -11,10 +11,13 @@ OTHERS_RIGHTS = 0o077
 
 
 @contextmanager
-def locked(path: Path) -> Iterator[None]:
-    """Wait for a lock that holds across threads and processes, and that a dying holder frees."""
+def locked(path: Path, *, wait: bool = True) -> Iterator[None]:
+    """A lock that holds across threads and processes, and that a dying holder frees.
+
+    Without `wait`, one that is held raises `BlockingIOError`.
+    """
     with path.open("a") as file:
-        fcntl.flock(file, fcntl.LOCK_EX)
+        fcntl.flock(file, fcntl.LOCK_EX if wait else fcntl.LOCK_EX | fcntl.LOCK_NB)
         yield
 
 

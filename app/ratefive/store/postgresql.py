@@ -58,6 +58,16 @@ class Postgresql:
     def writing(self) -> AbstractContextManager[Connection]:
         return self._turn_to_write(TURN_TIMEOUT_MS)
 
+    @contextmanager
+    def writing_unsynced(self) -> Iterator[Connection]:
+        with self.engine.begin() as connection:
+            if not connection.exec_driver_sql(
+                f"SELECT pg_try_advisory_xact_lock({WRITE_LOCK}), "
+                "set_config('synchronous_commit', 'off', true)"
+            ).scalar():
+                raise BlockingIOError("Another writer has its turn.")
+            yield connection
+
     def changing_schema(self) -> AbstractContextManager[Connection]:
         return self._turn_to_write(timeout_ms=0)  # another server's migration may take any time
 

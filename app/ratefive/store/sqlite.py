@@ -17,6 +17,7 @@ BUSY_TIMEOUT_MS = 30_000
 # Outlasts any page's reading. Waiting for a job's would hold up every writer.
 SCRUB_TIMEOUT_MS = 2_000
 LOG_BYTES_KEPT = 32_000_000  # the write-ahead log grows behind a long read, and is then cut back
+SYNC_EVERY_COMMIT = "PRAGMA synchronous = FULL"
 
 
 class Sqlite:
@@ -52,6 +53,20 @@ class Sqlite:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
                 yield connection
             self._check_files(connection)
+
+    @contextmanager
+    def writing_unsynced(self) -> Iterator[Connection]:
+        with self._turn_to_write(wait=False), self.engine.connect() as connection:
+            # Not through SQLAlchemy, which would count these as transactions of their own.
+            driver = connection.connection.dbapi_connection
+            assert isinstance(driver, sqlite3.Connection)
+            driver.execute("PRAGMA synchronous = NORMAL")  # with a write-ahead log, still whole
+            try:
+                with connection.begin():
+                    connection.exec_driver_sql("BEGIN IMMEDIATE")
+                    yield connection
+            finally:
+                driver.execute(SYNC_EVERY_COMMIT)
 
     @contextmanager
     def changing_schema(self) -> Iterator[Connection]:
@@ -95,10 +110,10 @@ class Sqlite:
         _check_same(self._log, connection.info["log_inode"])
 
     @contextmanager
-    def _turn_to_write(self) -> Iterator[None]:
+    def _turn_to_write(self, *, wait: bool = True) -> Iterator[None]:
         # SQLite's own waiting is polling, in which a bulk load starves visitors. A file lock
         # wakes the next writer at once.
-        with locked(self._write_lock):
+        with locked(self._write_lock, wait=wait):
             self._check_not_moved()
             yield
 
@@ -148,7 +163,7 @@ def _explain_failure(context: ExceptionContext) -> None:
 def _configure(connection: sqlite3.Connection, _record: object) -> None:
     connection.isolation_level = None  # we say BEGIN ourselves
     connection.execute(f"PRAGMA busy_timeout = {BUSY_TIMEOUT_MS}")
-    connection.execute("PRAGMA synchronous = FULL")
+    connection.execute(SYNC_EVERY_COMMIT)
     connection.execute("PRAGMA fullfsync = ON")  # macOS's plain fsync stops at the drive's cache
     connection.execute(f"PRAGMA journal_size_limit = {LOG_BYTES_KEPT}")
     connection.execute("PRAGMA foreign_keys = ON")

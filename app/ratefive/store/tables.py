@@ -317,14 +317,14 @@ winners = Table(
     Column("was_tied", Boolean, nullable=False),
 )
 
-# A week is named by its Monday.
-
+# The last unsteered picks that a visitor saw on a day.
 shown_picks = Table(
     "shown_picks",
     metadata,
     Column("visitor_id", ForeignKey("visitors.id", ondelete="CASCADE"), primary_key=True),
-    Column("week", Date, primary_key=True),
+    Column("day", Date, primary_key=True),
     Column("movie_ids", JSON, nullable=False),
+    Column("made_from", Text, nullable=False),  # a digest of all they had said, or empty
 )
 
 # The Atom feed's entries, which must not change once a reader has them.
@@ -332,8 +332,10 @@ weekly_fives = Table(
     "weekly_fives",
     metadata,
     Column("visitor_id", ForeignKey("visitors.id", ondelete="CASCADE"), primary_key=True),
-    Column("week", Date, primary_key=True),
-    Column("picks", JSON, nullable=False),
+    Column("week", Date, primary_key=True),  # its Monday
+    Column("made_at", UtcDateTime, nullable=False),
+    Column("movie_ids", JSON, nullable=False),
+    Column("picks", JSON, nullable=False),  # as they were worded then
 )
 
 # Films that a visitor set out to watch, until they say how it was.

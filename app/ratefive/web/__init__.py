@@ -26,6 +26,7 @@ from ratefive.web import (
     picks,
     profile,
     rate,
+    viewings,
 )
 from ratefive.web.middleware import errors, proxies, security
 from ratefive.web.middleware.request_log import LoggedApp
@@ -34,6 +35,7 @@ from ratefive.web.templating import caching, filters, nouns
 BLUEPRINTS = (
     rate,
     picks,
+    viewings,
     nights,
     films,
     library,

@@ -1,4 +1,4 @@
-"""The page from which a visitor takes their ratings away, or lets Radarr follow their lists."""
+"""The page from which a visitor takes their ratings away, or gets a private address for feeds."""
 
 from io import BytesIO
 

@@ -1,12 +1,13 @@
 """The picks page. Its address holds all the steering, so links and the back button work."""
 
 from collections.abc import Sequence
+from datetime import date
 
 from flask import Blueprint, render_template, request, url_for
 
 from ratefive.domain.entries import Answers
 from ratefive.services.ratings import entries, profiles
-from ratefive.services.recommending import picks, similar
+from ratefive.services.recommending import picks, similar, weeks
 from ratefive.services.recommending.steering import (
     MOST_PASSED_OVER,
     Steering,
@@ -21,7 +22,6 @@ from ratefive.web.steering import in_use, query, read
 
 blueprint = Blueprint("picks", __name__)
 
-PICKS = 5
 PICKS_FOR_TONIGHT = 1  # whoever asks wants the choice made for them
 FILMS_IN_A_ROW = 6
 FAVOURITES = 3
@@ -30,11 +30,15 @@ FAVOURITES = 3
 @blueprint.get("/picks")
 def page() -> str:
     steering = read(request.args)
-    wanted = PICKS_FOR_TONIGHT if steering.from_watchlist else PICKS
+    wanted = PICKS_FOR_TONIGHT if steering.from_watchlist else weeks.PICKS
     answers = entries.answers(site(), visitor())
     profile = profiles.for_picks(site(), visitor())
     showing, made_from = slots.showing(wanted), request.args.get("from")
-    chosen = picks.picks(site(), answers, wanted, showing, steering, profile, made_from)
+    week = weeks.of_page(request.args.get("week"))
+    if steering.from_watchlist:
+        chosen = picks.picks(site(), answers, wanted, showing, steering, profile, made_from)
+    else:
+        chosen = weeks.five(site(), visitor(), week, answers, profile, steering, showing, made_from)
     picked = [pick.film.id for pick in chosen]
     asking = slots.showing(FAVOURITES, "asking")
     favourites = picks.favourites(site(), answers, FAVOURITES, steering, profile, picked, asking)
@@ -56,34 +60,42 @@ def page() -> str:
         choices=choices(site()),
         controls=list(in_use(steering)),
         address=_address,
-        here=_address_showing(steering, picked, answers, asked),
-        onward=None if few_left else _onward(steering, picked),
-        back=_back(steering, wanted, answers),
+        week=week,
+        is_last_week=week < weeks.current(),
+        here=_address_showing(steering, week, picked, answers, asked),
+        onward=None if few_left else _onward(steering, week, picked),
+        back=_back(steering, week, wanted, answers),
         afresh=_address(steering.changed(passed_over=[])),
         tonight=_address(steering.changed(passed_over=[], from_watchlist=True)),
     )
 
 
-def _address(steering: Steering) -> str:
-    return url_for("picks.page", **query(steering))
+def _address(steering: Steering, week: date | None = None) -> str:
+    return url_for("picks.page", **query(steering), week=week)
 
 
 def _address_showing(
-    steering: Steering, shown: Sequence[int], answers: Answers, asked: Sequence[int] = ()
+    steering: Steering,
+    week: date,
+    shown: Sequence[int],
+    answers: Answers,
+    asked: Sequence[int] = (),
 ) -> str:
     made_from = picks.fingerprint(answers, shown) if shown else None
-    places = {"asking": forms.joined(asked), "from": made_from}
+    places = {"asking": forms.joined(asked), "from": made_from, "week": week}
     return slots.address("picks.page", shown, **query(steering), **places)
 
 
-def _onward(steering: Steering, picked: list[int]) -> str | None:
+def _onward(steering: Steering, week: date, picked: list[int]) -> str | None:
     passed_over = [*steering.passed_over, *picked]
     if len(passed_over) > MOST_PASSED_OVER:
         return None
-    return _address(steering.changed(passed_over=passed_over))
+    return _address(steering.changed(passed_over=passed_over), week)
 
 
-def _back(steering: Steering, wanted: int, answers: Answers) -> str | None:
+def _back(steering: Steering, week: date, wanted: int, answers: Answers) -> str | None:
     """To the films that were passed over last, each in the place that it had."""
     earlier, last = steering.passed_over[:-wanted], steering.passed_over[-wanted:]
-    return _address_showing(steering.changed(passed_over=earlier), last, answers) if last else None
+    if not last:
+        return None
+    return _address_showing(steering.changed(passed_over=earlier), week, last, answers)

@@ -9,7 +9,8 @@ from ratefive.domain.errors import NotFoundError
 from ratefive.domain.films import Film
 from ratefive.domain.personal import PersonalRow
 from ratefive.services.accounts import age_limits, visits
-from ratefive.services.catalogue.films import films_in_order
+from ratefive.services.catalogue.films import films_in_order, own_films
+from ratefive.services.connections import library
 from ratefive.services.imports.exporting import everything
 from ratefive.services.ratings import entries, profiles
 from ratefive.services.recommending.picks import picks
@@ -42,13 +43,18 @@ def switch_off(site: Site, visitor: str) -> None:
         feeds.remove(connection, visitor)
 
 
-def films_on(site: Site, token: str, feed: Feed) -> Sequence[Film | PersonalRow]:
+def opened(site: Site, token: str) -> tuple[Site, str]:
+    """The site as the address's owner sees it, and their key."""
     with site.database.reading() as connection:
         visitor = feeds.owner_of(connection, token)
     if visitor is None:
         raise NotFoundError("There is no list here; its address was replaced or switched off.")
     visits.note(site, [visitor])
-    return _films(site.limited_to(age_limits.stored(site, visitor)), visitor, feed)
+    return library.as_seen_by(site, visitor).limited_to(age_limits.stored(site, visitor)), visitor
+
+
+def films_on(site: Site, token: str, feed: Feed) -> Sequence[Film | PersonalRow]:
+    return _films(*opened(site, token), feed)
 
 
 def lacking_ids(site: Site, visitor: str, feed: Feed) -> list[Film | PersonalRow]:
@@ -59,11 +65,13 @@ def lacking_ids(site: Site, visitor: str, feed: Feed) -> list[Film | PersonalRow
 
 
 def _films(site: Site, visitor: str, feed: Feed) -> Sequence[Film | PersonalRow]:
-    if feed is Feed.PICKS:
+    if feed is Feed.PICKS:  # none rest: Radarr would download each week's, and might delete
         answers, profile = entries.answers(site, visitor), profiles.for_picks(site, visitor)
         return [pick.film for pick in picks(site, answers, profile=profile)]
+    wanted = watchlist(entries.answers(site, visitor))
     if site.age_limit is not None:  # a film that the catalogue lacks has no known age
-        wanted = films_in_order(site, watchlist(entries.answers(site, visitor)))
-        return list(filter(site.offers, wanted))
+        return list(filter(site.offers, films_in_order(site, wanted)))
+    hidden = {(f.imdb_id, f.tmdb_id) for f in own_films(site, wanted).values() if f.is_hidden}
     # With the imported films that the catalogue lacks: the newest are the most wanted.
-    return [row for row in everything(site, visitor) if row.kind is Kind.WATCHLIST and row.is_film]
+    rows = (row for row in everything(site, visitor) if row.kind is Kind.WATCHLIST and row.is_film)
+    return [row for row in rows if (row.imdb_id, row.tmdb_id) not in hidden]

@@ -19,7 +19,7 @@ from ratefive.domain.profiles import NOBODY
 from ratefive.domain.title_keys import name_key
 from ratefive.services.catalogue import films
 from ratefive.services.site import Site
-from ratefive.store import entries, feeds, imports, profiles
+from ratefive.store import entries, feeds, imports, profiles, viewings, weeks
 
 RATINGS_FOR_PICKS = 5
 PAGE_SIZE = 30
@@ -148,6 +148,8 @@ def start_over(site: Site, visitor: str) -> None:
         entries.erase(connection, visitor)
         profiles.put(connection, visitor, NOBODY)
         feeds.remove(connection, visitor)
+        weeks.erase(connection, visitor)
+        viewings.erase(connection, visitor)
 
 
 def page(

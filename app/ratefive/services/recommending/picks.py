@@ -33,17 +33,26 @@ def picks(
     steering: Steering = UNSTEERED,
     profile: Profile = NOBODY,
     made_from: str | None = None,
+    resting: Sequence[int] = (),
+    standing: Sequence[int] = (),
 ) -> list[Pick]:
     """Best first. Fewer than `count` only when no more films are left.
 
     `keeping` has the ids of a list on screen, and `made_from` its `fingerprint`. If that still
     holds, those that are still good picks stay. Any that stay keep their places.
+
+    The films of `resting` are left out. If too few others are left, its first ones come back.
+    A full list that is `standing` stays as it is, however its films rank now.
     """
     model = model_in_service(site)
     is_current = bool(keeping) and made_from == fingerprint(answers, keeping)
     kept = model.known_rows(keeping[:count] if is_current else ())
     allowed = allowed_films(model, answers, steering)
     history = model.history(open_to_picks(answers, steering), profile)
+    if standing and np.count_nonzero(allowed[model.known_rows(standing)]) == count:
+        allowed, keeping, kept = model.among(standing), standing, model.known_rows(standing)
+    elif resting:
+        allowed = model.recommender.without(history, count, allowed, model.known_rows(resting))
     moods = wanted_moods(model, steering)
     chosen = model.recommender.picks(
         history, count, allowed, kept, steering.gems, steering.new_to_me, moods

@@ -1,0 +1,40 @@
+import shutil
+
+import pytest
+
+from ratefive.settings import Settings
+from ratefive.web import create_app
+from tests.support.aged_films import fill
+from tests.support.clock import Clock
+from tests.support.pages import rate
+
+
+@pytest.fixture(autouse=True)
+def clock(monkeypatch):
+    return Clock(monkeypatch)
+
+
+@pytest.fixture(scope="module")
+def original(prepared_once, tmp_path_factory):
+    return prepared_once("ages", lambda site: fill(site, tmp_path_factory.mktemp("data")))
+
+
+@pytest.fixture
+def app(original, tmp_path, database_for):
+    home = shutil.copytree(original, tmp_path / "home")
+    app = create_app(Settings(home=home, database_url=database_for(home), rate_limits=False))
+    yield app
+    app.extensions["site"].database.close()
+
+
+@pytest.fixture
+def site(app):
+    return app.extensions["site"]
+
+
+@pytest.fixture
+def ada(app):
+    """A guest who has rated five films."""
+    client = app.test_client()
+    rate(client, dict.fromkeys((2, 5, 7, 10, 12), 5))
+    return client
