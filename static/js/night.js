@@ -27,6 +27,12 @@ copyButton.addEventListener("click", () => {
   setTimeout(() => (copyButton.textContent = copyLabel), COPIED_MS);
 });
 
+// Whoever had scrolled down the list would miss the winner.
+new MutationObserver(() => {
+  scrollTo(0, 0);
+  announce(summary());
+}).observe(night, { attributeFilter: ["data-closed"] });
+
 setTimeout(poll, POLL_MS);
 
 async function poll() {
@@ -37,7 +43,7 @@ async function poll() {
 
 async function catchUp() {
   const { version } = await (await ask(night.dataset.versionAddress)).json();
-  if (version === null) location.reload(); // closed, or this person was removed
+  if (version === null) location.reload(); // ended, or this person was removed
   else if (version !== night.dataset.version) await inTurn(refresh);
 }
 

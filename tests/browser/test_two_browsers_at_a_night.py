@@ -37,7 +37,7 @@ def join(page, link):
     page.get_by_role("button", name="Join and rate five films").click()
 
 
-def test_a_friend_joins_and_both_see_the_same_films_until_it_closes(visit, server, console_errors):
+def test_a_friend_joins_and_both_see_the_same_films_until_it_ends(visit, server, console_errors):
     household = server.url.replace("127.0.0.1", HOUSEHOLD_HOST)
     host = visit(base_url=household)
     friend = visit(base_url=household, color_scheme="dark", **PHONE)
@@ -65,7 +65,7 @@ def test_a_friend_joins_and_both_see_the_same_films_until_it_closes(visit, serve
         friend.locator(".pick dd").all_inner_texts() == host.locator(".pick dd").all_inner_texts()
     )
 
-    friend.locator(".pick").first.get_by_role("button", name="Not for me").click()
+    friend.locator(".pick").first.get_by_role("button", name="Not tonight").click()
     for page in (host, friend):
         expect(page.get_by_role("heading", name=films[0], exact=True)).to_have_count(0)
 
@@ -82,7 +82,7 @@ def test_a_friend_joins_and_both_see_the_same_films_until_it_closes(visit, serve
     friend.get_by_role("button", name="Join with my ratings").click()
     expect(friend.locator(".pick")).to_have_count(5)
 
-    host.get_by_text("Close this movie night").click()
-    host.get_by_role("button", name="Close it for everyone").click()
+    host.get_by_text("End this movie night").click()
+    host.get_by_role("button", name="End it for everyone").click()
     expect(friend.get_by_text("There is no movie night here")).to_be_visible()
     assert "404" in console_errors.pop()

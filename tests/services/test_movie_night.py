@@ -118,12 +118,12 @@ def test_the_dial_changes_a_nights_films(starter_site):
     assert len(set(films(starter_site, token)) - set(before)) >= 3
 
 
-def test_only_the_host_can_steer_remove_and_close(site, night):
+def test_only_the_host_can_steer_remove_and_end(site, night):
     ben = programme(site, "ben", night).people[1].seat_id
     for forbidden in (
         lambda: membership.steer(site, "ben", night, Steering(year_to=1985)),
         lambda: membership.remove(site, "ben", night, ben),
-        lambda: membership.close(site, "ben", night),
+        lambda: membership.end(site, "ben", night),
     ):
         with pytest.raises(NotFoundError, match="Only the host"):
             forbidden()
@@ -140,7 +140,7 @@ def test_hosting_one_night_gives_no_say_in_another(site, night):
 
 def test_a_friend_can_leave_but_the_host_keeps_their_seat(site, night):
     membership.leave(site, "ben", night)
-    with pytest.raises(BadInputError, match="close the movie night instead"):
+    with pytest.raises(BadInputError, match="end the movie night instead"):
         membership.leave(site, "ann", night)
     with pytest.raises(NotFoundError):
         membership.remove(site, "ann", night, programme(site, "ann", night).people[0].seat_id)
@@ -148,8 +148,8 @@ def test_a_friend_can_leave_but_the_host_keeps_their_seat(site, night):
     assert nights_of(site, "ben") == []
 
 
-def test_closing_erases_the_names_and_keeps_the_ratings(site, night):
-    membership.close(site, "ann", night)
+def test_ending_erases_the_names_and_keeps_the_ratings(site, night):
+    membership.end(site, "ann", night)
     with pytest.raises(NotFoundError):
         membership.join(site, "cy", night, "Cy")
     with site.database.reading() as connection:
@@ -205,6 +205,6 @@ def test_a_visitor_is_in_at_most_ten_nights(site, night):
         membership.start(site, "cy", "Cy")
     with pytest.raises(BadInputError, match="in 10 movie nights"):
         membership.join(site, "cy", night, "Cy")
-    membership.close(site, "cy", hosted[0])
+    membership.end(site, "cy", hosted[0])
     membership.join(site, "cy", night, "Cy")
     assert [each.token for each in nights_of(site, "cy")] == [night, *reversed(hosted[1:])]

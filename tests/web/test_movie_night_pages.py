@@ -2,8 +2,9 @@ import re
 
 import pytest
 
+from tests.support.crawling import Page
 from tests.support.forms import post
-from tests.support.pages import films_on, rate, words_of
+from tests.support.pages import films_on, press_undo, rate, words_of
 
 HOSTS_TASTE = {1: 5, 2: 5, 3: 5, 11: 1, 12: 1}
 FRIENDS_TASTE = {3: 4, 4: 4, 5: 4.5, 12: 1, 13: 0.5}
@@ -97,10 +98,10 @@ def test_open_nights_are_found_again_until_one_leaves(friend, link):
     assert rate(friend, FRIENDS_TASTE).location == "/picks"
 
 
-def test_a_closed_link_shows_what_a_wrong_one_does(client, friend, link):
+def test_an_ended_link_shows_what_a_wrong_one_does(client, friend, link):
     post(friend, f"{link}/join", name="Ben")
-    assert post(friend, f"{link}/close").status_code == 404
-    assert post(client, f"{link}/close").status_code == 303
+    assert post(friend, f"{link}/end").status_code == 404
+    assert post(client, f"{link}/end").status_code == 303
     friend.get("/")  # shows the message about joining
     closed = friend.get(link)
     assert closed.status_code == 404
@@ -127,3 +128,44 @@ def test_the_api_refuses_a_group_by_naming_the_cause(client, body, cause):
     answer = client.post("/api/v1/group-picks", json=body)
     assert answer.status_code == 422
     assert cause in answer.json["message"]
+
+
+def test_a_vote_with_plain_forms_ends_in_a_film(client, friend, link):
+    post(friend, f"{link}/join", name="Ben")
+    stale, films = Page(friend, link), films_on(client.get(link), "pick")
+    assert post(friend, f"{link}/vote", film=films[2]).location == link
+    assert "1 of 2 voted Waiting for Ann" in words_of(client.get(link))
+    assert "Close the vote" not in friend.get(link).text
+    assert Page(client, link).form("/close-vote").send(client).location == link
+
+    late = stale.form("/vote").send(friend)
+    assert late.status_code == 422
+    assert "The vote has closed" in words_of(late)
+    assert f'class="winner" data-film="{films[2]}"' in late.text
+    assert "wins, with 1 vote." in words_of(late)
+    assert "Reopen" not in late.text
+
+
+def test_a_late_joiner_goes_straight_to_the_winner(client, friend, link):
+    top = films_on(client.get(link), "pick")[0]
+    post(client, f"{link}/close-vote")
+    assert films_on(friend.get(link), "winner") == []
+    assert post(friend, f"{link}/join", name="Ben").location == link
+    assert films_on(friend.get(link), "winner") == [top]
+    assert "Nobody voted" in words_of(friend.get(link))
+
+
+def test_not_tonight_can_be_undone_and_no_button_gives_an_entry(client, link):
+    films = films_on(client.get(link), "pick")
+    assert all(form.action.startswith(link) for form in Page(client, link).forms)
+    Page(client, link).form("/not-tonight").send(client)
+    page = client.get(link)
+    assert films[0] not in films_on(page, "pick")
+    assert films_on(press_undo(client, page), "pick") == films
+
+
+@pytest.mark.parametrize("film", ["", "x", "-1", "9" * 19, "9" * 18])
+def test_a_vote_for_no_film_is_refused(client, link, film):
+    answer = post(client, f"{link}/vote", film=film, headers={"Accept": "application/json"})
+    assert answer.status_code == 422
+    assert "film" in answer.json["message"]

@@ -1,5 +1,6 @@
-"""Movie night: its page, and the forms that start, join, steer, leave and close it."""
+"""Movie night: its page, and the forms that start, join, steer, vote at, leave and end it."""
 
+from collections.abc import Callable
 from http import HTTPStatus
 from urllib.parse import urlsplit
 
@@ -9,13 +10,13 @@ from werkzeug import Response
 
 from ratefive.domain.errors import BadInputError
 from ratefive.services.accounts import names
-from ratefive.services.nights import membership, programme
+from ratefive.services.nights import membership, programme, shortlist, voting
 from ratefive.services.nights.programme import Invitation
 from ratefive.services.ratings import entries
 from ratefive.services.recommending.group_picks import MOST_PEOPLE
-from ratefive.services.recommending.steering import choices, gaps_in_catalogue
-from ratefive.web import forms, steering
-from ratefive.web.context import site, visitor
+from ratefive.services.recommending.steering import choices
+from ratefive.web import forms, steering, toasts
+from ratefive.web.context import site, visitor, wants_json
 from ratefive.web.templating.nouns import worded
 
 blueprint = Blueprint("nights", __name__, url_prefix="/nights")
@@ -57,15 +58,13 @@ def page(token: str) -> str:
     showing = programme.programme(site(), visitor(), token)
     if showing is None:
         return _invitation_page(token)
-    is_short = len(showing.picks) < programme.PICKS
     return render_template(
         "nights/night.html",
-        gaps=gaps_in_catalogue(site(), {}, showing.steering) if is_short else None,
         token=token,
         programme=showing,
         choices=choices(site()),
         controls=[control.label for control in steering.in_use(showing.steering)],
-        wanted=programme.PICKS,
+        wanted=shortlist.PICKS,
         to_go=entries.ratings_to_go(site(), visitor()),
         link_is_local=urlsplit(request.host_url).hostname in THIS_COMPUTER,
         here=_address(token),
@@ -83,7 +82,7 @@ def join(token: str) -> ResponseReturnValue:
         membership.join(site(), visitor(), token, request.form.get("name", ""))
     except BadInputError as error:
         return _invitation_page(token, str(error)), HTTPStatus.UNPROCESSABLE_ENTITY
-    if not entries.ratings_to_go(site(), visitor()):
+    if not entries.ratings_to_go(site(), visitor()) or programme.is_decided(site(), token):
         return forms.go_to(_address(token))
     flash(worded("You’re in. Your fifth rating takes you back to the {night}."), "success")
     return forms.go_to(url_for("rate.page"))
@@ -93,6 +92,36 @@ def join(token: str) -> ResponseReturnValue:
 def steer(token: str) -> Response:
     membership.steer(site(), visitor(), token, steering.read(request.form))
     return forms.go_to(_address(token))
+
+
+@blueprint.post("/<token>/vote")
+def vote(token: str) -> ResponseReturnValue:
+    return _at_the_vote(token, lambda: voting.vote(site(), visitor(), token, _film_id()))
+
+
+@blueprint.post("/<token>/not-tonight")
+def veto(token: str) -> ResponseReturnValue:
+    def take_off() -> None:
+        film = voting.veto(site(), visitor(), token, _film_id())
+        undo = url_for("nights.put_back", token=token)
+        toasts.leave(f"Not tonight: {film.title}", undo, film=str(film.id))
+
+    return _at_the_vote(token, take_off)
+
+
+@blueprint.post("/<token>/put-back")
+def put_back(token: str) -> ResponseReturnValue:
+    return _at_the_vote(token, lambda: voting.put_back(site(), visitor(), token, _film_id()))
+
+
+@blueprint.post("/<token>/close-vote")
+def close_vote(token: str) -> ResponseReturnValue:
+    return _at_the_vote(token, lambda: voting.close(site(), visitor(), token))
+
+
+@blueprint.post("/<token>/reopen-vote")
+def reopen_vote(token: str) -> ResponseReturnValue:
+    return _at_the_vote(token, lambda: voting.reopen(site(), visitor(), token))
 
 
 @blueprint.post("/<token>/leave")
@@ -109,11 +138,27 @@ def remove(token: str, seat_id: str) -> Response:
     return forms.go_to(_address(token))
 
 
-@blueprint.post("/<token>/close")
-def close(token: str) -> Response:
-    membership.close(site(), visitor(), token)
-    flash(worded("The {night} is closed, and its link shows nothing now."), "success")
+@blueprint.post("/<token>/end")
+def end(token: str) -> Response:
+    membership.end(site(), visitor(), token)
+    flash(worded("The {night} has ended, and its link shows nothing now."), "success")
     return forms.go_to(url_for("nights.lobby"))
+
+
+def _at_the_vote(token: str, act: Callable[[], None]) -> ResponseReturnValue:
+    """A refusal mostly means a stale page, so it comes with the night as it is now."""
+    try:
+        act()
+    except BadInputError as error:
+        if wants_json():
+            raise
+        flash(str(error), "error")
+        return page(token), HTTPStatus.UNPROCESSABLE_ENTITY
+    return forms.go_to(_address(token))
+
+
+def _film_id() -> int:
+    return forms.film_id(request.form.get("film", ""))
 
 
 def _invitation_page(token: str, problem: str | None = None) -> str:

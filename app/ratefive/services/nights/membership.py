@@ -1,4 +1,4 @@
-"""Starting, joining, leaving and closing a night, and who may do which.
+"""Starting, joining, leaving and ending a night, and who may do which.
 
 `token` is the secret in a night's link, and `visitor` the secret in a person's cookie.
 """
@@ -9,6 +9,7 @@ from ratefive.domain.errors import BadInputError, NotFoundError
 from ratefive.domain.wording import wording_for
 from ratefive.services.accounts import names
 from ratefive.services.catalogue.films import active_data_set
+from ratefive.services.connections import library
 from ratefive.services.recommending.group_picks import MOST_PEOPLE
 from ratefive.services.recommending.steering import Steering, allowed_films
 from ratefive.services.site import Site
@@ -50,16 +51,14 @@ def leave(site: Site, visitor: str, token: str) -> None:
     with site.database.writing() as connection:
         if seat := open_night(connection, token).seat_of(visitor):
             if seat.is_host:
-                raise BadInputError(
-                    f"The host can’t leave; close the {_night(connection)} instead."
-                )
+                raise BadInputError(f"The host can’t leave; end the {_night(connection)} instead.")
             nights.delete_seat(connection, seat.id)
 
 
 def remove(site: Site, host: str, token: str, seat_id: int) -> str:
     """Returns the name of the person who was removed."""
     with site.database.writing() as connection:
-        for seat in _hosted(connection, host, token).seats:
+        for seat in hosted_night(connection, host, token).seats:
             if seat.id == seat_id and not seat.is_host:
                 nights.delete_seat(connection, seat.id)
                 return seat.name
@@ -68,27 +67,29 @@ def remove(site: Site, host: str, token: str, seat_id: int) -> str:
 
 def steer(site: Site, host: str, token: str, steering: Steering) -> None:
     """The filters are kept with the night, so that everyone sees the same films."""
-    steering = steering.changed(from_watchlist=False)  # the host's watchlist is private
-    allowed_films(model_in_service(site), {}, steering)  # refuses an unknown genre or language
+    steering = steering.changed(from_watchlist=False, passed_over=[])  # those are one person's
+    model = model_in_service(library.as_seen_by(site, host))
+    allowed_films(model, {}, steering)  # refuses a genre, language or library that the host lacks
     with site.database.writing() as connection:
-        nights.set_steering(connection, _hosted(connection, host, token).id, steering.model_dump())
+        night = hosted_night(connection, host, token)
+        nights.set_steering(connection, night.id, steering.model_dump())
 
 
-def close(site: Site, host: str, token: str) -> None:
-    """Erases the night and its names. Everyone keeps their ratings."""
+def end(site: Site, host: str, token: str) -> None:
+    """Erases the night, with its names and votes. Everyone keeps their ratings."""
     with site.database.writing() as connection:
-        nights.delete_night(connection, _hosted(connection, host, token).id)
+        nights.delete_night(connection, hosted_night(connection, host, token).id)
 
 
 def open_night(connection: Connection, token: str) -> Night:
     if night := nights.find(connection, token):
         return night
     raise NotFoundError(
-        f"There is no {_night(connection)} here: it has been closed, or the link is wrong."
+        f"There is no {_night(connection)} here: it has ended, or the link is wrong."
     )
 
 
-def _hosted(connection: Connection, visitor: str, token: str) -> Night:
+def hosted_night(connection: Connection, visitor: str, token: str) -> Night:
     night = open_night(connection, token)
     if night.host.visitor != visitor:
         raise NotFoundError("Only the host can do that.")
@@ -98,7 +99,7 @@ def _hosted(connection: Connection, visitor: str, token: str) -> Night:
 def _check_room_for_a_night(connection: Connection, visitor: str) -> None:
     if len(nights.tokens_of(connection, visitor)) >= MOST_NIGHTS:
         raise BadInputError(
-            f"You are in {MOST_NIGHTS} {_night(connection)}s; leave or close one first."
+            f"You are in {MOST_NIGHTS} {_night(connection)}s; leave or end one first."
         )
 
 

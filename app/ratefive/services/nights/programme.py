@@ -1,21 +1,21 @@
 """What a visitor may see of a night. Nobody's ratings, age or key leave this module."""
 
 import hmac
+from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
 
-from ratefive.domain.errors import BadInputError
+from ratefive.domain.films import Film
+from ratefive.services.connections import library
 from ratefive.services.nights.membership import open_night
-from ratefive.services.ratings.entries import RATINGS_FOR_PICKS, rating_count
-from ratefive.services.recommending.group_picks import GroupPick, group_picks
-from ratefive.services.recommending.steering import UNSTEERED, Steering, allowed_films
+from ratefive.services.nights.shortlist import PICKS, as_seen_at, offered, shortlist
+from ratefive.services.recommending.group_picks import GroupPick
+from ratefive.services.recommending.steering import Gaps, Steering, gaps_in_catalogue
 from ratefive.services.site import Site
-from ratefive.services.training.snapshots import model_in_service
-from ratefive.store import entries, nights
+from ratefive.store import nights, votes
 from ratefive.store.database import Connection
 from ratefive.store.nights import Night
-
-PICKS = 5
+from ratefive.store.votes import Ballot, Winner
 
 
 @dataclass(frozen=True)
@@ -35,13 +35,30 @@ class Person:
     is_host: bool
     is_you: bool
     counts: bool  # has rated enough to be picked for
+    has_voted: bool
+
+
+@dataclass(frozen=True)
+class Result:
+    film: Film | None  # None while someone is here who is too young for it, or may not know of it
+    vote_count: int
+    was_tied: bool
 
 
 @dataclass(frozen=True)
 class Programme:
     people: list[Person]
     picks: list[GroupPick]  # with stars for each person who counts, in the order of `people`
-    steering: Steering
+    tally: Counter[int]  # by film id
+    own_vote: int | None
+    lost_vote: bool  # the film that the visitor voted for has left the list
+    vetoed: list[Film]
+    result: Result | None  # None while the vote is open
+    library: frozenset[int]  # the films that everyone has
+    steering: Steering  # as it is followed
+    asked_for: Steering | None  # for the host alone: it may tell of a library
+    without_library: list[str]  # for the host alone: who holds up the library's filter
+    gaps: Gaps | None  # if the list is short
     version: str
 
 
@@ -57,36 +74,62 @@ def nights_of(site: Site, visitor: str) -> list[Invitation]:
         return [_invitation(open_night(connection, token)) for token in tokens]
 
 
+def is_decided(site: Site, token: str) -> bool:
+    with site.database.reading() as connection:
+        return votes.ballot(connection, open_night(connection, token).id).winner is not None
+
+
 def programme(site: Site, visitor: str, token: str) -> Programme | None:
     """The same films for all who have joined. None for anyone else."""
     with site.database.reading() as connection:
         night = open_night(connection, token)
-        if not night.seat_of(visitor):
+        if not (own := night.seat_of(visitor)):
             return None
-        answers = {seat: entries.current_answers(connection, seat.visitor) for seat in night.seats}
-        shown_version = _version(site, connection, night)
-    counted = {seat: own for seat, own in answers.items() if rating_count(own) >= RATINGS_FOR_PICKS}
+        ballot = votes.ballot(connection, night.id)
+        shown_version = _version(site, connection, night, ballot)
+    site = as_seen_at(site, night)
+    films = shortlist(site, night, ballot)
     people = [
-        Person(seat.id, seat.name, seat.is_host, seat.visitor == visitor, seat in counted)
+        Person(
+            seat.id,
+            seat.name,
+            seat.is_host,
+            is_you=seat is own,
+            counts=seat in films.counted,
+            has_voted=seat.id in films.votes,
+        )
         for seat in night.seats
     ]
-    steering = _steering(site, night)
-    site = site.limited_to(
-        *(seat.age_limit for seat in night.seats)
-    )  # even if they don't count yet
-    picks = group_picks(site, list(counted.values()), PICKS, steering) if counted else []
-    return Programme(people, picks, steering, shown_version)
+    return Programme(
+        people,
+        films.picks,
+        films.tally,
+        own_vote=films.votes.get(own.id),
+        lost_vote=own.id in ballot.votes and own.id not in films.votes,
+        vetoed=sorted(offered(site, ballot.vetoes), key=lambda film: film.title),
+        result=_result(site, ballot.winner) if ballot.winner else None,
+        library=library.view(site).library or frozenset(),
+        steering=films.steering,
+        asked_for=Steering(**night.steering) if own.is_host else None,
+        without_library=_without_library(site, night) if own.is_host else [],
+        gaps=gaps_in_catalogue(site, {}, films.steering) if len(films.picks) < PICKS else None,
+        version=shown_version,
+    )
 
 
 def version(site: Site, visitor: str, token: str) -> str | None:
     """Changes when the programme may have, and is cheap. None once there is none to see."""
     with site.database.reading() as connection:
         night = nights.find(connection, token)
-        return _version(site, connection, night) if night and night.seat_of(visitor) else None
+        if not (night and night.seat_of(visitor)):
+            return None
+        return _version(site, connection, night, votes.ballot(connection, night.id))
 
 
-def _version(site: Site, connection: Connection, night: Night) -> str:
-    state = (night, nights.entries_stamp(connection, night.id), site.snapshots.in_service())
+def _version(site: Site, connection: Connection, night: Night, ballot: Ballot) -> str:
+    in_common = library.view(as_seen_at(site, night)).library
+    films = site.snapshots.in_service(), in_common and hash(in_common)  # alike in every worker
+    state = (night, ballot, nights.entries_stamp(connection, night.id), films)
     return hmac.digest(site.secret_key.encode(), repr(state).encode(), "sha256").hex()
 
 
@@ -94,10 +137,13 @@ def _invitation(night: Night) -> Invitation:
     return Invitation(night.token, night.host.name, len(night.seats), night.started_at)
 
 
-def _steering(site: Site, night: Night) -> Steering:
-    steering = Steering(**night.steering)
-    try:
-        allowed_films(model_in_service(site), {}, steering)
-    except BadInputError:
-        return UNSTEERED  # a new data set lacks the genre or language that the host chose
-    return steering
+def _result(site: Site, winner: Winner) -> Result:
+    film = next(iter(offered(site, [winner.film_id])), None)
+    return Result(film, winner.vote_count, winner.was_tied)
+
+
+def _without_library(site: Site, night: Night) -> list[str]:
+    if night.steering.get("in_library") is None or library.has_library(site):
+        return []
+    alone = ((seat, library.as_seen_by(site, seat.visitor)) for seat in night.seats)
+    return [seat.name for seat, theirs in alone if not library.has_library(theirs)]

@@ -34,3 +34,12 @@ def group_picks(
     )
     films = films_in_order(site, model.ids_of(pick.film for pick in chosen))
     return [GroupPick(film, pick.predicted_stars) for film, pick in zip(films, chosen, strict=True)]
+
+
+def forecasts(site: Site, people: Sequence[Answers], films: Sequence[Film]) -> list[GroupPick]:
+    """For any films, picked or not. One that the model lacks gets no stars."""
+    model = model_in_service(site)
+    rows = model.known_rows(film.id for film in films)
+    stars = (model.recommender.predict(model.history(own), rows).tolist() for own in people)
+    by_id = dict(zip(model.ids_of(rows), zip(*stars, strict=True), strict=False))
+    return [GroupPick(film, by_id.get(film.id, ())) for film in films]
