@@ -36,12 +36,13 @@ async function check(form) {
 async function followSyncs() {
   const busy = document.querySelectorAll(".sync[data-busy]");
   if (isLeaving || !busy.length) return;
+  const address = busy[0].dataset.page; // this page may be the answer to a form
   // A failure needs no message: the next turn tries again.
-  const page = document.hidden ? null : await fetchMain(location.pathname).catch(() => null);
+  const page = document.hidden ? null : await fetchMain(address).catch(() => null);
   for (const sync of page ? busy : []) {
     const fresh = page.querySelector(`#${sync.id}`);
     if (fresh) patch(sync, fresh, () => false);
-    else location.replace(location.pathname); // unlinked on another page
+    else location.replace(address); // unlinked on another page
   }
   setTimeout(followSyncs, POLL_MS);
 }

@@ -27,7 +27,7 @@ from tests.support.pages import film, films_on, rate, words_of
 from tests.support.processes import ADMIN_PASSWORD
 from tests.support.stand_ins import SIGN_IN_PAGE, Movie
 
-pytestmark = pytest.mark.usefixtures("quick_hashes")
+pytestmark = [pytest.mark.usefixtures("quick_hashes"), pytest.mark.slow]
 
 HOME_MOVIE = Movie(77, "Heron Summer")  # which only the server has
 
@@ -128,6 +128,7 @@ def test_the_same_server_at_a_new_address_keeps_its_links(site, admin, jellyfin,
     assert status.of(site, before.id).is_busy
 
 
+@pytest.mark.quick
 def test_another_server_gets_no_old_token_and_members_keep_their_entries(site, admin, ann, linked):
     with Jellyfin(server_id="0ther").running() as other:
         asking = save_server(admin, other)
@@ -188,6 +189,7 @@ def test_a_guest_is_told_to_make_an_account(app, admin, jellyfin):
     assert jellyfin.codes == {}
 
 
+@pytest.mark.quick
 def test_a_member_links_and_no_secret_shows(app, site, admin, ann, media_server, caplog):
     caplog.set_level(logging.INFO)
     media_server.films += [Movie(1), Movie(2), Movie(3, imdb_id=None, tmdb_id=None)]

@@ -10,6 +10,7 @@ from flask import jsonify, redirect, request, url_for
 from werkzeug import Response
 
 from ratefive.domain.errors import BadInputError
+from ratefive.web import worker
 from ratefive.web.context import wants_json
 from ratefive.web.templating.nouns import noun
 
@@ -70,3 +71,11 @@ def _is_under_sub_path(address: str) -> bool:
 def go_to(address: str) -> Response:
     """The script is told the address instead, so that it can update the page in place."""
     return jsonify(location=address) if wants_json() else redirect(address, 303)
+
+
+def leave_slot(_endpoint: str | None, _values: object) -> None:
+    """For forms that wait for another host. As a `url_value_preprocessor` it runs before the lock
+    on repeated forms, at which a second tap waits as long as the first.
+    """
+    if request.method == "POST":
+        worker.leave_slot(request.environ)

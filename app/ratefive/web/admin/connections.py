@@ -9,18 +9,12 @@ from ratefive.domain.connections import MEDIA_SERVICES, MediaServer, Service
 from ratefive.domain.errors import BadInputError, TooManyAttemptsError
 from ratefive.services.connections import linking, servers
 from ratefive.services.connections.addresses import LONGEST_ADDRESS
-from ratefive.web import forms, panel_notes, worker
+from ratefive.web import forms, panel_notes
 from ratefive.web.context import site
 from ratefive.web.middleware.errors import status_for
 
 blueprint = Blueprint("connections", __name__, url_prefix="/connections")
-
-
-@blueprint.url_value_preprocessor
-def leave_slot(_endpoint: str | None, _values: object) -> None:
-    """Before the lock on repeated forms, where a second tap waits as long as the first."""
-    if request.method == "POST":
-        worker.leave_slot(request.environ)
+blueprint.url_value_preprocessor(forms.leave_slot)
 
 
 @blueprint.get("")

@@ -16,10 +16,11 @@ from ratefive.domain.errors import (
 from ratefive.services.accounts.accounts import Member
 from ratefive.services.connections import linking, servers
 from ratefive.services.connections.linking import Approval
-from ratefive.web import forms, panel_notes, worker
+from ratefive.web import forms, panel_notes
 from ratefive.web.context import member, site, wants_json
 
 blueprint = Blueprint("connections", __name__, url_prefix="/account/connections")
+blueprint.url_value_preprocessor(forms.leave_slot)
 
 NOT_YET = "{service} hasn’t seen the code yet. Enter it there, and then come back."
 NEWS = {
@@ -29,13 +30,6 @@ NEWS = {
         "What came from the earlier account stays, as an import that you can undo."
     ),
 }
-
-
-@blueprint.url_value_preprocessor
-def leave_slot(_endpoint: str | None, _values: object) -> None:
-    """Before the lock on repeated forms, where a second tap waits as long as the first."""
-    if request.method == "POST":
-        worker.leave_slot(request.environ)
 
 
 @blueprint.app_template_filter()
