@@ -14,6 +14,8 @@ ON_BOTH = (
     "tests/enriching/test_adding_films.py::test_an_added_film_is_marked_new",
     "tests/enriching/test_look_ups.py::test_searches_leave_the_site_only",
     "tests/enriching/test_fetching_descriptions.py::test_a_long_summary",
+    "tests/library/test_private_films.py::test_who_sees_what",
+    "tests/library/test_private_films.py::test_once_it_is_public",
     "tests/services/test_accounts.py",
     "tests/services/test_entries.py",
     "tests/services/test_importing.py",
