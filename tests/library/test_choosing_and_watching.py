@@ -11,8 +11,9 @@ from ratefive.services.connections import posters
 from ratefive.store.site_values import Name
 from ratefive.store.tables import viewings
 from tests.support.accounts import send
-from tests.support.libraries import PRIVATE, member_with, put
+from tests.support.libraries import PRIVATE, link, member_with, put
 from tests.support.pages import films_on, follow, rate, words_of
+from tests.support.plex import Plex
 from tests.support.stand_ins import PNG
 
 LOVED = dict.fromkeys((2, 5, 7, 10, 12), 5)
@@ -96,6 +97,17 @@ def test_play_leads_to_the_server_and_is_noted(site, attic, ann):
     assert response.location.startswith(f"{attic.url}/web/#/details?id={attic.item_id(101)}&")
     assert noted(site) == [101]
     assert attic.requests == []
+    assert link_in(ann.get("/picks?in_library=1"), "/play/")
+
+
+def test_each_server_that_has_a_film_gets_a_link(site, ann):
+    with Plex().running() as plex:
+        link(site, ann.key, plex, [2, 60])
+    both = ann.get("/films/2")
+    assert "Play on Jellyfin" in words_of(both)
+    assert plex.server_id in follow(ann, both, "Play on Plex").location
+    assert "Play on" not in words_of(ann.get("/films/60"))
+    assert link_in(ann.get("/films/60"), "/play/plex")
 
 
 def test_neither_a_prefetch_nor_another_sites_link_is_noted(app, site, attic, ann):

@@ -1,7 +1,6 @@
 """A member's library in Chromium, through a real server."""
 
 import re
-
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -13,6 +12,7 @@ from ratefive.store.tables import viewings
 from tests.browser import conftest as browsing
 from tests.browser.visiting import PHONE, assert_usable
 from tests.support import libraries
+from tests.support.accounts import cookie_of, send
 from tests.support.processes import serving, wait_for
 from tests.support.stand_ins import PNG, SIGN_IN_PAGE
 
@@ -70,6 +70,20 @@ def test_a_poster_shows_and_play_opens_the_server_without_script(visit, attic, s
     page.goto("/films/60")
     page.get_by_role("link", name="Request").click()
     page.wait_for_url(f"{attic.url}/movie/700060")
+
+
+def test_the_rating_of_a_film_that_has_left_can_be_removed(visit, server, site, attic, ann):
+    send(ann, "/films/112/rate", stars=4.5)
+    libraries.stock(site, ann.link_id, attic, [2])
+    page, cookie = visit(**PHONE), cookie_of(ann)
+    page.context.add_cookies([{"name": cookie.key, "value": cookie.value, "url": server.url}])
+    page.goto("/ratings")
+    page.locator(".row").get_by_role("button", name="Remove").tap()
+    expect(page.locator(".row")).to_have_count(0)
+    page.goto("/picks?in_library=1")
+    expect(page.locator(".pick").get_by_role("link", name="Play")).to_be_visible()
+    page.screenshot(path="/tmp/w/visible.tmp/p0.png")
+    assert_usable(page)
 
 
 def test_posters_that_hang_hold_up_no_page(server, attic):

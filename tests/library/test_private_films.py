@@ -24,7 +24,7 @@ from ratefive.store import site_values
 from ratefive.store.site_values import Name
 from ratefive.store.tables import connections
 from ratefive.web.import_reports import Section
-from tests.support.accounts import rated, send
+from tests.support.accounts import is_member, make_api_token, rated, send
 from tests.support.crawling import endpoint_of
 from tests.support.data_sets import plain_films, quietly, two_camps, write_data_set
 from tests.support.libraries import IMDB, PRIVATE, TMDB, TRACES, YEAR, member_with, put, stock
@@ -80,6 +80,8 @@ def walk(client, key):
         *(f"{path}?q={text}" for path in searching for text in SEARCHES),
         *(f"{lists}/{a}/{b}.json" for a in ("watchlist", "picks") for b in ("tmdb", "imdb")),
     ]
+    if is_member(client):  # so that the API's calls for one's own ratings answer too
+        client.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {make_api_token(client)}"
     given, read, found = set(waiting), set(), {}
     for address in waiting:
         endpoint = endpoint_of(client, address, "GET")

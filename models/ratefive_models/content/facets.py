@@ -36,7 +36,8 @@ class Labels:
 
     def among(self, films: Mask) -> Self:
         """As if the other films had no labels. A name that only they have goes."""
-        having = csr_array(self.films.multiply(films), dtype=np.bool_)
+        having = self.films.copy()
+        having.data &= films[having.indices]
         having.eliminate_zeros()
         kept = np.flatnonzero(np.diff(having.indptr))
         return type(self)([self.names[row] for row in kept.tolist()], having[kept])
