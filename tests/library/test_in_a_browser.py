@@ -88,6 +88,7 @@ def test_the_rating_of_a_film_that_has_left_can_be_removed(visit, server, site, 
 
 def test_posters_that_hang_hold_up_no_page(server, attic):
     """There are more of them than the worker has slots."""
+    server.get("/films/2")  # a cold worker could take longer than a poster may
     attic.delay = 60
     with ThreadPoolExecutor(posters.AT_ONCE) as pool:
         paths = (f"/films/{n + 1}/poster" for n in range(posters.AT_ONCE))
