@@ -26,6 +26,8 @@ ON_BOTH = (
     "tests/services/test_replacing_the_data_set.py::test_a_",
     "tests/services/test_unmatched_rows.py::test_everyones_rows_match",
     "tests/services/test_unmatched_rows.py::test_a_choice_can_be_taken_back",
+    "tests/services/test_voting.py::test_a_",
+    "tests/services/test_voting.py::test_not_tonight",
     "tests/store/test_transactions.py",
     "tests/syncing/test_what_flows_in.py::test_a_film_keeps_one_row",
     "tests/syncing/test_what_flows_in.py::test_a_diary_entry",
