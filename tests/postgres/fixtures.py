@@ -32,6 +32,8 @@ ON_BOTH = (
     "tests/syncing/test_what_flows_in.py::test_a_film_keeps_one_row",
     "tests/syncing/test_what_flows_in.py::test_a_diary_entry",
     "tests/syncing/test_when_and_whether.py::test_a_second_sync",
+    "tests/web/test_connections.py::test_a_shared_library",
+    "tests/web/test_connections.py::test_seerr",
     "tests/web/test_admin_visitors.py",
     "tests/web/test_age_limit.py::test_the_age_",
     "tests/web/test_api_tokens.py::test_only_its_owner",
