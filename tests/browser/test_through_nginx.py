@@ -28,6 +28,7 @@ from tests.support.nginx import (
     nginx,
 )
 from tests.support.processes import ADMIN_PASSWORD, serving
+from tests.support.stand_ins import Movie
 
 
 @pytest.fixture(scope="module")
@@ -138,6 +139,33 @@ def test_a_movie_night(new_page, site):
     friend.get_by_label("Your name").fill("Ben")
     press(friend, "Join with my ratings")
     expect(host.locator(".people")).to_contain_text("Ben")
+
+    friend.locator(".pick").first.get_by_role("button", name="Vote").tap()
+    expect(host.locator(".tally").first).to_have_text("1 vote")
+    press(host, "Close the vote")
+    expect(friend.locator(".winner h2")).to_be_visible()
+
+
+def test_linking_a_library_and_its_posters(new_page, site, jellyfin):
+    jellyfin.films += [Movie(7, "Reel7x", 1974)]
+    page = new_page()
+    page.goto(site)
+    sign_up(page, "Gil")
+    sign_in(page)
+    follow(page, "Connections")
+    form = page.locator("form[action$='/servers/jellyfin']")
+    form.locator("[name=address]").fill(jellyfin.url)
+    form.get_by_role("button", name="Save").click()
+    expect(page.get_by_text("Saved.")).to_be_visible()
+
+    page.goto(f"{site}account/connections")
+    press(page, "Link Jellyfin")
+    jellyfin.approve(page.locator(".code").inner_text(), jellyfin.add_user("gil"))
+    expect(page.get_by_text("1 film in your library")).to_be_visible(timeout=60_000)
+    page.goto(f"{site}films/7")
+    expect(page.locator("img[src*='/poster']").first).to_have_js_property("naturalWidth", 1)
+    play = page.get_by_role("link", name="Play").first
+    assert play.get_attribute("href").startswith(f"{PREFIX}/films/7/play/jellyfin")
 
 
 def test_a_guest_keeps_their_ratings_and_both_ways_in_go_on_working(new_page, server, site):

@@ -13,6 +13,7 @@ import pytest
 from ratefive.services.accounts import sent_forms
 from tests.support.accounts import PASSWORD
 from tests.support.forms import csrf_token_in
+from tests.support.linking import code_on
 from tests.support.nginx import (
     PORTAL_COOKIE,
     PREFIX,
@@ -22,6 +23,7 @@ from tests.support.nginx import (
     nginx,
 )
 from tests.support.processes import ADMIN_PASSWORD, serving, wait_for
+from tests.support.stand_ins import Movie
 
 SETTINGS = {"proxies": "1", "admin_password": ADMIN_PASSWORD, "rate_limits": "off"}
 TABLE = b"Title,Year,Rating\nReel7x,1974,4.5\nReel8,,3.5\nNo Such Film,,2\n"
@@ -75,7 +77,19 @@ def led_to(response):
     return response.headers["Location"].removeprefix(PREFIX)
 
 
-def test_no_address_anywhere_lies_outside_the_sub_path(town_home):
+def link_library(member, jellyfin):
+    """The member is the admin too. Returns the pages that the forms lead to."""
+    jellyfin.films += [Movie(7, "Reel7x", 1974), Movie(90)]
+    saved = led_to(member.send_form("/admin/connections/servers/jellyfin", address=jellyfin.url))
+    page = led_to(member.send_form("/account/connections/jellyfin/begin"))
+    code = code_on(member.get(page))
+    jellyfin.approve(code, jellyfin.add_user("ann"))
+    led_to(member.send_form("/account/connections/jellyfin/check", code=code))
+    wait_for(lambda: "2 films in your library" in member.get(page).text)
+    return saved, page
+
+
+def test_no_address_anywhere_lies_outside_the_sub_path(town_home, jellyfin):
     with serving(town_home, workers=1, **SETTINGS) as server, nginx(location(server)) as proxy:
         assert server.get("/")[0] == 200  # what this leaves in a cache has no prefix
         ann = proxy.visitor()
@@ -86,15 +100,21 @@ def test_no_address_anywhere_lies_outside_the_sub_path(town_home):
             led_to(ann.upload(TABLE)),
             led_to(ann.send_form("/export/lists/renew")),
             led_to(ann.send_form("/admin/sign-in", password=ADMIN_PASSWORD)),
+            *link_library(ann, jellyfin),
+            led_to(ann.send_form("/account/tokens", name="A script")),
             night := led_to(ann.send_form("/nights", name="Ann")),
         ]
-        mentioned, statuses = crawl(ann, *starts, "/search?q=reel", "/healthz", "/admin", "/none")
+        mentioned, statuses = crawl(
+            ann, *starts, "/films/7", "/search?q=reel", "/healthz", "/admin", "/none"
+        )
         invited, _ = crawl(proxy.visitor(), night)
 
-        assert outside(as_a_guest | mentioned | invited) == set()
+        ours = {each for each in mentioned if not each.startswith(jellyfin.url)}
+        assert outside(as_a_guest | ours | invited) == set()
         assert {path for path, status in statuses.items() if status >= 400} == {"/none"}
         reached = " ".join(statuses)
         expected = ("/tmdb.json", "/star.svg", "/server.js", "/plotly.js", "/admin/visitors/")
+        expected += ("/weekly.atom", "/icon-512.png", "/poster", "/play/jellyfin")
         assert [each for each in expected if each not in reached] == []
 
         (described,) = ann.get("/openapi.json").json()["servers"]
