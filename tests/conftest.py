@@ -20,7 +20,7 @@ from tests.support import data_sets, prepared
 from tests.support.processes import ADMIN_PASSWORD
 from tests.support.town import write_town
 
-pytest_plugins = ["tests.postgres.fixtures", "tests.suites"]
+pytest_plugins = ["tests.postgres.fixtures", "tests.suites", "tests.support.household"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

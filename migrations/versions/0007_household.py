@@ -59,6 +59,7 @@ def upgrade() -> None:
         "shown_picks",
         sa.Column("visitor_id", sa.Integer(), nullable=False),
         sa.Column("day", sa.Date(), nullable=False),
+        sa.Column("is_steered", sa.Boolean(), nullable=False),
         sa.Column("movie_ids", sa.JSON(), nullable=False),
         sa.Column("made_from", sa.Text(), nullable=False),
         sa.ForeignKeyConstraint(
@@ -67,7 +68,7 @@ def upgrade() -> None:
             name=op.f("fk_shown_picks_visitor_id"),
             ondelete="CASCADE",
         ),
-        sa.PrimaryKeyConstraint("visitor_id", "day", name=op.f("pk_shown_picks")),
+        sa.PrimaryKeyConstraint("visitor_id", "day", "is_steered", name=op.f("pk_shown_picks")),
     )
     op.create_table(
         "viewings",
@@ -105,6 +106,7 @@ def upgrade() -> None:
         sa.Column("account_id", sa.Text(), nullable=True),
         sa.Column("account_name", sa.Text(), nullable=True),
         sa.Column("token", sa.Text(), nullable=True),
+        sa.Column("owns_server", sa.Boolean(), nullable=True),
         sa.Column("import_id", sa.Integer(), nullable=True),
         sa.ForeignKeyConstraint(
             ["import_id"],

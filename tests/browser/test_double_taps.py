@@ -1,6 +1,5 @@
 """Real double taps, reloads and Back, with the script and without."""
 
-
 import pytest
 from playwright.sync_api import expect
 

@@ -4,6 +4,7 @@ from xml.etree.ElementTree import fromstring
 import pytest
 from plexapi.server import PlexServer
 
+from ratefive.domain.connections import ServiceError
 from ratefive.outside import plex_films
 from ratefive.outside.media_servers import ExpiredError, play_link
 from tests.support.stand_ins import RATED_AT, Movie, many_movies
@@ -48,6 +49,17 @@ def test_only_the_owner_may_link_to_a_server_that_takes_everyone_for_them(plex, 
     assert link(plex, owner).name == "owner"
     with pytest.raises(ExpiredError, match="allowed without auth"):
         link(plex, plex.add_user("ann"))
+
+
+def test_a_server_that_later_takes_everyone_for_its_owner_gives_only_them_films(
+    plex, link, client_of
+):
+    plex.films += many_movies(2)
+    owner, ann = (link(plex, plex.add_user(name)) for name in ("owner", "ann"))
+    plex.trusts_our_network = True
+    assert len(list(client_of(plex).films(owner))) == 2
+    with pytest.raises(ServiceError, match="allowed without auth"):
+        list(client_of(plex).films(ann))
 
 
 def test_stars_come_with_their_date_and_are_no_viewing(plex, films_on):

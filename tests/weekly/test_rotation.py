@@ -70,14 +70,18 @@ def test_a_list_that_stood_on_an_earlier_day_rests_too(ada, clock):
     assert set(ignored).isdisjoint(five(ada, "/picks?genres=Comedy&genres=Drama"))
 
 
-def test_steered_lists_and_five_more_spend_nothing(ada, site, clock):
-    steered = ada.get("/picks?genres=Western")
-    assert "week’s five" not in words_of(steered)
-    follow(ada, steered, "Five more")
-    assert rows_in(site, shown_picks) == 0
+def test_whoever_always_steers_alike_gets_a_new_five_too(ada, clock):
+    address = "/picks?genres=Comedy&genres=Drama"
+    unsteered, tried = five(ada), five(ada, "/picks?genres=Western")
+    steered = five(ada, address)
+    clock.advance(weeks=1)
+    assert {*steered, *unsteered}.isdisjoint(five(ada, address))
+    assert set(five(ada, "/picks?genres=Western")) >= set(tried) - {*steered, *unsteered} != set()
+
+
+def test_five_more_spends_nothing(ada, clock):
     more = films_on(follow(ada, ada.get("/picks"), "Five more"), "pick")
     clock.advance(weeks=1)
-    assert five(ada, "/picks?genres=Western") == films_on(steered, "pick")
     assert set(more) & set(five(ada))
 
 
@@ -187,7 +191,7 @@ def test_a_members_devices_share_their_weeks_until_they_start_over(
 
 
 def test_the_page_waits_for_no_writer(ada, site):
-    five(ada, "/picks?genres=Drama")  # the day's visit is noted
+    ada.get("/")  # the day's visit is noted
     with site.database.writing():
         assert len(five(ada)) == 5
     assert rows_in(site, shown_picks) == 0

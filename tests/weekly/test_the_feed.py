@@ -4,7 +4,7 @@ import html
 import re
 from xml.etree import ElementTree
 
-import pytest
+import feedparser
 from sqlalchemy import update
 
 from ratefive.services.recommending.weekly_feed import MOST_ENTRIES
@@ -16,8 +16,6 @@ from tests.support.aged_films import AGE
 from tests.support.forms import post
 from tests.support.pages import film, films_on, follow, rate, words_of
 from tests.weekly.visiting import five, key_of, private_address, rows_in
-
-feedparser = pytest.importorskip("feedparser")
 
 
 def reader_for(client):

@@ -40,6 +40,7 @@ class Account:
     id: str
     name: str
     token: str | None = field(default=None, repr=False)  # Letterboxd's feed needs none
+    owns_server: bool = False
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,14 @@ from plexapi.myplex import MyPlexAccount, MyPlexPinLogin
 from plexapi.server import PlexServer
 from plexapi.utils import parseXMLString
 
-from ratefive.domain.connections import Account, Handshake, MediaServer, ServerFilm, Service
+from ratefive.domain.connections import (
+    Account,
+    Handshake,
+    MediaServer,
+    ServerFilm,
+    Service,
+    ServiceError,
+)
 from ratefive.outside import film_facts, listings, plex_films, posters, sessions
 from ratefive.outside.errors import (
     ExpiredError,
@@ -28,6 +35,10 @@ from ratefive.outside.sessions import LimitedSession, Limits
 
 NAME = "Plex"
 ACCOUNTS = "plex.tv"
+SHOWS_THE_OWNERS = (
+    "Plex would show you its owner's films and history. Ask the owner to take this site's "
+    "address off Plex's list of networks that are allowed without auth."
+)
 
 _FILMS = {
     "type": 1,  # films, even those that a collection hides
@@ -105,12 +116,10 @@ class Plex:
                     "That Plex account can't use this server; ask its owner to share a library."
                 )
             name = film_facts.text(user.title or user.username)  # a managed user has only a title
-            account = Account(_word(user.uuid), name, _word(ours[0].accessToken))
-        if not ours[0].owned and self._takes_for_its_owner(account):
-            raise ExpiredError(
-                "Plex would show you its owner's films and history. Ask the owner to take this "
-                "site's address off Plex's list of networks that are allowed without auth."
-            )
+            token = _word(ours[0].accessToken)
+            account = Account(_word(user.uuid), name, token, owns_server=bool(ours[0].owned))
+        if self._mistakes_for_its_owner(account):
+            raise ExpiredError(SHOWS_THE_OWNERS)
         return account
 
     def films(self, account: Account) -> Iterator[ServerFilm]:
@@ -119,6 +128,8 @@ class Plex:
             self._talking_to(NAME, sessions.PATIENT) as session,
         ):
             server = PlexServer(self._address, _word(account.token), session)
+            if self._mistakes_for_its_owner(account):
+                raise ServiceError(SHOWS_THE_OWNERS)
             libraries = _root(server.query("/library/sections"))
             keys = [_word(each.get("key")) for each in libraries if each.get("type") == "movie"]
             yield from listings.every_film(NAME, (partial(_page, server, key) for key in keys))
@@ -128,8 +139,10 @@ class Plex:
         query = {"url": poster, "width": posters.WIDTH, "height": posters.HEIGHT, "format": "jpeg"}
         return posters.poster_in(self._get(f"/photo/:/transcode?{urlencode(query)}", account), NAME)
 
-    def _takes_for_its_owner(self, account: Account) -> bool:
+    def _mistakes_for_its_owner(self, account: Account) -> bool:
         """Whether it lets anyone in from here, and gives this account what only an owner gets."""
+        if account.owns_server:
+            return False
         try:
             self._get("/library/sections")
             self._get("/:/prefs", account)

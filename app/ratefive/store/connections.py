@@ -73,7 +73,8 @@ def put_handshake(connection: Connection, link_id: int, handshake: Handshake | N
 
 def put_account(connection: Connection, link_id: int, account: Account) -> None:
     values = {"account_id": account.id, "account_name": account.name, "token": account.token}
-    connection.execute(update(connections).filter_by(id=link_id).values(handshake=None, **values))
+    linking = update(connections).filter_by(id=link_id).values(handshake=None, **values)
+    connection.execute(linking.values(owns_server=account.owns_server))
     if account.token:  # a media server's
         site_values.count_up(connection, Name.LIBRARY_REVISION)
 
@@ -101,7 +102,9 @@ def _remove_links(connection: Connection, which: ColumnElement[bool]) -> None:
 
 
 def _link(row: Row[Any]) -> Link:
-    account = Account(row.account_id, row.account_name, row.token) if row.account_id else None
+    account = row.account_id and Account(
+        row.account_id, row.account_name, row.token, row.owns_server
+    )
     handshake = Handshake(**row.handshake) if row.handshake else None
     service = Service(row.service)
     return Link(row.id, row.key, service, row.device_id, account, handshake, row.import_id)

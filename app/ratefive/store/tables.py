@@ -323,6 +323,7 @@ shown_picks = Table(
     metadata,
     Column("visitor_id", ForeignKey("visitors.id", ondelete="CASCADE"), primary_key=True),
     Column("day", Date, primary_key=True),
+    Column("is_steered", Boolean, primary_key=True),
     Column("movie_ids", JSON, nullable=False),
     Column("made_from", Text, nullable=False),  # a digest of all they had said, or empty
 )
@@ -370,6 +371,7 @@ connections = Table(
     Column("account_id", Text),
     Column("account_name", Text),
     Column("token", Text),
+    Column("owns_server", Boolean),
     Column("import_id", ForeignKey("imports.id", ondelete="SET NULL")),  # holds its rows
     UniqueConstraint("member_id", "service"),
     sqlite_autoincrement=True,  # a sync that outlives its connection must not hit a newer one

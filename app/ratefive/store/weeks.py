@@ -3,7 +3,7 @@
 from datetime import date, datetime
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, delete, insert, null, select, union_all, update
+from sqlalchemy import Connection, bindparam, delete, false, insert, null, select, union_all, update
 
 from ratefive.store.tables import shown_picks, visitors, weekly_fives
 from ratefive.store.visitors import find, id_of
@@ -11,6 +11,7 @@ from ratefive.store.visitors import find, id_of
 
 class Shown(NamedTuple):
     day: date
+    is_steered: bool
     film_ids: list[int]
     made_from: str | None  # None for a feed's entry
 
@@ -30,33 +31,38 @@ class FeedEntry(NamedTuple):
 # Built once: the picks page runs them, and building takes longer than running.
 _VISITOR = select(visitors.c.id).where(visitors.c.key == bindparam("key")).scalar_subquery()
 _SHOWN = union_all(
-    select(shown_picks.c.day, shown_picks.c.movie_ids, shown_picks.c.made_from).where(
-        shown_picks.c.visitor_id == _VISITOR
-    ),
-    select(weekly_fives.c.week, weekly_fives.c.movie_ids, null()).where(
+    select(
+        shown_picks.c.day,
+        shown_picks.c.is_steered,
+        shown_picks.c.movie_ids,
+        shown_picks.c.made_from,
+    ).where(shown_picks.c.visitor_id == _VISITOR),
+    select(weekly_fives.c.week, false(), weekly_fives.c.movie_ids, null()).where(
         weekly_fives.c.visitor_id == _VISITOR
     ),
 )
 _REPLACE = update(shown_picks).where(
-    shown_picks.c.visitor_id == _VISITOR, shown_picks.c.day == bindparam("on")
+    shown_picks.c.visitor_id == _VISITOR,
+    shown_picks.c.day == bindparam("on"),
+    shown_picks.c.is_steered == bindparam("steered"),
 )
 
 
 def shown(connection: Connection, key: str) -> list[Shown]:
     """The oldest first. A feed's entry counts as shown first thing on its Monday."""
     found = [Shown(*row) for row in connection.execute(_SHOWN, {"key": key})]
-    return sorted(found, key=lambda each: (each.day, each.made_from is not None))
+    return sorted(found, key=lambda each: (each.day, each.made_from is not None, each.is_steered))
 
 
 def put_shown(connection: Connection, key: str, last: Shown, *, forget_before: date) -> None:
-    """In place of any that the day has."""
+    """A day keeps one steered list and one unsteered."""
     values = {"movie_ids": last.film_ids, "made_from": last.made_from}
-    if connection.execute(_REPLACE, {"key": key, "on": last.day, **values}).rowcount:
+    which = {"key": key, "on": last.day, "steered": last.is_steered}
+    if connection.execute(_REPLACE, which | values).rowcount:
         return
     if (visitor_id := find(connection, key)) is not None:
-        connection.execute(
-            insert(shown_picks), {"visitor_id": visitor_id, "day": last.day} | values
-        )
+        new = {"visitor_id": visitor_id, "day": last.day, "is_steered": last.is_steered}
+        connection.execute(insert(shown_picks), new | values)
         theirs = delete(shown_picks).filter_by(visitor_id=visitor_id)
         connection.execute(theirs.where(shown_picks.c.day < forget_before))
 

@@ -1,7 +1,7 @@
 """This week's five: picks that were shown in earlier weeks rest, and make room for others.
 
-A film counts as shown if it was among the last unsteered five that a visitor saw on some day, or
-in their feed. So one that came and went while they were rating doesn't.
+A film counts as shown if it was in a visitor's feed, or among the last steered five or the last
+unsteered five that they saw on some day. So one that came and went while they were rating doesn't.
 """
 
 import zlib
@@ -56,11 +56,12 @@ def five(
     rest_begins = _first_of_latest_weeks(shown, before=week, count=WEEKS_OF_REST)
     resting = _longest_ago_first([each for each in shown if rest_begins <= each.day < week])
     today = clock.now().date()
-    if steering != UNSTEERED or week != _monday(today):
+    if steering.passed_over or week != _monday(today):
         return picks(site, answers, PICKS, keeping, steering, profile, made_from, resting)
 
-    said = _digest(site, answers, profile)
-    last = next((each for each in reversed(shown) if week <= each.day <= today), None)
+    said, is_steered = _digest(site, answers, profile, steering), steering != UNSTEERED
+    alike = (each for each in reversed(shown) if each.is_steered == is_steered)
+    last = next((each for each in alike if week <= each.day <= today), None)
     stands = last is not None and last.made_from == said
     is_update = bool(keeping)  # it may keep films that a fresh visit would no longer get
     standing = last.film_ids if last and stands and not is_update else ()  # outlasts a retrain
@@ -68,7 +69,7 @@ def five(
 
     film_ids = [pick.film.id for pick in chosen]
     if not (last and last.film_ids == film_ids and (stands or is_update)):
-        now_shown = Shown(today, film_ids, "" if is_update else said)
+        now_shown = Shown(today, is_steered, film_ids, "" if is_update else said)
         # One week more is kept, for a page that is still open from last week.
         needed = _first_of_latest_weeks(shown, before=week, count=WEEKS_OF_REST + 1)
         site.database.try_writing(
@@ -92,8 +93,8 @@ def _longest_ago_first(shown: Sequence[Shown]) -> list[int]:
     return list(dict.fromkeys(reversed(film_ids)))[::-1]
 
 
-def _digest(site: Site, answers: Answers, profile: Profile) -> str:
-    """It changes when the visitor says something, or when the site gets another data set."""
+def _digest(site: Site, answers: Answers, profile: Profile, steering: Steering) -> str:
+    """It changes when the visitor says something or steers, and with the data set."""
     data_set = stored_values(site).get(Name.ACTIVE_DATA_SET)
-    said = (fingerprint(answers, ()), hash(frozenset(answers)), watchlist(answers))
+    said = (fingerprint(answers, ()), hash(frozenset(answers)), watchlist(answers), steering)
     return f"{zlib.crc32(repr((said, profile, site.age_limit, data_set)).encode()):08x}"

@@ -35,8 +35,7 @@ blueprint.register_blueprint(me.blueprint)
 
 @blueprint.record_once
 def set_up(state: BlueprintSetupState) -> None:
-    bearer.install(state.app)
-    state.app.extensions["csrf"].exempt(me.blueprint)  # no cookie authorises it
+    state.app.config["SECURITY_SCHEMES"] = {bearer.SCHEME: {"type": "http", "scheme": "bearer"}}
     state.app.config.update(HTTP_ERROR_SCHEMA=ERROR, VALIDATION_ERROR_SCHEMA=ERROR)
 
 

@@ -1,7 +1,6 @@
 """Whose API token a request carries. Only the API looks at one, so it opens no page."""
 
 from flask import request
-from flask.sansio.app import App
 from werkzeug.datastructures import WWWAuthenticate
 from werkzeug.exceptions import Unauthorized
 
@@ -11,12 +10,6 @@ from ratefive.web.middleware import auth
 
 SCHEME = "token"  # its name in the OpenAPI document
 NEEDING_A_TOKEN = "api.me"
-
-
-def install(app: App) -> None:
-    app.config["SECURITY_SCHEMES"] = {SCHEME: {"type": "http", "scheme": "bearer"}}
-    steps = app.before_request_funcs[None]
-    steps.insert(steps.index(auth.recognise), recognise)
 
 
 def recognise() -> None:

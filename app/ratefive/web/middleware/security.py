@@ -16,6 +16,7 @@ from ratefive.services.accounts import newcomers
 from ratefive.services.enriching import posters
 from ratefive.services.site import Site
 from ratefive.web import api, context
+from ratefive.web.api import bearer, me
 from ratefive.web.context import client_address, visitor
 from ratefive.web.members import cookie
 from ratefive.web.middleware import auth, proxies, repeats
@@ -113,9 +114,12 @@ def install(app: Flask, site: Site) -> None:
     app.teardown_request(context.end)
     app.before_request(_receive_body)
     repeats.install(app)  # before any refusal: the first of two sends may have ended the session
+    app.before_request(bearer.recognise)
     app.before_request(auth.recognise)
     app.before_request(auth.admit)
-    CSRFProtect(app).exempt(api.blueprint)  # it stores nothing
+    csrf = CSRFProtect(app)
+    for blueprint in (api.blueprint, me.blueprint):  # no cookie authorises a write there
+        csrf.exempt(blueprint)
     app.before_request(_count_new_guest)
     app.after_request(_finish)
 
