@@ -1,9 +1,5 @@
 import pytest
 
-from tests.support.household import jellyfin, letterboxd, media_server, plex
-
-__all__ = ["jellyfin", "letterboxd", "media_server", "plex"]
-
 
 @pytest.fixture
 def site(site_at, camps_home, plex, letterboxd):

@@ -37,7 +37,10 @@ def rows(site):
 def test_watched_is_seen_and_only_an_unwatched_favourite_is_a_wish(site, jellyfin):
     ann = linked(site, jellyfin, watched={1, 2}, favourites={2, 3}, stars={1: 5})
     assert said(site, "ann") == {AMBER: "seen", BIRCH: "seen", CEDAR: "watchlist"}
-    assert library.favourites(site, "ann") == [film_id(site, 2), film_id(site, 3)]
+    assert sorted(library.favourites(library.as_seen_by(site, "ann"))) == [
+        film_id(site, 2),
+        film_id(site, 3),
+    ]
     assert status.of(site, ann.link).counts == status.Counts(films=3, seen=2, watchlist=1)
 
 
