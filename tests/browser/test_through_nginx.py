@@ -141,7 +141,7 @@ def test_a_movie_night(new_page, site):
     expect(host.locator(".people")).to_contain_text("Ben")
 
     friend.locator(".pick").first.get_by_role("button", name="Vote").tap()
-    expect(host.locator(".tally").first).to_have_text("1 vote")
+    expect(host.locator(".vote-count").first).to_have_text("1 vote")
     press(host, "Close the vote")
     expect(friend.locator(".winner h2")).to_be_visible()
 

@@ -87,7 +87,7 @@ def test_a_night_ends_in_a_film(visit):
     for film in (films[1], films[4]):
         button(pick(friend, film), "Vote").tap()
         expect(button(pick(friend, film), "Your vote")).to_be_visible()
-    expect(host.locator(".tally")).to_have_text(["", "", "", "", "1 vote"])
+    expect(host.locator(".vote-count")).to_have_text(["", "", "", "", "1 vote"])
     expect(host.locator(".ballot")).to_contain_text("Waiting for Ann")
     button(pick(host, films[3]), "Vote").press("Enter")
     expect(button(pick(host, films[3]), "Your vote")).to_be_focused()

@@ -71,9 +71,10 @@ def assert_usable(page):
     page.wait_for_load_state()
     page.wait_for_function("() => document.getAnimations().length === 0")
     violations = Axe().run(page).response["violations"]
-    assert [
-        (each["id"], [node["html"] for node in each["nodes"]])
+    serious = [
+        (each["id"], [(node["html"], node.get("failureSummary")) for node in each["nodes"]])
         for each in violations
         if each["impact"] in ("serious", "critical")
-    ] == []
+    ]
+    assert not serious, serious
     assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]

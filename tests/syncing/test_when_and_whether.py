@@ -100,7 +100,16 @@ def test_a_link_that_is_removed_during_its_sync_leaves_nothing(
     sync(site)
     assert said(site, "ann") == {}
     assert not library.has_library(library.as_seen_by(site, "ann"))
+    syncing.delete_orphaned_statuses(site)
     assert status.noted_links(site) == set()
+
+
+def test_another_server_at_the_same_address_gets_no_token(site, ann, jellyfin):
+    jellyfin.server_id = "0" * 32
+    jellyfin.requests.clear()
+    sync(site)
+    assert [each.path for each in jellyfin.requests] == ["/System/Info/Public"]
+    assert "Another server" in status.of(site, ann.link).sentence
 
 
 def test_starting_over_during_a_sync_has_it_done_again(site, ann, monkeypatch):

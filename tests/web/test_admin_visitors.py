@@ -88,7 +88,9 @@ def test_a_closed_site_turns_strangers_away_from_every_address(admin, ann, clien
         if not rule.rule.startswith(OPEN_ADDRESSES):
             path = re.sub("<.*?>", "1", rule.rule)
             response = client.get(path) if "GET" in rule.methods else send(client, path)
-            assert response.status_code == 403 or response.location.startswith("/sign-in"), path
+            assert response.status_code in (401, 403) or response.location.startswith("/sign-in"), (
+                path
+            )
     for path in ("/healthz", "/sign-in", "/static/css/theme.css", "/admin/sign-in"):
         with client.get(path) as response:
             assert response.status_code == 200

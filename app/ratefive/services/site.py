@@ -30,7 +30,7 @@ RESTORE_STAGING = ".restore-in-progress"
 # These are made private rather than the data folder, which may be in use for other things too.
 OWN_FILES = (
     *(KEY_FILE, "ratefive.db*", "setup.lock", "write.lock", "backup.lock", "job.*", "explore.*"),
-    *("films.lock", "describe.*", "publish.*"),
+    *("films.lock", "describe.*", "publish.*", "sync.*", "links"),
     *("backups", "downloads", "results", "snapshots", "spark", "spark.log", "uploads"),
 )
 

@@ -57,7 +57,6 @@ def sync_all(site: Site, report: Report, *, only_due: bool = False) -> str:
     for done, link_id in enumerate(link_ids):
         stretch = part(report, done / len(link_ids), (done + 1) / len(link_ids))
         ended[_sync(site, link_id, stretch)] += 1
-    _delete_orphaned_statuses(site)
     failed = ended[State.FAILED] + ended[State.REVOKED]
     return f"Linked accounts brought up to date: {ended[State.DONE]}. Failed: {failed}."
 
@@ -95,10 +94,14 @@ def _sync(site: Site, link_id: int, report: Report) -> State | None:
 def _take_library(site: Site, link: Link, account: Account, report: Report) -> State:
     with site.database.reading() as connection:
         server = connections.servers(connection).get(link.service)
+        if connections.link(connection, link.id) is None:  # the admin has switched servers since
+            raise LinkChangedError
     if server is None:
         raise ServiceError(f"This site no longer has a {link.service.title()} server.")
     report(f"Asking {link.service.title()}", 0)
     client = media_servers.client(link.service, server.address, site.settings, link.device_id)
+    if client.identify().server_id != server.server_id:  # it must not get this one's token
+        raise ServiceError(f"Another server has taken {server.name}'s address; tell the admin.")
     listed = list(client.films(account))  # nothing is stored from an answer that breaks off
     items = [each for each in listed if each.imdb_id or each.tmdb_id]
     report(STORING_A_LIBRARY, 0.5)
@@ -129,7 +132,7 @@ def _counts(films: int, kinds: Counter[Kind], skipped: int = 0) -> Counts:
     return Counts(films, kinds[Kind.SEEN], kinds[Kind.RATED], kinds[Kind.WATCHLIST], skipped)
 
 
-def _delete_orphaned_statuses(site: Site) -> None:
+def delete_orphaned_statuses(site: Site) -> None:
     noted = status.noted_links(site)  # first, so that a link that is made meanwhile is safe
     with site.database.reading() as connection:
         noted -= {link.id for link in connections.all_links(connection)}

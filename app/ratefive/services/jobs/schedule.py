@@ -88,6 +88,7 @@ CHORES = (
     ),
     Chore("held files", held_files.delete_expired, every=60),
     Chore("failed searches", look_ups.forget_old_searches, every=3600),
+    Chore("ended links", syncing.delete_orphaned_statuses, every=600),
     Chore("sent forms", sent_forms.sweep, every=600),
     Chore("absent guests", visits.delete_absent_guests, every=600),
 )

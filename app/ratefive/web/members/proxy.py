@@ -82,6 +82,7 @@ def join() -> ResponseReturnValue:
 
 @blueprint.post("/guest")
 def stay_guest() -> Response:
+    _name()
     cookie.pause_proxy()
     return forms.go_to(forms.next_address())
 
