@@ -111,7 +111,9 @@ def compare(recommender: Recommender, own: History, first: History, second: Hist
     allowed[_asked(first)] = allowed[_asked(second)] = False
 
     def judge(answers: History) -> Result:
-        picks = [pick.film for pick in recommender.picks(answers, PICKS, allowed)]
+        picks = [
+            pick.film for pick in recommender.picks(recommender.query(answers), PICKS, allowed)
+        ]
         loved = np.isin(picks, own.films[own.stars >= LOVED_STARS]).sum()
         return Result(len(_asked(answers)), len(answers.films), int(loved))
 

@@ -64,7 +64,7 @@ class Familiarity:
 
     def usual_chances(self, history: History, today: float, rows: Rows) -> Floats:
         """Before the person's taste is counted."""
-        chances: Floats = expit(self._log_odds(today, rows) + self._offset(history, today))
+        chances: Floats = expit(self.log_odds(today, rows) + self._offset(history, today))
         return chances
 
     def chances(
@@ -74,7 +74,7 @@ class Familiarity:
         taste = CIRCLE_WEIGHT * (columns["watched_by_close_circle"] - share).clip(-2, 2)
         for name, weight in TASTE_WEIGHTS.items():
             taste += weight * columns[name]
-        chances: Floats = expit(self._log_odds(today, rows) + self._offset(history, today) + taste)
+        chances: Floats = expit(self.log_odds(today, rows) + self._offset(history, today) + taste)
         chances[np.isin(rows, np.concatenate((history.unseen, history.watchlist)))] = 0
         return chances
 
@@ -84,14 +84,14 @@ class Familiarity:
         shift: Floats = then + today * (TODAYS_FAME_WEIGHT * fame - TODAYS_DROP * chances - then)
         return shift
 
-    def _log_odds(self, today: float, rows: Rows) -> Floats:
+    def log_odds(self, today: float, rows: Rows | slice) -> Floats:
         log_odds: Floats = self.early[rows] + today * (self.todays[rows] - self.early[rows])
         return log_odds
 
     def _offset(self, history: History, today: float) -> float:
         """The likeliest, given which famous films the person has seen and hasn't."""
-        seen = self._log_odds(today, np.concatenate((history.films, history.seen)))
-        unseen = self._log_odds(today, history.unseen)
+        seen = self.log_odds(today, np.concatenate((history.films, history.seen)))
+        unseen = self.log_odds(today, history.unseen)
         seen = seen[seen > logit(FAMOUS_CHANCE)]
         trust = np.interp(len(history.films), LONG_HISTORY, (1, 0))
         trust *= max(len(seen) - FREE_ANSWERS, 0) / max(len(seen), 1)

@@ -27,7 +27,14 @@ from ratefive_models.ranking.explain import Influence, explain
 from ratefive_models.ranking.leanings import Leanings, find_leanings
 from ratefive_models.ranking.ranker import Ranker
 from ratefive_models.ranking.rerank import SEQUEL_DROP, rerank, sequel_drops
-from ratefive_models.ranking.steering import Tilt, away_from, is_hidden, towards_gems, towards_moods
+from ratefive_models.ranking.steering import (
+    NO_TILT,
+    Tilt,
+    away_from,
+    is_hidden,
+    towards_gems,
+    towards_moods,
+)
 from ratefive_models.topk import best, films_left, union
 
 # Names the layout of a Recommender's parts. Raise it when a field changes, or one is added
@@ -72,22 +79,17 @@ class Recommender:
 
     def picks(
         self,
-        history: History,
+        query: Query,
         count: int,
         allowed: Mask,
         keeping: Rows = _NONE,
-        gems: float = 0.0,
-        new_to_me: bool = False,
-        moods: Collection[str] = (),
+        tilt: Tilt = NO_TILT,
     ) -> list[Pick]:
         """The best `count` allowed films that are new to the person, or all that are left.
 
-        Those of `keeping` that are still good picks come first, in their order. `gems` runs from
-        -1, for crowd-pleasers, to 1, for hidden gems. `new_to_me` drops films probably seen.
-        Films gain by their degree of the `moods`.
+        Those of `keeping` that are still good picks come first, in their order.
         """
-        query = self.query(history)
-        films, columns = self.choose(query, count, allowed, keeping, gems, new_to_me, moods)
+        films, columns = self.choose(query, count, allowed, keeping, tilt)
         reasons = explain(query, films, columns, self.features, self.ranker)
         return list(map(Pick, films.tolist(), columns["stars"].tolist(), reasons))
 
@@ -117,13 +119,11 @@ class Recommender:
         count: int,
         allowed: Mask,
         keeping: Rows = _NONE,
-        gems: float = 0.0,
-        new_to_me: bool = False,
-        moods: Collection[str] = (),
+        tilt: Tilt = NO_TILT,
     ) -> tuple[Rows, Columns]:
         """The picks' films and their features, without reasons."""
         history, series = query.history, self.content.series
-        leanings, tilt = find_leanings(self.content.kinds, history), Tilt(gems, new_to_me, moods)
+        leanings = find_leanings(self.content.kinds, history)
         rows = self._candidates(query, _new_to([history], allowed), count, leanings, tilt)
         columns = self.features.score(query, rows)
         scores = self._scores(query, rows, columns, tilt) - sequel_drops(history, rows, series)
@@ -135,15 +135,12 @@ class Recommender:
         histories: Sequence[History],
         count: int,
         allowed: Mask,
-        gems: float = 0.0,
-        new_to_me: bool = False,
-        moods: Collection[str] = (),
+        tilt: Tilt = NO_TILT,
     ) -> list[GroupPick]:
         """Up to `count` films that are new to all of a group, and that none of them would hate."""
         if not histories:
             return []
         series, leanings = self.content.series, find_leanings(self.content.kinds, *histories)
-        tilt = Tilt(gems, new_to_me, moods)
         queries, left = list(map(self.query, histories)), _new_to(histories, allowed)
         shortlists = [self._candidates(query, left, count, leanings, tilt) for query in queries]
         rows, scores, stars = self._bearable(queries, union(shortlists, len(left)), leanings, tilt)
@@ -153,13 +150,12 @@ class Recommender:
         return [GroupPick(int(rows[each]), tuple(stars[:, each].tolist())) for each in chosen]
 
     def favourites(
-        self, history: History, count: int, allowed: Mask, moods: Collection[str] = ()
+        self, query: Query, count: int, allowed: Mask, moods: Collection[str] = ()
     ) -> Rows:
         """Up to `count` films that the person has probably seen and loved, but not told us of."""
-        query = self.query(history)
-        today, left = query.once(self.features.graded.today), _new_to([history], allowed)
-        fame = self.familiarity.usual_chances(history, today, np.arange(len(left), dtype=np.int32))
-        rows = best(fame, films_left(left), FAMOUS_FILMS)
+        history, today = query.history, query.once(self.features.graded.today)
+        left = films_left(_new_to([history], allowed))
+        rows = best(self.familiarity.log_odds(today, slice(None)), left, FAMOUS_FILMS)
         columns = self.features.score(query, rows)
         chances = self._seen_chances(query, rows, columns)
         scores = self._scores(query, rows, columns, Tilt(moods=moods))
@@ -171,7 +167,7 @@ class Recommender:
     def appeal(self, history: History) -> Floats:
         """About the log odds that the person loves each film, shape (films,)."""
         query, rows = self.query(history), np.arange(len(self.content.audience), dtype=np.int32)
-        return self._scores(query, rows, self.features.score(query, rows), Tilt())
+        return self._scores(query, rows, self.features.score(query, rows), NO_TILT)
 
     def predict(self, history: History, films: Rows) -> Floats:
         return self.features.stars.score(self.query(history), films)["stars"]

@@ -13,6 +13,7 @@ from ratefive.services.training.training_data import gather
 from ratefive.settings import Settings
 from ratefive.store import entries as stored_entries
 from ratefive_models.data import History, Ratings
+from ratefive_models.ranking.steering import Tilt
 from ratefive_models.star_fits import VOICES, VOICES_IN_ALL, heard
 from tests.support.data_sets import quietly
 
@@ -63,7 +64,10 @@ class Burst:
 
     def share_given(self, name, recommender, gems=0):
         allowed = np.ones(len(self.film_ids), bool)
-        lists = (recommender.picks(person, 5, allowed, gems=gems) for person in self.people)
+        lists = (
+            recommender.picks(recommender.query(person), 5, allowed, tilt=Tilt(gems))
+            for person in self.people
+        )
         return np.mean([self.targets[name] in [pick.film for pick in each] for each in lists])
 
 

@@ -60,4 +60,7 @@ def everything(recommender):
 
 def picked(recommender, history, count=5, allowed=None, keeping=()):
     allowed = everything(recommender) if allowed is None else allowed
-    return [pick.film for pick in recommender.picks(history, count, allowed, rows(*keeping))]
+    return [
+        pick.film
+        for pick in recommender.picks(recommender.query(history), count, allowed, rows(*keeping))
+    ]

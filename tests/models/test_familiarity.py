@@ -6,6 +6,7 @@ import pytest
 from ratefive_models.data import Description, Ratings
 from ratefive_models.evaluation import discovery
 from ratefive_models.familiarity import USUAL_DROP, first_days
+from ratefive_models.ranking.steering import Tilt
 from ratefive_models.star_fits import TrainingSettings
 from ratefive_models.training import train
 from tests.models.planted import everything, rated, training_data
@@ -43,7 +44,9 @@ def run(data):
 
 
 def picked(run, history, **options):
-    picks = run.recommender.picks(history, 5, everything(run.recommender), **options)
+    picks = run.recommender.picks(
+        run.recommender.query(history), 5, everything(run.recommender), tilt=Tilt(**options)
+    )
     return {pick.film for pick in picks}
 
 
@@ -59,13 +62,15 @@ def test_new_picks_are_those_that_people_get_to_later(run):
 
 def test_favourites_are_what_the_picks_left_out(run):
     history = rated(FAN, unseen=[5], seen=[6], watchlist=[7], dismissed=[8])
-    favourites = run.recommender.favourites(history, 30, everything(run.recommender))
+    favourites = run.recommender.favourites(
+        run.recommender.query(history), 30, everything(run.recommender)
+    )
     assert set(favourites.tolist()) == set(range(9, 30))
 
 
 def test_a_group_gets_new_films_too(run):
     allowed, group = everything(run.recommender), [rated(FAN), rated({7: 5, 8: 5})]
-    picks = run.recommender.group_picks(group, 5, allowed, new_to_me=True)
+    picks = run.recommender.group_picks(group, 5, allowed, Tilt(new_to_me=True))
     assert {pick.film for pick in picks} <= set(FOUND)
 
 

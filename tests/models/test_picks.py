@@ -36,7 +36,7 @@ def test_predicted_stars_follow_the_persons_camp(recommender):
 
 
 def test_a_pick_shows_the_stars_that_are_predicted_for_it(recommender):
-    pick = recommender.picks(rated(FIRST_CAMP), 1, everything(recommender))[0]
+    pick = recommender.picks(recommender.query(rated(FIRST_CAMP)), 1, everything(recommender))[0]
     predicted = recommender.predict(rated(FIRST_CAMP), rows(pick.film))[0]
     assert pick.predicted_stars == pytest.approx(predicted, abs=1e-4)
 
@@ -48,12 +48,14 @@ def test_a_generous_person_is_expected_to_give_an_unknown_film_more(recommender)
 
 def test_reasons_name_the_liked_films_that_led_to_the_pick(recommender):
     history = rated({0: 5, 1: 5, 10: 4, 11: 1, 12: 1})
-    for pick in recommender.picks(history, 5, everything(recommender)):
+    for pick in recommender.picks(recommender.query(history), 5, everything(recommender)):
         assert {own.film for own in pick.influences} == {0, 1}
 
 
 def test_someone_who_liked_nothing_gets_picks_without_reasons(recommender):
-    picks = recommender.picks(rated({0: 1, 1: 1, 2: 1}), 5, everything(recommender))
+    picks = recommender.picks(
+        recommender.query(rated({0: 1, 1: 1, 2: 1})), 5, everything(recommender)
+    )
     assert [pick.influences for pick in picks] == [()] * 5
     assert {pick.film for pick in picks} <= set(range(10, 20))
 
@@ -78,12 +80,12 @@ def test_a_list_is_full_new_allowed_and_the_same_in_any_order(
     others = {"seen": order[-2:], "dismissed": order[-4:-2]}
     left = {film for film in order[len(stars) : -4] if allowed[film]}
 
-    picks = recommender.picks(rated(ratings, **others), count, np.array(allowed))
+    picks = recommender.picks(recommender.query(rated(ratings, **others)), count, np.array(allowed))
 
     assert len({pick.film for pick in picks} & left) == len(picks) == min(count, len(left))
     assert all(ratings[own.film] >= 3.5 for pick in picks for own in pick.influences)
     backwards = rated(dict(reversed(ratings.items())), **others)
-    assert recommender.picks(backwards, count, np.array(allowed)) == picks
+    assert recommender.picks(recommender.query(backwards), count, np.array(allowed)) == picks
 
 
 def test_a_recommender_serves_the_same_from_read_only_files(recommender, tmp_path):
@@ -96,7 +98,9 @@ def test_a_recommender_serves_the_same_from_read_only_files(recommender, tmp_pat
     served = put_together(Recommender, mapped, json.loads(json.dumps(values)))
 
     history, allowed = rated(FIRST_CAMP), everything(recommender)
-    assert served.picks(history, 5, allowed) == recommender.picks(history, 5, allowed)
+    assert served.picks(served.query(history), 5, allowed) == recommender.picks(
+        recommender.query(history), 5, allowed
+    )
     assert list(served.content.similar.to(0, 5, allowed)) == list(
         recommender.content.similar.to(0, 5, allowed)
     )

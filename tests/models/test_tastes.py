@@ -5,6 +5,7 @@ import pytest
 
 from ratefive_models import candidates
 from ratefive_models.data import History
+from ratefive_models.ranking.steering import Tilt
 from tests.models.planted import everything, picked, rated
 
 
@@ -87,7 +88,12 @@ def test_the_next_part_of_a_series_comes_before_later_ones(starter, recommender,
 
 def test_half_a_turn_of_the_dial_leaves_the_best_known_films_behind(recommender, loving):
     history = loving("Pulp Fiction; Forrest Gump; The Matrix; Toy Story; Titanic")
-    films = [p.film for p in recommender.picks(history, 5, everything(recommender), gems=0.5)]
+    films = [
+        p.film
+        for p in recommender.picks(
+            recommender.query(history), 5, everything(recommender), tilt=Tilt(0.5)
+        )
+    ]
     assert recommender.content.audience[films].max() < recommender.content.audience.max() / 2
 
 
@@ -111,7 +117,12 @@ def test_the_dial_runs_from_crowd_pleasers_to_hidden_gems_that_are_still_good(
 ):
     history = rated(dict.fromkeys(best_known(taste), 4.5))
     crowd, usual, gems = (
-        [pick.film for pick in recommender.picks(history, 5, everything(recommender), gems=dial)]
+        [
+            pick.film
+            for pick in recommender.picks(
+                recommender.query(history), 5, everything(recommender), tilt=Tilt(dial)
+            )
+        ]
         for dial in (-1, 0, 1)
     )
     grades, audience = recommender.content.grades, recommender.content.audience
@@ -160,7 +171,7 @@ def test_the_shortlist_holds_nearly_all_that_scoring_every_film_would_pick(
         return {
             (n, p.film)
             for n, each in enumerate(people)
-            for p in recommender.picks(each, 5, every, gems=gems)
+            for p in recommender.picks(recommender.query(each), 5, every, tilt=Tilt(gems))
         }
 
     shortlisted = lists()

@@ -14,6 +14,7 @@ from ratefive_models.evaluation import five_ratings
 from ratefive_models.evaluation.five_ratings import PICKS, REVEALED, Judgement
 from ratefive_models.familiarity import first_days
 from ratefive_models.pipeline import Recommender
+from ratefive_models.ranking.steering import Tilt
 from ratefive_models.topk import best, films_left
 
 FEWEST_EARLY, FEWEST_FOUND = 10, 5
@@ -78,7 +79,7 @@ def summarise(outcomes: Sequence[Outcome]) -> Summary:
 
 def as_served(recommender: Recommender, *, new_to_me: bool = True, gems: float = 0.0) -> Picker:
     return lambda history, allowed: recommender.choose(
-        recommender.query(history), PICKS, allowed, gems=gems, new_to_me=new_to_me
+        recommender.query(history), PICKS, allowed, tilt=Tilt(gems, new_to_me)
     )[0]
 
 

@@ -30,14 +30,17 @@ MOOD_LIFT = 4.0
 
 @dataclass(frozen=True)
 class Tilt:
-    gems: float = 0.0  # from -1, for crowd-pleasers, to 1
-    new_to_me: bool = False
-    moods: Collection[str] = ()  # those wanted
+    gems: float = 0.0  # from -1, for crowd-pleasers, to 1, for hidden gems
+    new_to_me: bool = False  # drops films that were probably seen
+    moods: Collection[str] = ()  # films gain by their degree of these
 
     @property
     def novelty(self) -> float:
         """How far films that were probably seen drop. The dial takes over as it is turned."""
         return self.new_to_me * (1 - abs(self.gems))
+
+
+NO_TILT = Tilt()
 
 
 def towards_gems(gems: float, content: Content, today: float, rows: Rows, stars: Floats) -> Floats:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -88,7 +89,10 @@ class Wish:
 
 def read(model: Model, words: Sequence[str], *, with_years: bool) -> tuple[list[Wish], list[str]]:
     """The wishes among these words, and the words that are left."""
-    meanings = _meanings(model)
+    facets = model.facets
+    meanings = _meanings(
+        *(tuple(each.names) for each in (facets.moods, facets.genres, facets.languages))
+    )
     wishes: list[Wish] = []
     left: list[str] = []
     place = 0
@@ -106,11 +110,14 @@ def read(model: Model, words: Sequence[str], *, with_years: bool) -> tuple[list[
     return list(dict.fromkeys(wishes)), left
 
 
-def _meanings(model: Model) -> dict[str, list[tuple[Facet, str]]]:
+@lru_cache(maxsize=32)
+def _meanings(
+    moods: Sequence[str], genres: Sequence[str], languages: Sequence[str]
+) -> dict[str, list[tuple[Facet, str]]]:
     tables: list[tuple[Facet, Sequence[str], dict[str, str]]] = [
-        ("moods", model.facets.moods.names, MOOD_WORDS),
-        ("genres", model.facets.genres.names, GENRE_WORDS),
-        ("languages", model.facets.languages.names, LANGUAGE_WORDS),
+        ("moods", moods, MOOD_WORDS),
+        ("genres", genres, GENRE_WORDS),
+        ("languages", languages, LANGUAGE_WORDS),
     ]
     meanings: dict[str, list[tuple[Facet, str]]] = {}
     for facet, names, other_words in tables:

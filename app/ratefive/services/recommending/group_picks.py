@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ratefive.domain.entries import Answers
 from ratefive.domain.films import Film
 from ratefive.services.catalogue.films import films_in_order
-from ratefive.services.recommending.steering import UNSTEERED, Steering, allowed_films, wanted_moods
+from ratefive.services.recommending.steering import UNSTEERED, Steering, allowed_films, tilt
 from ratefive.services.site import Site
 from ratefive.services.training.snapshots import model_in_service
 
@@ -29,9 +29,7 @@ def group_picks(
     model = model_in_service(site)
     allowed = allowed_films(model, {}, steering)  # a group has no watchlist
     histories = [model.history(answers) for answers in people]
-    chosen = model.recommender.group_picks(
-        histories, count, allowed, steering.gems, steering.new_to_me, wanted_moods(model, steering)
-    )
+    chosen = model.recommender.group_picks(histories, count, allowed, tilt(model, steering))
     films = films_in_order(site, model.ids_of(pick.film for pick in chosen))
     return [GroupPick(film, pick.predicted_stars) for film, pick in zip(films, chosen, strict=True)]
 

@@ -16,11 +16,13 @@ from ratefive.services.recommending.steering import (
     Steering,
     allowed_films,
     open_to_picks,
+    tilt,
     wanted_moods,
 )
-from ratefive.services.site import Site
+from ratefive.services.site import Site, once_per_request
 from ratefive.services.training.model import as_arrays
 from ratefive.services.training.snapshots import model_in_service
+from ratefive_models.features.interface import Query
 
 MOST_PICKS = 100
 
@@ -48,18 +50,16 @@ def picks(
     is_current = bool(keeping) and made_from == fingerprint(answers, keeping)
     kept = model.known_rows(keeping[:count] if is_current else ())
     allowed = allowed_films(model, answers, steering)
-    history = model.history(open_to_picks(answers, steering), profile)
+    query = _query(site, open_to_picks(answers, steering), profile)
+    history, leaning = query.history, tilt(model, steering)
     if standing and np.count_nonzero(allowed[model.known_rows(standing)]) == count:
         allowed, keeping, kept = model.among(standing), standing, model.known_rows(standing)
     elif resting:
         allowed = model.recommender.without(history, count, allowed, model.known_rows(resting))
-    moods = wanted_moods(model, steering)
-    chosen = model.recommender.picks(
-        history, count, allowed, kept, steering.gems, steering.new_to_me, moods
-    )
+    chosen = model.recommender.picks(query, count, allowed, kept, leaning)
     by_id = dict(zip(model.ids_of(pick.film for pick in chosen), chosen, strict=True))
     placed = [by_id[each] for each in _in_their_places(list(by_id), keeping[:count])]
-    return list(with_reasons(site, model, answers, history, placed, moods=moods))
+    return list(with_reasons(site, model, answers, history, placed, moods=leaning.moods))
 
 
 def favourites(
@@ -82,8 +82,8 @@ def favourites(
     on_screen = model.known_rows(keeping[:count])
     kept = on_screen[allowed[on_screen]]
     allowed[kept] = False
-    history, moods = model.history(answers, profile), wanted_moods(model, steering)
-    new = model.recommender.favourites(history, count, allowed, moods)
+    query, moods = _query(site, answers, profile), wanted_moods(model, steering)
+    new = model.recommender.favourites(query, count, allowed, moods)
     placed = _in_their_places(model.ids_of((*kept, *new[: count - len(kept)])), keeping[:count])
     return films_in_order(site, placed)
 
@@ -122,6 +122,23 @@ def cards(site: Site, answers: Answers, count: int, keeping: Sequence[int] = ())
     kept = np.concatenate((kept, first[~np.isin(first, kept)]))[:count]
     new = model.recommender.cards(model.history(answers), count - len(kept), allowed, kept)
     return films_in_order(site, _in_their_places(model.ids_of((*kept, *new)), keeping[:count]))
+
+
+def _query(site: Site, answers: Answers, profile: Profile) -> Query:
+    """A page's picks and favourites share one, so that the person is folded in only once."""
+    asked = _asked(site)
+    for own_answers, own_profile, query in asked:
+        if own_answers is answers and own_profile == profile:
+            return query
+    model = model_in_service(site)
+    query = model.recommender.query(model.history(answers, profile))
+    asked.append((answers, profile, query))
+    return query
+
+
+@once_per_request
+def _asked(_site: Site) -> list[tuple[Answers, Profile, Query]]:
+    return []
 
 
 def _in_their_places(film_ids: list[int], places: Sequence[int]) -> list[int]:

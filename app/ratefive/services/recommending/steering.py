@@ -31,6 +31,7 @@ from ratefive.services.training.snapshots import model_in_service
 from ratefive_models.content.facets import Facets, Labels
 from ratefive_models.content.moods import Moods
 from ratefive_models.data import Mask, telling
+from ratefive_models.ranking.steering import Tilt
 
 LAST_YEAR = 2999
 OLDEST_AGE = 120
@@ -188,6 +189,10 @@ def allowed_films(model: Model, answers: Answers, steering: Steering) -> Mask:
 
 def wanted_moods(model: Model, steering: Steering) -> set[str]:
     return as_named(model.facets.moods, steering.moods, "mood")
+
+
+def tilt(model: Model, steering: Steering) -> Tilt:
+    return Tilt(steering.gems, steering.new_to_me, wanted_moods(model, steering))
 
 
 def open_to_picks(answers: Answers, steering: Steering) -> Answers:

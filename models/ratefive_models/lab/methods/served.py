@@ -20,7 +20,7 @@ def served(data: TrainingData, **settings: Any) -> Fitted:
         return replace(data.ratings.history(person), groups=data.groups[person])
 
     def choose(person: int, count: int, allowed: Mask) -> Rows:
-        picks = recommender.picks(history(person), count, allowed)
+        picks = recommender.picks(recommender.query(history(person)), count, allowed)
         return np.array([pick.film for pick in picks], np.int32)
 
     tuned = " Its settings were tuned on these same ratings, so it scores a little too well."
