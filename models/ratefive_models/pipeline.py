@@ -98,7 +98,7 @@ class Recommender:
         left = _new_to([history], allowed)
         resting = resting[left[resting]]
         left[resting] = False
-        # A sequel that comes too early is no stand-in. A sample shows if there are enough others.
+        # Sequels to unseen films don't count as others. A sample shows if there are enough.
         others, series = films_left(left)[: count + SAMPLE_OF_OTHERS], self.content.series
         in_turn = np.count_nonzero(sequel_drops(history, others, series) < SEQUEL_DROP)
         left[resting[: max(0, count - in_turn)]] = True

@@ -111,4 +111,13 @@ def test_steering_by_a_private_films_genre_tells_a_guest_nothing(ann, night, gue
     send(guest, f"{night}/join", name="Gus")
     assert send(ann, f"{night}/steer", genres="Homemovie").status_code == 303
     assert traces_in(guest.get(night)) == []
-    assert "Your steering is set aside" in words_of(ann.get(night))
+    assert "Part of your steering is set aside" in words_of(ann.get(night))
+
+
+def test_the_rest_of_the_steering_holds_when_a_genre_is_set_aside(ann, night, guest):
+    send(guest, f"{night}/join", name="Gus")
+    unsteered = films_on(guest.get(night), "pick")
+    send(ann, f"{night}/steer", suits_age=6)
+    for_a_child = films_on(guest.get(night), "pick")
+    send(ann, f"{night}/steer", suits_age=6, without_genres="Homemovie")
+    assert films_on(guest.get(night), "pick") == for_a_child != unsteered

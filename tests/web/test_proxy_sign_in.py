@@ -231,6 +231,13 @@ def test_after_signing_out_they_stay_out_until_they_ask(browser, path):
     assert who(browser) == "bo"
 
 
+def test_a_mistyped_address_that_the_proxy_leaves_open_undoes_no_sign_out(browser):
+    who(named(browser, "bo"))
+    send(browser, "/sign-out")
+    assert named(browser, "").get("/lists/mistyped").status_code == 404
+    assert who(named(browser, "bo")) == "guest"
+
+
 def test_a_member_with_no_password_has_none_that_works_and_can_leave(app, site, browser):
     rate(named(browser, "bo"), {1: 5})
     assert send(app.test_client(), "/sign-in", name="bo", password="").status_code == 422

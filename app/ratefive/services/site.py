@@ -3,6 +3,7 @@
 A web request gives services a `RequestSite`, through which they all see one state of the site.
 """
 
+import hmac
 import secrets
 import threading
 from collections.abc import Callable, Hashable, Iterator
@@ -48,6 +49,10 @@ class Memo:
                 self._kept[name] = (version, build())
             return cast(T, self._kept[name][1])
 
+    def derived_from(self, name: str, source: object, build: Callable[[], T]) -> T:
+        """Built again when `source` is another object. Keeping it stops its id being reused."""
+        return self.get(name, id(source), lambda: (source, build()))[1]
+
     def get_or_previous(self, name: str, version: Hashable, build: Callable[[], T]) -> T:
         """The version before answers, if there is one, while another thread builds this one."""
         if name not in self._kept:
@@ -77,6 +82,10 @@ class Site:
         another way asks `offers`.
         """
         return replace(self, age_limit=strictest(self.age_limit, *ages))
+
+    def sign(self, text: str) -> bytes:
+        """A digest that only this site can make. Begin the text with what it is for."""
+        return hmac.digest(self.secret_key.encode(), text.encode(), "sha256")
 
     def offers(self, film: Film) -> bool:
         """Under an age limit, a film of unknown age is left out."""

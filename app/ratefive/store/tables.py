@@ -317,7 +317,7 @@ winners = Table(
     Column("was_tied", Boolean, nullable=False),
 )
 
-# The last unsteered picks that a visitor saw on a day.
+# The last steered and unsteered picks that a visitor saw on a day.
 shown_picks = Table(
     "shown_picks",
     metadata,

@@ -78,6 +78,5 @@ def ways_to_watch(film: Film) -> dict[str, str]:
 
 
 def _proof(film: Film) -> str:
-    """That a link is from the visitor's own page. Any other plays the film but notes nothing."""
-    named = f"play {film.id} {visitor()}"
-    return hmac.digest(site().secret_key.encode(), named.encode(), "sha256").hex()[:16]
+    """Shows that a Play link came from the visitor's own page. Only then is it noted."""
+    return site().sign(f"play {film.id} {visitor()}").hex()[:16]

@@ -3,12 +3,12 @@
 A `token` is the secret of one session. Only its hash is stored.
 """
 
-import hashlib
 import secrets
 
 from ratefive.domain.errors import BadInputError, NotAllowedError
 from ratefive.services.accounts import names, passwords, throttle
 from ratefive.services.accounts.admission import Admission, admission
+from ratefive.services.accounts.passwords import token_hash
 from ratefive.services.ratings import merging
 from ratefive.services.ratings.entries import new_visitor_key
 from ratefive.services.site import Site
@@ -21,7 +21,7 @@ NO_MATCH = "That name and password don’t go together."
 
 def member_in_session(site: Site, token: str) -> Member | None:
     with site.database.reading() as connection:
-        return members.in_session(connection, _digest(token))
+        return members.in_session(connection, token_hash(token))
 
 
 def sign_up(site: Site, guest: str, name: str, password: str, client: str) -> str:
@@ -62,7 +62,7 @@ def sign_in(site: Site, name: str, password: str, client: str, guest: str | None
 
 def sign_out(site: Site, token: str) -> None:
     with site.database.writing() as connection:
-        members.delete_session(connection, _digest(token))
+        members.delete_session(connection, token_hash(token))
 
 
 def change_password(
@@ -123,9 +123,5 @@ def check_unchanged(connection: Connection, member: Member) -> None:
 
 def _start_session(connection: Connection, member_id: int) -> str:
     token = secrets.token_urlsafe(24)
-    members.add_session(connection, member_id, _digest(token))
+    members.add_session(connection, member_id, token_hash(token))
     return token
-
-
-def _digest(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()

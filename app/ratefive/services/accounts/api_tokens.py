@@ -4,12 +4,11 @@ A token is worked out from a random seed and the site's key. So the seed can tra
 from the form to the page that shows the token, and the token itself is never kept anywhere.
 """
 
-import hashlib
-import hmac
 import secrets
 
 from ratefive.domain.errors import BadInputError
 from ratefive.services.accounts import accounts, names
+from ratefive.services.accounts.passwords import token_hash
 from ratefive.services.site import Site
 from ratefive.store import api_tokens, members
 from ratefive.store.members import Member
@@ -35,7 +34,7 @@ def make(site: Site, member: Member, name: str) -> str:
             raise BadInputError(f"You have a token named {name}; revoke it, or use another name.")
         if len(theirs) >= MOST_TOKENS:
             raise BadInputError(f"You can have {MOST_TOKENS} tokens; revoke one first.")
-        api_tokens.add(connection, member.id, name, _digest(_token(site, seed)))
+        api_tokens.add(connection, member.id, name, token_hash(_token(site, seed)))
     return seed
 
 
@@ -52,14 +51,9 @@ def revoke(site: Site, member: Member, token_id: int) -> None:
 
 def holder(site: Site, token: str) -> Member | None:
     with site.database.reading() as connection:
-        member_id = api_tokens.holder_id(connection, _digest(token))
+        member_id = api_tokens.holder_id(connection, token_hash(token))
         return None if member_id is None else members.with_id(connection, member_id)
 
 
 def _token(site: Site, seed: str) -> str:
-    signed = hmac.digest(site.secret_key.encode(), f"API token {seed}".encode(), "sha256")
-    return PREFIX + signed[:20].hex()
-
-
-def _digest(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()
+    return PREFIX + site.sign(f"API token {seed}")[:20].hex()

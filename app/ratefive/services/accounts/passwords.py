@@ -1,5 +1,6 @@
 """Members' passwords. Only a salted scrypt hash is kept."""
 
+import hashlib
 import secrets
 import unicodedata
 
@@ -37,3 +38,8 @@ def made_up() -> str:
 def _normal(password: str) -> str:
     """Keyboards differ in how they encode "é"."""
     return unicodedata.normalize("NFKC", password)
+
+
+def token_hash(token: str) -> str:
+    """A random token can't be guessed, so unlike a password it needs no slow hash."""
+    return hashlib.sha256(token.encode()).hexdigest()

@@ -1,6 +1,5 @@
 """Slows down the guessing of passwords and names, counted across all workers."""
 
-import hmac
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
@@ -24,7 +23,7 @@ def password_attempt(site: Site, account: str, client: str) -> Iterator[None]:
     The attempt counts before it is checked, so that guesses sent together can't slip through.
     """
     # What is typed as a name may be a password, and a deleted member's name must not stay behind.
-    account = hmac.new(site.secret_key.encode(), account.encode(), "sha256").hexdigest()
+    account = site.sign(f"account {account}").hex()
     pair = f"password {account} {client}"
     limits = {
         pair: WRONG_PASSWORDS,

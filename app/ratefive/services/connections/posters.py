@@ -1,6 +1,5 @@
 """Posters from the visitor's library, fetched with their own link's token."""
 
-import hmac
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -38,11 +37,10 @@ class _Fetcher:
 
 
 def version(site: Site, film_id: int) -> str | None:
-    """Names the poster that the visitor's library has for this film, and says nothing of it."""
+    """Changes when the poster in the visitor's library does, and reveals no id of the server's."""
     if (item := _item(site, film_id)) is None:
         return None
-    named = f"poster {item.link_id} {item.item_id} {item.poster}"
-    return hmac.digest(site.secret_key.encode(), named.encode(), "sha256").hex()[:16]
+    return site.sign(f"poster {item.link_id} {item.item_id} {item.poster}").hex()[:16]
 
 
 def fetching(site: Site, film_id: int) -> Callable[[], Poster]:

@@ -1,6 +1,5 @@
 """What a visitor may see of a night. Nobody's ratings, age or key leave this module."""
 
-import hmac
 from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
@@ -57,7 +56,7 @@ class Programme:
     library: frozenset[int]  # the films that everyone has
     steering: Steering  # as it is followed
     asked_for: Steering | None  # for the host alone: it may tell of a library
-    without_library: list[str]  # for the host alone: who holds up the library's filter
+    without_library: list[str]  # for the host alone: those who have no library
     gaps: Gaps | None  # if the list is short
     version: str
 
@@ -130,7 +129,7 @@ def _version(site: Site, connection: Connection, night: Night, ballot: Ballot) -
     in_common = library.view(as_seen_at(site, night)).library
     films = site.snapshots.in_service(), in_common and hash(in_common)  # alike in every worker
     state = (night, ballot, nights.entries_stamp(connection, night.id), films)
-    return hmac.digest(site.secret_key.encode(), repr(state).encode(), "sha256").hex()
+    return site.sign(f"night {state!r}").hex()
 
 
 def _invitation(night: Night) -> Invitation:

@@ -2,16 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass
 
-from ratefive.domain.errors import BadInputError
 from ratefive.domain.films import Film
 from ratefive.services.catalogue.films import films_in_order
 from ratefive.services.connections import library
 from ratefive.services.ratings.entries import RATINGS_FOR_PICKS, rating_count
 from ratefive.services.recommending.group_picks import GroupPick, forecasts, group_picks
-from ratefive.services.recommending.steering import UNSTEERED, Steering, allowed_films
+from ratefive.services.recommending.steering import Steering, allowed_films, without_unknown_names
 from ratefive.services.site import Site
 from ratefive.services.training.snapshots import model_in_service
 from ratefive.store import entries
@@ -71,10 +69,5 @@ def _fitting(site: Site, steering: Steering, film_ids: list[int]) -> list[Film]:
 
 
 def _steering(site: Site, night: Night) -> Steering:
-    steering = Steering(**night.steering)
-    if not library.has_library(site):
-        steering = steering.changed(in_library=None)
-    with suppress(BadInputError):
-        allowed_films(model_in_service(site), {}, steering)
-        return steering
-    return UNSTEERED  # the genre or language went with a data set, or with the private films
+    steering = without_unknown_names(model_in_service(site).facets, Steering(**night.steering))
+    return steering if library.has_library(site) else steering.changed(in_library=None)

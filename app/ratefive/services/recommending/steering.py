@@ -164,8 +164,7 @@ class Gaps:
 def choices(site: Site) -> Choices:
     facets, view = model_in_service(site).facets, library.view(site)
     build = partial(_choices, facets, has_library=view.library is not None)
-    # The version holds the facets, so that no others can get their id.
-    return view.memo.get("choices", (id(facets), facets), build)
+    return view.memo.derived_from("choices", facets, build)
 
 
 def _choices(facets: Facets, *, has_library: bool) -> Choices:
@@ -185,6 +184,22 @@ def _choices(facets: Facets, *, has_library: bool) -> Choices:
 
 def allowed_films(model: Model, answers: Answers, steering: Steering) -> Mask:
     return _all_of(model.listed, _filters(model, answers, steering).values())
+
+
+def without_unknown_names(facets: Facets, steering: Steering) -> Steering:
+    """For stored steering: a genre may have gone with a data set, or with someone's library."""
+
+    def known(labels: Labels | Moods, names: Iterable[str]) -> list[str]:
+        having = {name.casefold() for name in labels.names}
+        return [name for name in names if name.casefold() in having]
+
+    return steering.changed(
+        genres=known(facets.genres, steering.genres),
+        without_genres=known(facets.genres, steering.without_genres),
+        moods=known(facets.moods, steering.moods),
+        without_moods=known(facets.moods, steering.without_moods),
+        language=steering.language if known(facets.languages, [steering.language or ""]) else None,
+    )
 
 
 def wanted_moods(model: Model, steering: Steering) -> set[str]:

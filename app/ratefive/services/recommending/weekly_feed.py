@@ -1,6 +1,5 @@
 """Each week's five, for a feed reader. A week's entry is written when it is first asked for."""
 
-import hmac
 from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID, uuid5
@@ -66,6 +65,4 @@ def _films_in(entry: FeedEntry) -> set[int]:
 def _feed_id(site: Site, visitor: str) -> UUID:
     """It outlasts a new address and a new key, and gives neither away."""
     owner = f"weekly feed {accounts.stored_id(site, visitor)}"
-    return UUID(
-        bytes=hmac.digest(site.secret_key.encode(), owner.encode(), "sha256")[:16], version=4
-    )
+    return UUID(bytes=site.sign(owner)[:16], version=4)

@@ -48,7 +48,7 @@ def five(
     keeping: Sequence[int] = (),
     made_from: str | None = None,
 ) -> list[Pick]:
-    """The visitor's picks in that week, which are noted as shown. The rest is as for `picks`."""
+    """The visitor's picks in that week, which are noted as shown. See also `picks`."""
     if not answers:
         return picks(site, answers, PICKS, keeping, steering, profile, made_from)
     with site.database.reading() as connection:

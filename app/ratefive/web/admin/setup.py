@@ -3,7 +3,6 @@
 The token lives only in the server's memory, so no file or backup holds it, and a restart ends it.
 """
 
-import hashlib
 import hmac
 from http import HTTPStatus
 
@@ -21,6 +20,7 @@ from flask.typing import ResponseReturnValue
 
 from ratefive.domain.errors import BadInputError
 from ratefive.services.accounts import admin_access, passwords
+from ratefive.services.accounts.passwords import token_hash
 from ratefive.services.catalogue.films import item_noun
 from ratefive.services.enriching import preferences
 from ratefive.web.context import site
@@ -61,7 +61,7 @@ def finish() -> ResponseReturnValue:
 
 def _follow_link(token: str) -> ResponseReturnValue:
     """Always redirects, so that the token is in no page's address, and so in no Referer."""
-    if _opens_setup(digest := _digest(token)):
+    if _opens_setup(digest := token_hash(token)):
         session["setup"] = digest
     elif not admin_access.has_password(site()):
         flash("That link is incomplete, or from before the site was restarted.", "error")
@@ -76,11 +76,7 @@ def _opens_setup(digest: str) -> bool:
     token = current_app.config.get("SETUP_TOKEN")
     if not token or admin_access.has_password(site()):
         return False
-    return hmac.compare_digest(digest, _digest(token))
-
-
-def _digest(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()
+    return hmac.compare_digest(digest, token_hash(token))
 
 
 def _render_form(error: BadInputError | None = None) -> str:

@@ -30,7 +30,7 @@ def proxy_name() -> str | None:
 
 
 def note_proxy_name(name: str | None) -> None:
-    """Another name, or none, may be another person. A guest stays: the browser is their key."""
+    """Another name, or none, may be another person. A guest is unaffected, having no name."""
     if name == proxy_name():
         return
     if "member" in session:

@@ -12,6 +12,7 @@ from ratefive.services.accounts.admission import Admission, admission
 from ratefive.services.connections import library
 from ratefive.web.context import current, member, site, visitor, wants_json
 from ratefive.web.members import cookie, proxy
+from ratefive.web.middleware import proxies
 
 # These are the same for everyone, or carry a secret of their own.
 IMPERSONAL = {"charts", "feeds", "health"}
@@ -22,7 +23,9 @@ FOR_SCRIPTS = {"api", "openapi"}
 def recognise() -> None:
     if _is_personal():
         cookie.recognise()
-        proxy.recognise(may_enrol=_opens_a_visitors_page())
+        # A proxy sends no name on the paths that it leaves open, such as a mistyped feed's.
+        if request.url_rule or proxies.signed_in_name(site().settings):
+            proxy.recognise(may_enrol=_opens_a_visitors_page())
         _apply_age_limit()
         _say_who_is_looking()
 
