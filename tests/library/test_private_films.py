@@ -230,12 +230,12 @@ def test_their_own_records_keep_its_title_and_nothing_else(site, attic, ann):
     assert SECRET in rated(ann)
 
 
-def test_once_it_is_public_only_the_servers_age_shows(app, site, ann):
+def test_once_it_is_public_none_of_the_servers_facts_show(app, site, ann):
     assert "zorbly" in ann.get(f"/films/{SECRET}").text
     with site.database.writing() as connection:
         stored_films.add_to_catalogue(connection, [SECRET])
         site_values.count_up(connection, Name.CATALOGUE_REVISION)
-    assert films.film(library.as_seen_by(site), SECRET).facts == Facts(min_age=6)
+    assert films.film(library.as_seen_by(site), SECRET).facts == Facts()
     guest = app.test_client()
     assert "zorbly" not in guest.get(f"/films/{SECRET}").text
     assert guest.get("/api/v1/films?q=zorbly").json["films"] == []
@@ -254,7 +254,7 @@ def test_a_data_set_that_lists_it_replaces_the_servers_words(app, site, ann, tmp
     replacing.load_and_train(site, folder, quietly)
     guest = app.test_client()
     page = guest.get(f"/films/{SECRET}")
-    assert "Ages 6 and up" in page.text
+    assert "Ages 6 and up" not in page.text
     assert traces_in(words_of(page)) == set()
     assert guest.get("/api/v1/films?q=zorbly").json["films"] == []
     assert SECRET in {each.film.id for each in picks(library.as_seen_by(site), {}, 200)}

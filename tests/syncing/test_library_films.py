@@ -1,26 +1,30 @@
 from contextlib import closing
 
+import numpy as np
 import pytest
 
 from ratefive import starter
-from ratefive.domain.films import OutsideId
-from ratefive.domain.imports import MATCHED
+from ratefive.domain.films import Facts, OutsideId, Source
+from ratefive.domain.imports import MATCHED, WAITING
 from ratefive.services.catalogue import films
-from ratefive.services.connections import library, status
+from ratefive.services.connections import library, servers, status
+from ratefive.services.datasets import replacing
 from ratefive.services.datasets.loading import load
 from ratefive.services.enriching import adding, describing, publishing, retraining
 from ratefive.services.enriching.wikimedia import Wikimedia
-from ratefive.services.imports import importing, reviewing
+from ratefive.services.imports import exporting, importing, reviewing
 from ratefive.services.imports.rematching import match_again, wanted_films
 from ratefive.services.jobs.preparing import prepare
+from ratefive.services.recommending.picks import picks
 from ratefive.services.training.snapshots import model_in_service
 from ratefive.starter import labels
 from ratefive.starter.labels import FilmLabel
+from ratefive.store import films as stored_films
 from tests.support import data_sets
 from tests.support.data_sets import film_id, quietly
 from tests.support.letterboxd import Watch
-from tests.support.linked import link_diary, link_server, sync
-from tests.support.personal_files import load_with, said
+from tests.support.linked import link_diary, link_server, sync, unlink
+from tests.support.personal_files import bring, load_with, said
 from tests.support.stand_ins import Movie
 from tests.support.wikimedia import standing_in
 
@@ -59,15 +63,105 @@ def test_a_film_that_we_lack_is_added_privately_and_published(site, media_server
     assert film.id in model_in_service(site).film_ids
 
 
-def test_a_public_film_takes_only_the_strictest_certificate(site, jellyfin, plex):
+def age_for(site, film_id, *viewers):
+    """Which the film and the model must agree on."""
+    seen = library.as_seen_by(site, *viewers)
+    age, model = films.film(seen, film_id).facts.min_age, model_in_service(seen)
+    np.testing.assert_equal(model.facets.min_ages[model.rows_of([film_id])[0]], np.float32(age))
+    return age
+
+
+def test_a_certificate_counts_only_for_those_who_all_have_the_film(site, jellyfin, plex):
+    amber, birch = film_id(site, 1), film_id(site, 2)
     copy = Movie(101, imdb_id="tt9000001", certificate="PG-13")
-    synced(site, jellyfin, Movie(1, summary="A secret.", certificate="G"), copy)
+    only_anns = Movie(2, certificate="G")
+    synced(site, jellyfin, Movie(1, summary="A secret.", certificate="G"), copy, only_anns)
     synced(site, plex, strict := Movie(1, certificate="R"), name="bob")
-    assert films.film(site, film_id(site, 1)).facts.known() == {"min_age": 17}
+    viewers = [], ["ann"], ["bob"], ["ann", "bob"], ["ann", "a guest"]
+    assert [age_for(site, amber, *each) for each in viewers] == [None, 13, 17, 17, None]
+    assert [age_for(site, birch, *each) for each in viewers] == [None, 0, None, None, None]
+    with site.database.reading() as connection:
+        assert stored_films.facts_from(connection, Source.LIBRARY, [amber, birch]) == {}
+    assert not publishing.is_due(site)
 
     strict.certificate = "G"
     sync(site)
-    assert films.film(site, film_id(site, 1)).facts.known() == {"min_age": 13}
+    assert [age_for(site, amber, *each) for each in viewers] == [None, 13, 0, 13, None]
+
+
+def test_a_certificate_raises_a_known_age_for_its_holder_and_never_lowers_one(site, jellyfin):
+    both = film_id(site, 1), film_id(site, 2)
+    with site.database.writing() as connection:
+        stored_films.put_facts(connection, Source.WIKIDATA, dict.fromkeys(both, Facts(min_age=8)))
+    synced(site, jellyfin, Movie(1, certificate="R"), Movie(2, certificate="G"))
+    retraining.publish(site, quietly)
+    assert [age_for(site, each, "ann") for each in both] == [17, 8]
+    assert [age_for(site, each) for each in both] == [8, 8]
+
+
+def load_first(site, folder, count):
+    ratings = [each for each in data_sets.two_camps() if each[1] <= count]
+    links = [(n, 9_000_000 + n, 700_000 + n) for n in range(1, count + 1)]
+    files = data_sets.write_data_set(folder, data_sets.plain_films(count), ratings, links)
+    replacing.load_and_train(site, files, quietly)
+
+
+@pytest.mark.slow
+def test_a_film_of_an_earlier_data_set_stays_public_and_only_holders_get_it(site, plex, tmp_path):
+    held_before, held_after = dropped = film_id(site, 29), film_id(site, 30)
+    synced(site, plex, Movie(29, summary="A secret."))
+    load_first(site, tmp_path / "smaller", 28)
+    before = films.films_by_id(library.as_seen_by(site), dropped)
+
+    def offered(*viewers):
+        return {each.film.id for each in picks(library.as_seen_by(site, *viewers), {}, 50)}
+
+    assert offered("ann") - offered() == {held_before}
+    plex.films += [Movie(30, summary="A secret.")]
+    sync(site)
+    assert publishing.is_due(site)
+    retraining.publish(site, quietly)
+    assert offered("ann") - offered() == {held_before, held_after}
+    assert films.films_by_id(library.as_seen_by(site), dropped) == before
+    assert len(before) == 2
+    # With a row, its page would gain a prediction, and so show a guest that someone holds it.
+    assert model_in_service(library.as_seen_by(site)).known_rows(dropped).size == 0
+
+
+@pytest.mark.slow
+def test_a_film_that_has_turned_public_stays_so_after_another_load(site, plex, tmp_path):
+    synced(site, plex, low_tide())
+    (private,) = in_library(site)
+    load_with(site, tmp_path / "newer", "Low Tide (2015)")
+    load_first(site, tmp_path / "smaller", 28)
+    sync(site)
+    assert as_a_guest(site, private).facts == Facts()
+
+
+def test_a_revoked_link_has_no_library_until_it_is_linked_again(site, media_server):
+    media_server.films += [low_tide()]
+    ann = media_server.add_user("ann", watched={31})
+    servers.share_with_guests(site, link_server(site, media_server, ann))
+    sync(site)
+    (film,) = in_library(site)
+    assert as_a_guest(site, film) == film
+    media_server.revoke(ann)
+    sync(site)
+    assert (in_library(site), as_a_guest(site, film)) == ([], None)
+    assert said(site, "ann") == {"Low Tide 2015": "seen"}
+
+    link_server(site, media_server, ann)
+    sync(site)
+    assert in_library(site) == [film]
+
+
+def test_wikidata_hears_nothing_of_a_servers_film_in_an_imported_export(site, media_server):
+    link_id = synced(site, media_server, low_tide(), watched={31})
+    data = exporting.export(site, "ann", exporting.Form.EVERYTHING).data
+    unlink(site, link_id, with_entries=True)
+    bring(library.as_seen_by(site, "ann"), "ann", data, "export.json")
+    assert importing.history(site, "ann")[0].count(*WAITING) == 1
+    assert wanted_films(site) == []
 
 
 def test_a_private_film_follows_the_servers_corrections(site, jellyfin):

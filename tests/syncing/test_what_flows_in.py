@@ -5,14 +5,25 @@ import pytest
 from ratefive.domain.entries import Kind
 from ratefive.domain.errors import BadInputError
 from ratefive.domain.imports import MATCHED
+from ratefive.services.accounts import accounts, passwords, proxy_members
 from ratefive.services.connections import library, linked_imports, status
 from ratefive.services.imports import exporting, importing, reviewing
 from ratefive.services.ratings import entries
+from ratefive.store import connections, members
 from tests.support import personal_files
 from tests.support import plex as plex_module
+from tests.support.accounts import PASSWORD
 from tests.support.data_sets import film_id
 from tests.support.letterboxd import Watch
-from tests.support.linked import allow_letterboxd, backdate, link_diary, link_server, sync, unlink
+from tests.support.linked import (
+    allow_letterboxd,
+    backdate,
+    link_account,
+    link_diary,
+    link_server,
+    sync,
+    unlink,
+)
 from tests.support.personal_files import bring, said
 from tests.support.stand_ins import Movie, Reply
 
@@ -127,6 +138,28 @@ def test_a_server_that_has_lost_its_history_takes_none_of_ours(site, jellyfin, m
     assert status.of(site, ann.link).sentence.startswith("2 films have lost their marks")
 
 
+@pytest.mark.parametrize(
+    ("marked", "lost", "left"), [(30, 30, 30), (7, 4, 7), (8, 4, 4), (3, 3, 0)]
+)
+def test_marks_stay_if_more_than_a_few_go_and_they_are_most(site, plex, marked, lost, left):
+    plex.films += map(Movie, range(4, 31))
+    ann = linked(site, plex, stars=dict.fromkeys(range(1, marked + 1), 4))
+    ann.stars = dict.fromkeys(range(lost + 1, marked + 1), 4)
+    sync(site)
+    assert len(said(site, "ann")) == left
+
+
+@pytest.mark.parametrize("other_copies", [[], [Movie(1)]])
+def test_stars_follow_an_item_that_the_server_now_takes_for_another_film(site, plex, other_copies):
+    plex.films += [Movie(101, imdb_id="tt9000001"), *other_copies]
+    link_server(site, plex, plex.add_user("ann", stars={101: 5}))
+    sync(site)
+    assert said(site, "ann") == {AMBER: 5}
+    plex.films[0] = Movie(101, imdb_id="tt9000002")
+    sync(site)
+    assert said(site, "ann") == {BIRCH: 5}
+
+
 def test_a_film_that_is_deleted_or_added_anew_stays_seen(site, media_server):
     linked(site, media_server, watched={1, 2})
     media_server.films[:] = [Movie(102, imdb_id="tt9000002", tmdb_id=700_002)]
@@ -182,6 +215,36 @@ def test_unlinking_takes_the_library_and_the_entries_if_asked(site, jellyfin, wi
     link_server(site, jellyfin, ann)
     sync(site)
     assert [each.count(*MATCHED) for each in importing.history(site, "ann")] == [1]
+
+
+def test_unlinking_removes_the_entries_of_an_earlier_link_before_any_sync(site, plex):
+    ann = linked(site, plex, stars={1: 5})
+    unlink(site, ann.link, with_entries=False)
+    unlink(site, link_server(site, plex, ann), with_entries=True)
+    assert said(site, "ann") == {}
+
+
+@pytest.mark.parametrize("is_approved", [True, False])
+def test_joined_members_keep_a_working_link_that_takes_all_its_entries(
+    site, plex, quick_hashes, is_approved
+):
+    with site.database.writing() as connection:
+        accounts.enrol(connection, "ann", "ann", passwords.hashed(PASSWORD))
+        key = members.named(connection, "ann").key
+        connections.put_server(connection, plex.server)
+        connections.add_link(connection, key, plex.service)
+    plex.films += [Movie(1)]
+    user = plex.add_user("ann", stars={1: 5})
+    proxy_members.enter(site, "a.smith", "smith")
+    for name in ["smith", "ann"] if is_approved else ["smith"]:
+        link_account(site, name, plex.service, plex.account_of(user))
+    sync(site)
+    proxy_members.join(site, "a.smith", "ann", PASSWORD, "a client")
+    with site.database.reading() as connection:
+        (link,) = connections.all_links(connection)
+    assert (link.visitor, link.account.name, said(site, key)) == (key, "ann", {AMBER: 5})
+    unlink(site, link.id, with_entries=True)
+    assert said(site, key) == {}
 
 
 def test_another_account_leaves_the_first_ones_entries_alone(site, jellyfin):

@@ -11,6 +11,7 @@ IdKind = Literal["imdb_id", "movielens_id", "tmdb_id"]
 ID_KINDS: tuple[IdKind, ...] = ("imdb_id", "movielens_id", "tmdb_id")  # the most trusted first
 
 POSTER_ORIGINS = ("https://upload.wikimedia.org", "https://thumb.wikimedia.org")
+MOST_YEARS_APART = 1  # a festival and the cinemas often fall in different years
 YEARS_OF_BEING_NEW = 2  # after its own year: about as long as a film takes to reach most homes
 
 

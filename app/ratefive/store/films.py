@@ -37,8 +37,9 @@ _IS_RATED = exists().where(
     listings.c.movie_id == movies.c.id,
     listings.c.audience > 0,
 )
-# The active data set lists the film, or it was added to the site. A library makes no film public.
+# MovieLens has ever listed the film, the active data set does, or it was added to the site.
 _IS_PUBLIC = or_(
+    movies.c.movielens_id.is_not(None),
     exists().where(
         listings.c.data_set_id == site_values.ACTIVE_DATA_SET_ID, listings.c.movie_id == movies.c.id
     ),
@@ -66,11 +67,9 @@ def by_id(
             stated[film_id][source] = values
         for is_rated, is_private, *columns in connection.execute(_FILMS, {"ids": batch}).all():
             film = _film(columns, unrated=not is_rated)
-            is_public = not is_private or film.id in turning_public
-            if is_public and (served := stated.get(film.id, {}).get(Source.LIBRARY)):
-                # Anyone may see this film, so only the server's certificate counts.
-                stated[film.id][Source.LIBRARY] = Facts(min_age=served.get("min_age")).known()
-            found[film.id] = film.described_by(stated[film.id]) if film.id in stated else film
+            if film.id in stated and (not is_private or film.id in turning_public):
+                stated[film.id].pop(Source.LIBRARY, None)  # from when it was private
+            found[film.id] = film.described_by(stated[film.id]) if stated.get(film.id) else film
     return found
 
 

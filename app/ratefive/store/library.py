@@ -10,6 +10,7 @@ from ratefive.store.films import IS_PRIVATE
 from ratefive.store.tables import connections, library_items, movies, visitors
 
 _PRIVATE = select(movies.c.id).where(IS_PRIVATE)
+_HELD = select(library_items.c.movie_id)
 # Built once, as every request to a site with a library runs it.
 _OWNERS = (
     select(connections.c.id, visitors.c.key)
@@ -33,6 +34,7 @@ class Item(NamedTuple):
     item_id: str  # the server's own
     poster: str | None
     is_favourite: bool
+    min_age: int | None  # by its certificate there
 
 
 def private_films(connection: Connection) -> frozenset[int]:
@@ -42,8 +44,12 @@ def private_films(connection: Connection) -> frozenset[int]:
 
 def departed_films(connection: Connection) -> frozenset[int]:
     """The private films that have left every library."""
-    held = select(library_items.c.movie_id)
-    return frozenset(connection.scalars(_PRIVATE.where(movies.c.id.not_in(held))))
+    return frozenset(connection.scalars(_PRIVATE.where(movies.c.id.not_in(_HELD))))
+
+
+def held_films(connection: Connection) -> set[int]:
+    """Those in anyone's library."""
+    return set(connection.scalars(_HELD))
 
 
 def owners(connection: Connection, members: Collection[str], shared: int | None) -> dict[int, str]:
@@ -54,8 +60,7 @@ def owners(connection: Connection, members: Collection[str], shared: int | None)
 
 def items(connection: Connection, link_id: int) -> dict[int, Item]:
     """By film id."""
-    of_link = select(connections.c.service).filter_by(id=link_id)
-    service = Service(connection.scalars(of_link).one())
-    columns = library_items.c["movie_id", "item_id", "poster", "is_favourite"]
-    rows = connection.execute(select(*columns).filter_by(connection_id=link_id))
-    return {film_id: Item(link_id, service, *rest) for film_id, *rest in rows}
+    columns = library_items.c["movie_id", "item_id", "poster", "is_favourite", "min_age"]
+    query = select(connections.c.service, *columns).join_from(library_items, connections)
+    rows = connection.execute(query.where(connections.c.id == link_id))
+    return {film_id: Item(link_id, Service(service), *rest) for service, film_id, *rest in rows}

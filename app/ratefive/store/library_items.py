@@ -1,38 +1,22 @@
 """Writing down which films each link's account may see, and which films a library brought."""
 
 from collections.abc import Collection, Mapping
-from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, delete, func, insert, select
 
 from ratefive.store import site_values
 from ratefive.store.catalogue import NamedFilm
+from ratefive.store.library import Item
 from ratefive.store.tables import library_films, library_items, movies
-
-
-class Item(NamedTuple):
-    item_id: str
-    poster: str | None
-    is_favourite: bool
-    min_age: int | None
-
-
-class Holding(NamedTuple):
-    """What all links' items say of one film."""
-
-    first_link: int
-    min_age: int | None  # the strictest
-
-
-def of_link(connection: Connection, link_id: int) -> dict[int, Item]:
-    """By film id."""
-    query = select(*library_items.c["movie_id", *Item._fields]).filter_by(connection_id=link_id)
-    return {film_id: Item(*item) for film_id, *item in connection.execute(query)}
 
 
 def put(connection: Connection, link_id: int, items: Mapping[int, Item]) -> None:
     remove(connection, link_id, items)
-    rows = [{"movie_id": film_id, **item._asdict()} for film_id, item in items.items()]
+    said = ("item_id", "poster", "is_favourite", "min_age")
+    rows = [
+        {"movie_id": film_id, **{name: getattr(item, name) for name in said}}
+        for film_id, item in items.items()
+    ]
     connection.execute(insert(library_items).values(connection_id=link_id), rows)
 
 
@@ -43,11 +27,11 @@ def remove(connection: Connection, link_id: int, film_ids: Collection[int] | Non
     site_values.count_up(connection, site_values.Name.LIBRARY_REVISION)
 
 
-def holdings(connection: Connection, film_ids: Collection[int]) -> dict[int, Holding]:
+def held_first_by(connection: Connection, link_id: int, film_ids: Collection[int]) -> list[int]:
+    """Those of these films that this link holds, and no earlier one does."""
     item = library_items.c
-    query = select(item.movie_id, func.min(item.connection_id), func.max(item.min_age))
-    rows = connection.execute(query.where(item.movie_id.in_(film_ids)).group_by(item.movie_id))
-    return {film_id: Holding(*rest) for film_id, *rest in rows}
+    query = select(item.movie_id).where(item.movie_id.in_(film_ids)).group_by(item.movie_id)
+    return list(connection.scalars(query.having(func.min(item.connection_id) == link_id)))
 
 
 def films_among(connection: Connection, film_ids: Collection[int]) -> dict[int, NamedFilm]:
@@ -59,14 +43,8 @@ def films_lacking_an_id(connection: Connection, years: Collection[int]) -> list[
     return _films(connection, lacks_one, movies.c.year.in_(years))
 
 
-def brought_among(connection: Connection, film_ids: Collection[int]) -> set[int]:
-    film_id = library_films.c.movie_id
-    return set(connection.scalars(select(film_id).where(film_id.in_(film_ids))))
-
-
 def note_brought(connection: Connection, film_ids: Collection[int]) -> None:
-    if film_ids:
-        connection.execute(insert(library_films), [{"movie_id": each} for each in film_ids])
+    connection.execute(insert(library_films), [{"movie_id": each} for each in film_ids])
 
 
 def _films(connection: Connection, *conditions: ColumnElement[bool]) -> list[NamedFilm]:

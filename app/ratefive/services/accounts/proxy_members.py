@@ -10,7 +10,8 @@ from ratefive.services.accounts.accounts import Member
 from ratefive.services.ratings import merging
 from ratefive.services.ratings.entries import new_visitor_key
 from ratefive.services.site import Site
-from ratefive.store import members, proxy_names, site_values
+from ratefive.store import connections, members, proxy_names, site_values
+from ratefive.store.database import Connection
 
 
 def find(site: Site, proxy_name: str) -> Member | None:
@@ -51,8 +52,16 @@ def join(
         if earlier and earlier != member:
             if earlier.has_password:
                 raise BadInputError(f"Your sign-in belongs to {earlier.name} already.")
+            _remove_unapproved_links(connection, member)
             merging.merge(connection, earlier.key, member.key)
             site_values.count_up(connection, site_values.Name.LIBRARY_REVISION)
         if guest:
             merging.merge(connection, guest, member.key)
         proxy_names.put(connection, member.id, proxy_name)
+
+
+def _remove_unapproved_links(connection: Connection, member: Member) -> None:
+    """In a merge the member's link to a service stays, and would push out one that works."""
+    for link in connections.links_of(connection, member.key).values():
+        if not link.account:
+            connections.remove_link(connection, link.id)

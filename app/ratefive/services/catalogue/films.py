@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Collection, Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from operator import attrgetter
 from typing import Protocol
 
@@ -106,8 +106,7 @@ def catalogue(site: Site, *, latest: bool = False) -> Catalogue:
     whole, view = _whole_catalogue(site, latest=latest), library.view(site)
     if not view.hidden:
         return whole
-    # The version holds the whole, so that no other can get its id.
-    return view.memo.get("catalogue", (id(whole), whole), lambda: whole.without(view.hidden))
+    return view.memo.derived_from("catalogue", whole, lambda: whole.without(view.hidden))
 
 
 def _whole_catalogue(site: Site, *, latest: bool = False) -> Catalogue:
@@ -166,7 +165,15 @@ def _stored(site: Site, wanted: set[int]) -> dict[int, Film]:
         at_hand.clear()
     else:
         at_hand.update(read)
-    return found | read
+    ages = library.view(site).min_ages
+    return {each: _certified(film, ages.get(each)) for each, film in (found | read).items()}
+
+
+def _certified(film: Film, age: int | None) -> Film:
+    """The stricter of its own age and a library's wins."""
+    if age is None or age < (film.facts.min_age or 0):
+        return film
+    return replace(film, facts=replace(film.facts, min_age=age))
 
 
 def films_in_order(site: Site, film_ids: list[int]) -> list[Film]:

@@ -4,13 +4,11 @@ from collections import defaultdict
 from collections.abc import Container, Sequence
 
 from ratefive.domain.connections import ServerFilm
-from ratefive.domain.films import Film, OutsideId, ids_conflict, outside_ids
+from ratefive.domain.films import MOST_YEARS_APART, Film, OutsideId, ids_conflict, outside_ids
 from ratefive.domain.title_keys import name_key
 from ratefive.store import films, library_items
 from ratefive.store.catalogue import NamedFilm
 from ratefive.store.database import Connection
-
-MOST_YEARS_APART = 1  # a festival and the cinemas often fall in different years
 
 
 def as_film(film_id: int, item: ServerFilm) -> Film:

@@ -3,11 +3,13 @@
 A film is private while it is known only from a library. A member with a linked media account sees
 what their own accounts see. Anyone else sees the library that the admin shares with guests, if
 there is one. For all other people a private film does not exist: `services.catalogue.films` and
-`model_in_service` leave it out, by the site's `view`.
+`model_in_service` leave it out, by the site's `view`. They also apply the view's certificates,
+which would tell anyone else what a library holds.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import TypeVar
 
 from ratefive.services.site import Memo, Site, once_per_request, stored_values
@@ -31,6 +33,7 @@ class View:
     departed: frozenset[int] = frozenset()  # in no library now; only the admin sees these
     library: frozenset[int] | None = None  # None if they have no library
     items: tuple[Mapping[int, Item], ...] = ()  # for each of their links, by film id
+    min_ages: Mapping[int, int] = field(default_factory=dict)  # by their library's certificates
     memo: Memo = field(default_factory=Memo)  # for what is made from this view
 
     def items_of(self, film_id: int) -> list[Item]:
@@ -96,9 +99,12 @@ class _Libraries:
             return View(self._private, hidden=self._private)
         items = [[self._items_of(site, link_id) for link_id in sorted(own)] for own in people]
         common = frozenset.intersection(*(frozenset[int]().union(*own) for own in items))
-        hidden = self._private - common
         return View(
-            self._private, hidden, library=common, items=tuple(items[0]) if len(people) == 1 else ()
+            self._private,
+            hidden=self._private - common,
+            library=common,
+            items=tuple(items[0]) if len(people) == 1 else (),
+            min_ages=_strictest_ages(chain.from_iterable(items), common),
         )
 
     def _items_of(self, site: Site, link_id: int) -> dict[int, Item]:
@@ -107,6 +113,17 @@ class _Libraries:
                 return library.items(connection, link_id)
 
         return self._items.get(str(link_id), None, read)
+
+
+def _strictest_ages(
+    libraries: Iterable[Mapping[int, Item]], film_ids: frozenset[int]
+) -> dict[int, int]:
+    ages: dict[int, int] = {}
+    for items in libraries:
+        for film_id, item in items.items():
+            if item.min_age is not None and film_id in film_ids:
+                ages[film_id] = max(item.min_age, ages.get(film_id, 0))
+    return ages
 
 
 @once_per_request

@@ -31,8 +31,9 @@ from ratefive.services.site import Site
 from ratefive.store import connections, imports
 from ratefive.store.database import in_batches
 
-# Hardly anyone unmarks more between two syncs. A server that has lost its history does.
+# A server that has lost its history unmarks more films between two syncs than people do.
 MOST_UNMARKED = 50
+FEW_UNMARKED = 3  # so few are believed even if they are most of the link's rows
 
 _Changes = dict[int, Statement | None]  # by row id; None removes the row
 
@@ -52,8 +53,7 @@ class LinkedImport:
     @classmethod
     def of(cls, site: Site, link: Link, account: Account, server_id: str = "") -> "LinkedImport":
         """An account that is linked again takes up its old import. Another one gets its own."""
-        named = f"{link.service} {server_id} {account.id}"
-        fingerprint = hashlib.sha256(named.encode()).hexdigest()
+        fingerprint = fingerprint_of(link, account, server_id)
         with site.database.reading() as connection:
             import_id = imports.with_fingerprint(connection, link.visitor, fingerprint)
         if import_id is None or import_id != link.import_id:
@@ -73,8 +73,15 @@ class LinkedImport:
         rows = self._rows()
         kinds, new = Counter[Kind](), []
         changes: _Changes = {}
-        unmarked: _Changes = {}
-        for film_id, row in _rows_by_film(rows, copies):
+        on_server = {each.item_id for own in copies.values() for each in own}
+        by_film = dict(_rows_by_film(rows, copies))
+        kept = {row.id for row in rows if row.finding.settled}
+        kept.update(row.id for row in by_film.values() if row)
+        # Any other row whose item is still there is about a copy that is now another film's.
+        unmarked: _Changes = {
+            row.id: None for row in rows if row.id not in kept and row.item_id in on_server
+        }
+        for film_id, row in by_film.items():
             stated = filter(None, (statement_on(each, self._source) for each in copies[film_id]))
             now = strongest(replace(each, said=self._fitted(each.said)) for each in stated)
             kinds.update([now.said.kind] if now else [])
@@ -82,18 +89,18 @@ class LinkedImport:
                 new += [(now, Finding(Outcome.ADDED, film_id))] if now else []
                 continue
             was = Statement(row.said, row.item_id)
-            can_correct = any(each.item_id == row.item_id for each in copies[film_id])
+            can_correct = row.item_id in on_server
             if now and (news := replacement(was, now, can_correct=can_correct)):
                 (unmarked if says_less(news, was) else changes)[row.id] = news
             elif not now and can_correct:
                 unmarked[row.id] = None
-        is_believable = len(unmarked) <= MOST_UNMARKED
+        is_believable = len(unmarked) <= min(MOST_UNMARKED, max(FEW_UNMARKED, len(rows) // 2))
         self._change(changes | unmarked if is_believable else changes)
         self._add(new, after=rows)
         return Taken(kinds, held_back=0 if is_believable else len(unmarked))
 
     def take_diary(self, diary: Sequence[PersonalRow]) -> Taken:
-        """An entry that has left the feed keeps its row. An uploaded export speaks for its own."""
+        """An entry that has left the feed keeps its row. One in an uploaded export is skipped."""
         latest = [Statement(self._fitted(entry)) for entry in diary]  # one for each film
         exported = self._exported_since(min((e.date for e in diary if e.date), default=None))
         rows = self._rows()
@@ -154,6 +161,10 @@ class LinkedImport:
                 imports.restate(connection, restated)
                 apply(connection, ((row, row.finding) for row in restated))
                 imports.remove_rows(connection, [row for row in rows if not changes[row.id]])
+
+
+def fingerprint_of(link: Link, account: Account, server_id: str) -> str:
+    return hashlib.sha256(f"{link.service} {server_id} {account.id}".encode()).hexdigest()
 
 
 def _rows_by_film(

@@ -8,7 +8,7 @@ from ratefive.domain.entries import Kind
 from ratefive.domain.errors import BadInputError, NotReadyError
 from ratefive.outside import letterboxd, media_servers
 from ratefive.services.connections import status
-from ratefive.services.connections.linked_imports import LinkedImport
+from ratefive.services.connections.linked_imports import LinkedImport, fingerprint_of
 from ratefive.services.connections.mirroring import mirror
 from ratefive.services.connections.status import Counts, State
 from ratefive.services.connections.writing import LinkChangedError
@@ -37,9 +37,12 @@ def forget(site: Site, connection: Connection, link: Link, *, with_entries: bool
 
     Entries that are kept stay as an ordinary import, which the member can undo.
     """
-    current = connections.link(connection, link.id)  # a sync may have begun its import since
-    if with_entries and current and current.import_id:
-        imports.remove(connection, current.import_id)
+    if with_entries and link.account:
+        server = connections.servers(connection).get(link.service)
+        fingerprint = fingerprint_of(link, link.account, server.server_id if server else "")
+        # The link may not have taken up its import yet, and two joined members bring one each.
+        while import_id := imports.with_fingerprint(connection, link.visitor, fingerprint):
+            imports.remove(connection, import_id)
     library_items.remove(connection, link.id)
     status.delete(site, link.id)
 
@@ -102,7 +105,11 @@ def _take_library(site: Site, link: Link, account: Account, report: Report) -> S
     client = media_servers.client(link.service, server.address, site.settings, link.device_id)
     if client.identify().server_id != server.server_id:  # it must not get this one's token
         raise ServiceError(f"Another server has taken {server.name}'s address; tell the admin.")
-    listed = list(client.films(account))  # nothing is stored from an answer that breaks off
+    try:
+        listed = list(client.films(account))  # nothing is stored from an answer that breaks off
+    except RevokedError:
+        mirror(site, link, [])  # the account may no longer see any film
+        raise
     items = [each for each in listed if each.imdb_id or each.tmdb_id]
     report(STORING_A_LIBRARY, 0.5)
     copies = mirror(site, link, items)

@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
+from ratefive.domain.films import MOST_YEARS_APART
 from ratefive.formats import wikidata
 from ratefive.formats.wikidata_items import Item, read_items
 from ratefive.services.enriching.wikimedia import Wikimedia
 from ratefive.store.database import in_batches
 
 PER_QUERY = 100  # titles or films: more would run into the query service's time limit
-MOST_YEARS_APART = 1  # a festival and the cinemas often fall in different years
 MOST_NAMESAKES = 5  # of a title that comes without a year
 
 _SMALL_WORDS = {"a", "an", "and", "at", "by", "for", "from", "in", "of", "on", "the", "to", "with"}

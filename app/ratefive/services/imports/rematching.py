@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
+from ratefive.domain.connections import MEDIA_SERVICES
 from ratefive.domain.dedupe import subject
 from ratefive.domain.imports import Finding, ImportedRow
 from ratefive.domain.personal import PersonalRow
@@ -18,6 +19,7 @@ from ratefive.store import imports
 from ratefive.store.database import in_batches
 
 ROWS_PER_TRANSACTION = 500  # a visitor who rates meanwhile waits for one of these at most
+_MEDIA_SOURCES = {service.title() for service in MEDIA_SERVICES}  # an export keeps a row's source
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,7 @@ def wanted_films(site: Site) -> list[WantedFilm]:
     named: dict[Hashable, PersonalRow] = {}
     wanting: defaultdict[Hashable, set[int]] = defaultdict(set)
     for _, row in _waiting(site):
-        if row.item_id:  # what a media server holds is not told to Wikidata
+        if row.said.source in _MEDIA_SOURCES:  # what a server holds is not told to Wikidata
             continue
         film = subject(row.said)
         named.setdefault(film, row.said)

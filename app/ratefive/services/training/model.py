@@ -26,11 +26,20 @@ class Model(FilmRows):
     """A recommender. A film that came after training has no row in it."""
 
     recommender: Recommender
-    listed: Mask  # (films,) false for a film that is only here because a visitor rated it
+    listed: Mask  # (films,) false for one that is only here as a visitor rated or holds it
     facets: Facets
     search: SearchIndex
     private: Mask | None = None  # (films,) those that it knows by a media server's facts
+    only_held: Mask | None = None  # (films,) the unlisted ones that no visitor had rated
     library: Mask | None = None  # (films,) of whoever is looking, if they have one
+    left_out: Mask | None = None  # (films,) for them these have no row, as one would show a holder
+
+    @cached_property
+    def _row_by_id(self) -> Rows:
+        rows = super()._row_by_id
+        if self.left_out is not None:
+            rows[self.film_ids[self.left_out]] = -1
+        return rows
 
     @property
     def groups(self) -> Sequence[str]:
@@ -54,22 +63,28 @@ class Model(FilmRows):
         return cache(lambda age: replace(self, listed=self.listed & self.facets.suiting(age)))
 
     def seen_in(self, view: View) -> "Model":
-        """The same model, without a trace of the films that the view hides."""
-        if self.private is None and not view.private and view.library is None:
+        """The same model, with the view's library and without a trace of the films it hides."""
+        is_public = self.private is None and self.only_held is None
+        if is_public and not view.private and view.library is None:
             return self
-        # The version holds this model, so that no other can get its id.
-        return view.memo.get("model", (id(self), self), lambda: self._seen_in(view))
+        return view.memo.derived_from("model", self, lambda: self._seen_in(view))
 
     def _seen_in(self, view: View) -> "Model":
-        library = None if view.library is None else self.among(view.library)
         known = ~self.among(view.hidden)
         if self.private is not None:  # one that has turned public waits for the next snapshot
             known &= ~self.private | self.among(view.private)
-        listed = self.listed & known & ~self.among(view.departed)
-        seen = replace(self, listed=listed, library=library)
+        held = self.among(view.library or ())
+        left_out = None if self.only_held is None else self.only_held & ~held
+        if left_out is not None:
+            known &= ~left_out
+        listed = (self.listed | held) & known & ~self.among(view.departed)
+        certified = np.array(list(map(view.min_ages.get, self.film_ids.tolist())), np.float32)
+        facets = replace(self.facets, min_ages=np.fmax(self.facets.min_ages, certified))
+        library = None if view.library is None else held
+        seen = replace(self, listed=listed, facets=facets, library=library, left_out=left_out)
         if known.all():
             return seen
-        return replace(seen, facets=self.facets.among(known), search=self.search.among(known))
+        return replace(seen, facets=facets.among(known), search=self.search.among(known))
 
     def by_library(self, in_library: bool | None) -> Mask:
         """The films that are in the library, or those that are not, or all for None."""

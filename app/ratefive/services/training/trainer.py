@@ -16,10 +16,18 @@ from ratefive.services.jobs.progress import Report, part, without_library_thread
 from ratefive.services.site import Site
 from ratefive.services.training import kept_settings, snapshots
 from ratefive.services.training.engines import open_engine
+from ratefive.services.training.film_rows import FilmRows
 from ratefive.services.training.gate import reason_to_hold_back
 from ratefive.services.training.model import Model
 from ratefive.services.training.snapshots import Record, Snapshot
-from ratefive.services.training.training_data import Gathered, descriptions, gather, private_among
+from ratefive.services.training.training_data import (
+    Gathered,
+    descriptions,
+    gather,
+    held_films,
+    other_than,
+    private_among,
+)
 from ratefive.store.catalogue import catalogue_audiences
 from ratefive_models import training
 from ratefive_models.content import Content
@@ -75,7 +83,13 @@ def train(
         else _indexes(gathered.data.films, trained.recommender.content)
     )
     model = Model(
-        gathered.film_ids, trained.recommender, gathered.listed, facets, search, gathered.private
+        gathered.film_ids,
+        trained.recommender,
+        gathered.listed,
+        facets,
+        search,
+        gathered.private,
+        gathered.only_held,
     )
     number = snapshots.publish(site, model, record, staged)
     return Snapshot(number, record, in_service=not record.held_back, can_serve=True)
@@ -91,14 +105,19 @@ def publish_facts(site: Site, serving: Snapshot, report: Report) -> Snapshot:
     with site.database.reading() as connection:
         data_set = active_data_set(connection)
         listed = list(catalogue_audiences(connection, data_set, with_private=True))
-        film_ids = np.union1d(old.film_ids, listed).astype(np.int32)
+        wanted = [*listed, *held_films(connection, data_set)]
+        film_ids = np.union1d(old.film_ids, wanted).astype(np.int32)
         films = descriptions(connection, data_set, film_ids.tolist())
         private = private_among(connection, film_ids)
+    old_rows = FilmRows(old.film_ids).rows_of(film_ids)  # also those that `old` leaves out
+    only_held = other_than([*listed, *old.film_ids[old.known_rows(old.film_ids)]], film_ids)
     with without_library_threads():
-        recommender = training.with_facts(old.recommender, films, old.rows_of(film_ids.tolist()))
+        recommender = training.with_facts(old.recommender, films, old_rows)
     report("Publishing", 0.9)
     facets, search = _indexes(films, recommender.content)
-    model = Model(film_ids, recommender, np.isin(film_ids, listed), facets, search, private)
+    model = Model(
+        film_ids, recommender, np.isin(film_ids, listed), facets, search, private, only_held
+    )
     record = replace(serving.record, facts_at=_now(), facts_digest=None, held_back=None)
     return Snapshot(snapshots.publish(site, model, record), record, in_service=True, can_serve=True)
 

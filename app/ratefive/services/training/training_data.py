@@ -30,6 +30,7 @@ class Gathered:
     film_ids: Rows  # (films,) the permanent id of each row, ascending
     listed: Mask  # (films,)
     private: Mask | None  # (films,)
+    only_held: Mask | None  # (films,)
     person_ids: list[str]  # the data set's own
 
 
@@ -44,7 +45,8 @@ def gather(
         listed.update(staged.additions.film_ids if staged else ())
         given = entries.all_ratings(connection, data_set.item_noun) if with_visitors else []
         # A film that the data set lacks still tells of the taste of the visitor who rated it.
-        ids = sorted(listed | {film_id for _, film_id, _ in given})
+        for_all = listed | {film_id for _, film_id, _ in given}
+        ids = sorted(for_all | held_films(connection, data_set))
         film_ids = np.array(ids, np.int32)
         people = data_sets.person_source_ids(connection, data_set.id)
         data = TrainingData(
@@ -57,7 +59,19 @@ def gather(
         )
         private = private_among(connection, film_ids, _turning_public(connection, staged))
     is_listed = np.array([each in listed for each in ids])
-    return Gathered(data_set, data, film_ids, is_listed, private, people)
+    return Gathered(
+        data_set, data, film_ids, is_listed, private, other_than(for_all, film_ids), people
+    )
+
+
+def held_films(connection: Connection, data_set: DataSet) -> set[int]:
+    """Their holders can be offered these, even one that only an earlier data set listed."""
+    return library.held_films(connection) if data_set.item_noun == "film" else set()
+
+
+def other_than(these: Collection[int], film_ids: Rows) -> Mask | None:
+    others = ~np.isin(film_ids, list(these))
+    return others if others.any() else None
 
 
 def private_among(
