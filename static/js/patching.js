@@ -1,7 +1,7 @@
 // Brings the page up to date with a fresh copy from the server, touching only what differs, so
 // that focus, scrolling and a thumb on other stars are left alone.
 
-/** Returns the films that arrived. Elements for which `spare` is true stay as they are. */
+/** Returns the films that arrived. Elements for which `spare(current, fresh)` is true stay as they are. */
 export function patch(current, fresh, spare) {
   if (current.nodeName !== fresh.nodeName || current.dataset?.film !== fresh.dataset?.film) {
     current.replaceWith(fresh);
@@ -11,7 +11,7 @@ export function patch(current, fresh, spare) {
     if (current.nodeValue !== fresh.nodeValue) current.nodeValue = fresh.nodeValue;
     return [];
   }
-  if (spare(current)) return [];
+  if (spare(current, fresh)) return [];
   patchAttributes(current, fresh);
   return patchChildren(current, fresh, spare);
 }

@@ -5,9 +5,6 @@ import { ask } from "./server.js";
 
 export const main = document.getElementById("content");
 
-// What comes due while the page is open would push everything down, so it waits for the next visit.
-const keptEmpty = main.querySelector("[data-next-visit]:empty");
-
 let queue = Promise.resolve();
 
 /** One change at a time: each starts from the page as the one before has left it. */
@@ -28,9 +25,15 @@ export async function fetchMain(address) {
   return new DOMParser().parseFromString(await response.text(), "text/html").getElementById("content");
 }
 
+/** A notice that came, went or gave way to another would move the page under a finger. */
+function waitsForNextVisit(element, fresh) {
+  return element.matches("[data-next-visit]") && element.dataset.nextVisit !== fresh.dataset.nextVisit;
+}
+
 /** Returns the films that arrived. */
 export function showMain(page, spared = null) {
-  const arrivals = patch(main, page, (element) => element === spared || element === keptEmpty || inUse(element));
+  const stays = (element, fresh) => element === spared || waitsForNextVisit(element, fresh) || inUse(element);
+  const arrivals = patch(main, page, stays);
   for (const film of arrivals) film.animate({ opacity: [0, 1] }, { duration: 350, easing: "ease-out" });
   return arrivals;
 }

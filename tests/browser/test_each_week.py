@@ -101,9 +101,10 @@ def test_the_next_visit_asks_how_it_was(visit, server, clock):
     assert_usable(page)
     give(question, 4)
     expect_toast(page, "You gave One Fan 4 stars.")
-    expect(question).to_have_count(0)
+    expect(question).to_contain_text("Saved.")
     page.get_by_role("button", name="Undo").tap()
-    expect(question).to_be_visible()
+    expect(question.get_by_role("button", name="Seen it")).to_be_visible()
+    expect(question.get_by_role("radio", checked=True)).to_have_count(0)
 
     page.goto("/picks")
     assert_usable(page)
@@ -111,3 +112,32 @@ def test_the_next_visit_asks_how_it_was(visit, server, clock):
     expect_toast(page, "One Fan can wait for another time.")
     page.reload()
     expect(question).to_have_count(0)
+
+
+def test_an_answered_question_holds_still_until_the_next_visit(visit, server, clock):
+    page = visit(**PHONE)
+    rate_five(page)
+    for number in (80, 81):
+        start_watching(server.site, number)
+        clock.advance(hours=3)
+    page.goto("/picks")
+    question = page.get_by_role("region", name="How was it?")
+    place = question.bounding_box()
+    for stars in (4, 2):
+        give(question, stars)
+        expect_toast(page, f"You gave One Fan {stars} stars.")
+        assert question.bounding_box()["height"] == place["height"]
+    page.get_by_role("link", name="Five more").tap()
+    page.wait_for_url("**passed_over**")
+    expect(question).to_contain_text("How was One Fan?")
+    page.reload()
+    expect(question).not_to_contain_text("One Fan")
+
+
+def test_a_new_feed_address_is_on_the_screen(visit):
+    page = visit(**PHONE)
+    rate_five(page)
+    page.get_by_role("link", name="Get them in a feed reader").tap()
+    page.get_by_role("button", name="Create a private address").tap()
+    expect(page.get_by_label("For a feed reader")).to_be_in_viewport(ratio=1)
+    expect(page.get_by_text("Your lists have an address.")).to_be_in_viewport()

@@ -158,6 +158,6 @@ def test_plain_buttons_do_it_all_without_the_script(visit, admin, jellyfin, lett
     page.get_by_label("Your Letterboxd name").fill("Annie")
     button(page, "Link Letterboxd").click()
     expect(page.get_by_text("Letterboxd is linked.")).to_be_in_viewport()
-    wait_for(lambda: page.reload() and page.get_by_text("recent diary: 1 rated.").count())
+    wait_for(lambda: page.reload() and page.get_by_text("recent diary, 1 with stars.").count())
     page.goto("/ratings")
     expect(page.locator(".row")).to_have_attribute("data-film", "4")

@@ -47,6 +47,19 @@ def test_our_library_is_what_everyone_has(site, attic, ann, ben, night):
     assert films_on(ann.get(night), "pick") == [20]
 
 
+def test_only_films_that_everyone_has_are_marked(ann, night):
+    for in_library, marks in ((1, len(IN_COMMON)), (0, 0)):
+        send(ann, f"{night}/steer", in_library=in_library)
+        assert ann.get(night).text.count("library-mark") == marks
+
+
+def test_someone_who_does_not_count_yet_is_told_who_does(ann, ben, night, guest):
+    rate(ben, LOVED)
+    send(guest, f"{night}/join", name="Gus")
+    assert "Picked for Ann and Ben so far" in words_of(guest.get(night))
+    assert "Picked for you and Ann so far" in words_of(ben.get(night))
+
+
 def test_a_guest_who_joins_learns_nothing_and_the_host_is_told_why(ann, ben, night, guest):
     send(ann, f"{night}/vote", film=PRIVATE[0])
     send(ben, f"{night}/not-tonight", film=PRIVATE[1])
@@ -59,6 +72,7 @@ def test_a_guest_who_joins_learns_nothing_and_the_host_is_told_why(ann, ben, nig
     assert "library" not in page.text.lower()
     assert "0 of 3 voted" in words_of(page)
     assert "because Gus can’t see it" in words_of(ann.get(night))
+    assert "the admin shares a library with guests" in words_of(ann.get(night))
     assert "/poster" not in ann.get(night).text
     as_json = {"Accept": "application/json"}
     token = {"csrf_token": token_of(guest)}

@@ -49,6 +49,36 @@ def test_a_list_keeps_to_the_library_or_to_the_rest(app, attic, page):
     assert "In our library" in words_of(ann.get(page))
 
 
+def test_links_to_the_picks_remember_the_last_choice(ann):
+    follow(ann, ann.get("/picks"), "In our library")
+    assert rate(ann, LOVED).location == "/picks?in_library=1"
+    bare = ann.get("/picks")
+    assert 'aria-current="true">Everything' in bare.text
+    remembered = follow(ann, bare, "Picks")
+    assert set(films_on(remembered, "pick")) <= HERS
+    assert "These are this week’s five" in words_of(remembered)
+    assert follow(ann, follow(ann, remembered, "Everything"), "Picks").request.args == {}
+
+
+def test_the_choice_is_forgotten_with_the_library_or_the_person(app, attic, ann):
+    bob = member_with(app, "Bob", attic, HERS)
+    for each in (ann, bob):
+        each.get("/picks?in_library=1")
+    send(ann, "/account/connections/jellyfin/unlink")
+    noted = follow(ann, ann.get("/"), "Picks")
+    assert "You have no library here" in noted.text
+    assert link_in(noted, "/picks") == "/picks"
+    send(bob, "/sign-out")
+    assert link_in(bob.get("/"), "/picks") == "/picks"
+
+
+def test_search_marks_the_films_that_they_have(app, attic):
+    ann = member_with(app, "Ann", attic, range(1, 101, 2))
+    rows = ann.get("/search?q=sunny").text.split('<li class="row" data-film="')[1:]
+    marks = {(int(row.partition('"')[0]) % 2, "In our library" in row) for row in rows}
+    assert marks == {(1, True), (0, False)}
+
+
 def test_the_choice_follows_to_a_shelf(ann):
     page = follow(ann, ann.get("/explore/shelves"), "In our library")
     assert shown(ann.get(link_in(page, r"/shelves/\d"))) <= HERS
@@ -59,10 +89,14 @@ def test_without_a_library_there_is_no_control_and_no_sign_of_a_server(app, site
         guest = app.test_client()
         assert not any("our library" in guest.get(page).text for page in PAGES)
         assert not re.search("Play|Request|/poster", guest.get("/films/2").text)
-        refusals = [guest.get(f"{page}in_library={n}") for page in PAGES for n in (0, 1)]
-        refusals.append(guest.post("/api/v1/picks", json={"ratings": [], "in_library": True}))
-        assert all("You have no library here" in each.text for each in refusals)
-        return [(each.status_code, words_of(each)) for each in refusals]
+        pages = [guest.get(f"{page}in_library={n}") for n in (0, 1) for page in PAGES]
+        assert {each.status_code for each in pages} == {200}
+        assert list(map(shown, pages)) == [shown(guest.get(page)) for page in PAGES] * 2
+        assert all(link_in(each, "/account/connections") for each in pages)
+        refusal = guest.post("/api/v1/picks", json={"ratings": [], "in_library": True})
+        assert refusal.status_code == 422
+        assert all("You have no library here" in each.text for each in [*pages, refusal])
+        return [words_of(each) for each in [*pages, refusal]]
 
     before = to_a_guest()
     member_with(app, "Ann", attic, HERS)

@@ -37,17 +37,21 @@ def shown(page, kind):
 def test_choosing_by_the_library_on_a_phone(visit):
     page = visit(**PHONE)
     page.goto("/picks?new_to_me=0")
-    page.get_by_text("Steer", exact=True).tap()
-    page.get_by_label("Not in it").tap()
-    expect(page.get_by_role("link", name="Clear: Not in our library")).to_be_visible()
+    chosen = page.locator(".library-chips [aria-current]")
+    page.get_by_role("link", name="Not in it").tap()
+    expect(chosen).to_have_text("Not in it")
     expect(page.get_by_label("probably seen")).to_be_checked()
     assert shown(page, ".pick").isdisjoint(HERS)
-    page.get_by_label("In our library").tap()
-    expect(page.get_by_role("link", name="Clear: In our library")).to_be_visible()
+    page.get_by_role("link", name="In our library").tap()
+    expect(chosen).to_have_text("In our library")
     assert shown(page, ".pick") <= set(HERS)
     assert_usable(page)
     page.go_back()
-    expect(page.get_by_label("Not in it")).to_be_checked()
+    expect(chosen).to_have_text("Not in it")
+    page.get_by_text("Steer", exact=True).tap()
+    page.get_by_label("probably seen").tap()
+    expect(page.get_by_role("link", name="Clear: Even if")).to_have_count(0)
+    expect(chosen).to_have_text("Not in it")
 
     for address, kind in (("/search?q=sunny", "main .row"), ("/explore/shelves", ".shelf li")):
         page.goto(address)
@@ -82,7 +86,6 @@ def test_the_rating_of_a_film_that_has_left_can_be_removed(visit, server, site, 
     expect(page.locator(".row")).to_have_count(0)
     page.goto("/picks?in_library=1")
     expect(page.locator(".pick").get_by_role("link", name="Play")).to_be_visible()
-    page.screenshot(path="/tmp/w/visible.tmp/p0.png")
     assert_usable(page)
 
 

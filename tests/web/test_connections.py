@@ -3,8 +3,10 @@
 import html
 import logging
 import re
+import time
 from datetime import UTC, datetime, timedelta
 from io import BytesIO
+from types import SimpleNamespace
 from zipfile import ZipFile, is_zipfile
 
 import pytest
@@ -23,7 +25,7 @@ from tests.support.forms import sign_in_as_admin
 from tests.support.jellyfin import Jellyfin
 from tests.support.letterboxd import Watch
 from tests.support.linking import ADMINS, MEMBERS, act, code_on, link, poll, save_server
-from tests.support.pages import film, films_on, rate, words_of
+from tests.support.pages import film, films_on, follow, rate, words_of
 from tests.support.processes import ADMIN_PASSWORD
 from tests.support.stand_ins import SIGN_IN_PAGE, Movie
 
@@ -163,7 +165,7 @@ def test_a_shared_library_ends_with_its_link(app, site, admin, ann, jellyfin, li
     assert not finds_home_movie(guest)
     assert revision(site) > before
     assert (links(site), servers.choices(site).guests_library) == ([], None)
-    syncing.sync_all(site, quietly)
+    syncing.delete_orphaned_statuses(site)
     assert status.noted_links(site) == set()
     token = shared.account.token.encode()
     assert not any(token in path.read_bytes() for path in site.settings.home.glob("ratefive.db*"))
@@ -306,13 +308,47 @@ def test_a_revoked_link_is_made_again(site, ann, jellyfin, linked):
     act(ann, jellyfin, "sync")
     syncing.sync_all(site, quietly, only_due=True)
     assert "Link again" in words_of(ann.get(MEMBERS))
+    assert "Nothing is arriving from Jellyfin" in words_of(ann.get("/picks"))
     code = code_on(act(ann, jellyfin, "begin"))
     assert "Linked as annie" in words_of(act(ann, jellyfin, "cancel", code=code))
 
     link(ann, jellyfin, linked)
     syncing.sync_all(site, quietly, only_due=True)
     assert "Up to date" in words_of(ann.get(MEMBERS))
+    assert "Nothing is arriving" not in ann.get("/picks").text
     assert [(each.id, each.import_id) for each in links(site)] == [(before.id, before.import_id)]
+
+
+def test_a_day_of_failures_is_told_to_its_member(app, site, ann, jellyfin, linked, monkeypatch):
+    def is_told_after(hours):
+        monkeypatch.setattr(status, "time", SimpleNamespace(time=lambda: start + hours * 3600))
+        syncing.sync_all(site, quietly)
+        assert "Nothing is arriving" not in bob.get("/picks").text
+        return "Nothing is arriving from Jellyfin" in ann.get("/picks").text
+
+    start, bob = time.time(), sign_up(app.test_client(), "Bob")
+    jellyfin.is_down = True
+    assert [is_told_after(hours) for hours in (0, 23, 25)] == [False, False, True]
+    words = words_of(follow(ann, ann.get("/picks"), "See why"))
+    assert "Nothing is lost, and it will be tried again." in words
+    assert "Last tried" in words
+    jellyfin.is_down = False
+    assert not is_told_after(26)
+    jellyfin.is_down = True
+    assert not is_told_after(27)
+
+
+def test_a_link_leads_to_its_report(ann, linked):
+    assert "Jellyfin: annie" in words_of(follow(ann, ann.get(MEMBERS), "See what came in"))
+
+
+def test_linking_comes_first_on_the_account_page_once_it_is_offered(admin, ann, jellyfin):
+    def is_first():
+        return "Link Jellyfin" in ann.get("/account").text.partition("Sign out")[0]
+
+    assert not is_first()
+    save_server(admin, jellyfin)
+    assert is_first()
 
 
 def test_another_account_takes_over_and_is_not_shared(app, site, admin, ann, jellyfin, linked):

@@ -46,11 +46,16 @@ def test_it_is_asked_from_two_hours_to_two_weeks_after_the_start(ada, app, site,
 @pytest.mark.parametrize(
     ("button", "listed"), [("rate", "rated"), ("mark", "seen"), ("not-watched", None)]
 )
-def test_each_of_its_buttons_answers_it(ada, clock, button, listed):
+def test_each_button_answers_it_and_the_next_film_waits_a_visit(ada, clock, button, listed):
+    start(ada, 21)
+    clock.advance(days=1)
     start(ada, 20)
     clock.advance(days=1)
     assert Page(ada, "/picks").form(f"/films/{film(ada, 20)}/{button}").send(ada).status_code == 303
-    assert asked(ada) == []
+    answered = ada.get("/picks").text
+    assert "Reel20x</a></cite>?" in answered
+    assert "not-watched" not in answered
+    assert asked(ada) == [21]
     exported = ada.get("/export/everything").json["entries"]
     kinds = [each["kind"] for each in exported if each["movielens_id"] == 20]
     assert kinds == ([listed] if listed else [])
@@ -99,6 +104,7 @@ def test_one_film_is_asked_about_at_a_time_the_latest_first(ada, clock):
     for number in (25, 20, 22):
         assert asked(ada) == [number]
         rate(ada, {number: 4})
+        assert "Saved. You can still change it." in ada.get("/picks").text
 
 
 def test_it_obeys_the_age_limit_and_goes_with_starting_over(ada, clock):

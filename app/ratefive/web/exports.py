@@ -2,22 +2,25 @@
 
 from io import BytesIO
 
-from flask import Blueprint, flash, render_template, send_file, url_for
+from flask import Blueprint, render_template, send_file, url_for
 from werkzeug import Response
 
 from ratefive.services.imports import exporting, feeds
 from ratefive.services.imports.exporting import Form
-from ratefive.web import forms
+from ratefive.web import forms, panel_notes
 from ratefive.web.context import site, visitor
 
 blueprint = Blueprint("exports", __name__)
+
+ADDRESSES = "private-address"  # the id of their panel
 
 
 @blueprint.get("/export")
 def page() -> str:
     token = feeds.token(site(), visitor())
     lacking = {feed: feeds.lacking_ids(site(), visitor(), feed) for feed in feeds.Feed if token}
-    return render_template("imports/export.html", token=token, lacking_ids=lacking)
+    note = panel_notes.take()
+    return render_template("imports/export.html", token=token, lacking_ids=lacking, note=note)
 
 
 @blueprint.get("/export/<form>")
@@ -33,12 +36,15 @@ def renew_lists() -> Response:
     had_one = feeds.token(site(), visitor())
     feeds.renew(site(), visitor())
     news = "a new address, and the old one no longer works" if had_one else "an address"
-    flash(f"Your lists have {news}.", "success")
-    return forms.go_to(url_for("exports.page"))
+    return _back_to_addresses(f"Your lists have {news}.")
 
 
 @blueprint.post("/export/lists/switch-off")
 def switch_off_lists() -> Response:
     feeds.switch_off(site(), visitor())
-    flash("Your lists are switched off.", "success")
-    return forms.go_to(url_for("exports.page"))
+    return _back_to_addresses("Your lists are switched off.")
+
+
+def _back_to_addresses(news: str) -> Response:
+    panel_notes.leave(ADDRESSES, news)
+    return forms.go_to(url_for("exports.page", _anchor=ADDRESSES))

@@ -17,7 +17,7 @@ from ratefive.services.recommending.turns import Turn
 from ratefive.web import forms
 from ratefive.web.context import client_address, site, visitor
 from ratefive.web.middleware.errors import status_for
-from ratefive.web.steering import library_choice
+from ratefive.web.steering import library_argument, library_choice
 
 blueprint = Blueprint("films", __name__)
 
@@ -109,7 +109,7 @@ def _looked_up_first(found: films.SearchResult) -> films.SearchResult:
 
 def _render_search(template: str, found: films.SearchResult) -> str:
     text, in_library = _search_text(), library_choice(request.args)
-    address = partial(url_for, "films.search", q=text, in_library=request.args.get("in_library"))
+    address = partial(url_for, "films.search", q=text, in_library=library_argument(in_library))
     return render_template(
         template,
         search_text=text,

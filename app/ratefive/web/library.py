@@ -58,6 +58,11 @@ def has_library() -> bool:
 
 
 @blueprint.app_template_global()
+def is_in_library(film: Film) -> bool:
+    return film.id in (library.view(site()).library or ())
+
+
+@blueprint.app_template_global()
 def library_poster(film: Film) -> str | None:
     version = posters.version(site(), film.id)
     return version and url_for("library.poster", film_id=film.id, v=version)

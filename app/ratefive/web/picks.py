@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from datetime import date
+from functools import partial
 
-from flask import Blueprint, render_template, request, url_for
+from flask import Blueprint, render_template, request, session, url_for
 
 from ratefive.domain.entries import Answers
 from ratefive.services.ratings import entries, profiles
@@ -18,7 +19,7 @@ from ratefive.services.recommending.steering import (
 )
 from ratefive.web import forms, slots
 from ratefive.web.context import site, visitor
-from ratefive.web.steering import in_use, query, read
+from ratefive.web.steering import for_visitor, in_use, library_argument, query, read
 
 blueprint = Blueprint("picks", __name__)
 
@@ -29,7 +30,8 @@ FAVOURITES = 3
 
 @blueprint.get("/picks")
 def page() -> str:
-    steering = read(request.args)
+    steering = for_visitor(read(request.args))
+    _remember_library_choice(steering)
     wanted = PICKS_FOR_TONIGHT if steering.from_watchlist else weeks.PICKS
     answers = entries.answers(site(), visitor())
     profile = profiles.for_picks(site(), visitor())
@@ -60,6 +62,8 @@ def page() -> str:
         choices=choices(site()),
         controls=list(in_use(steering)),
         address=_address,
+        library_address=partial(_choosing_library, steering),
+        cleared=_address(Steering(in_library=steering.in_library)),
         week=week,
         is_last_week=week < weeks.current(),
         here=_address_showing(steering, week, picked, answers, asked),
@@ -68,6 +72,24 @@ def page() -> str:
         afresh=_address(steering.changed(passed_over=[])),
         tonight=_address(steering.changed(passed_over=[], from_watchlist=True)),
     )
+
+
+@blueprint.app_template_global()
+def picks_address() -> str:
+    """For links to the picks, with the visitor's last choice of library."""
+    return url_for("picks.page", in_library=session.get("in_library"))
+
+
+def _remember_library_choice(steering: Steering) -> None:
+    """An address that doesn't name it, such as a bookmark's, is no choice."""
+    chosen = library_argument(steering.in_library)
+    if "in_library" in request.args and chosen != session.get("in_library"):
+        session["in_library"] = chosen
+
+
+def _choosing_library(steering: Steering, in_library: int | None) -> str:
+    others = query(steering.changed(in_library=None, passed_over=[]))
+    return url_for("picks.page", **others, in_library="" if in_library is None else in_library)
 
 
 def _address(steering: Steering, week: date | None = None) -> str:

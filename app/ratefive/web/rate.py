@@ -10,6 +10,7 @@ from ratefive.services.ratings import entries
 from ratefive.services.recommending import picks
 from ratefive.web import forms, nights, slots, toasts
 from ratefive.web.context import site, visitor
+from ratefive.web.picks import picks_address
 from ratefive.web.templating.nouns import worded
 
 blueprint = Blueprint("rate", __name__)
@@ -55,9 +56,8 @@ def give_stars(film_id: str) -> Response:
 
     message = f"You gave {film.title} {stars_in_words(stars)}."
     _offer_undo(f"{message} {to_go} more to go." if to_go else message, entry_id, back)
-    picks_page = url_for("picks.page")
-    if was_short and not to_go and not back.startswith(picks_page):
-        return forms.go_to(nights.awaiting_address() or picks_page)
+    if was_short and not to_go and not back.startswith(url_for("picks.page")):
+        return forms.go_to(nights.awaiting_address() or picks_address())
     return forms.go_to(back)
 
 

@@ -9,8 +9,10 @@ from typing import Any
 
 from werkzeug.datastructures import MultiDict
 
+from ratefive.services.connections import library
 from ratefive.services.recommending.steering import UNSTEERED, Filter, Steering
 from ratefive.web import forms
+from ratefive.web.context import site
 from ratefive.web.templating.filters import duration, in_a_sentence
 from ratefive.web.templating.nouns import worded
 
@@ -35,9 +37,21 @@ def read(fields: MultiDict[str, str]) -> Steering:
     return Steering(**given)
 
 
+def for_visitor(steering: Steering) -> Steering:
+    """A shared or an old link may choose by a library that they lack. The page then says so."""
+    if steering.in_library is None or library.has_library(site()):
+        return steering
+    return steering.changed(in_library=None)
+
+
 def library_choice(fields: MultiDict[str, str]) -> bool | None:
     """For a page whose only steering is `in_library`."""
-    return read(MultiDict({"in_library": fields.get("in_library", "")})).in_library
+    return for_visitor(read(MultiDict({"in_library": fields.get("in_library", "")}))).in_library
+
+
+def library_argument(in_library: bool | None) -> int | None:
+    """For `url_for`."""
+    return None if in_library is None else int(in_library)
 
 
 def query(steering: Steering) -> dict[str, Any]:

@@ -21,6 +21,10 @@ def ask_for_stars(action: str) -> None:
     session["toast"] |= {"stars_action": action}
 
 
+def is_waiting() -> bool:
+    return "toast" in session
+
+
 def take() -> Toast | None:
     toast: Toast | None = session.pop("toast", None)
     return toast

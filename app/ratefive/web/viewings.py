@@ -1,9 +1,8 @@
 """The question "How was it?". Its stars and its "Seen it" are the forms of `rate`."""
 
-from flask import Blueprint
+from flask import Blueprint, session
 from werkzeug import Response
 
-from ratefive.domain.films import Film
 from ratefive.services.catalogue import films
 from ratefive.services.ratings import viewings
 from ratefive.web import forms, toasts
@@ -13,8 +12,13 @@ blueprint = Blueprint("viewings", __name__)
 
 
 @blueprint.app_template_global()
-def film_to_ask_about() -> Film | None:
-    return viewings.to_ask_about(site(), visitor())
+def how_was_it() -> viewings.Question | None:
+    """The page that follows a form keeps its film, or a second tap would rate the next one."""
+    last = session.get("asked_about")
+    question = viewings.question(site(), visitor(), last if toasts.is_waiting() else None)
+    if (film_id := question.film.id if question else None) != last:
+        session["asked_about"] = film_id
+    return question
 
 
 @blueprint.post("/films/<film_id>/not-watched")

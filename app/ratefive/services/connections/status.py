@@ -12,8 +12,10 @@ from pathlib import Path
 
 from ratefive.domain.connections import Link, Service
 from ratefive.services.jobs import runner
-from ratefive.services.site import Site
+from ratefive.services.site import Site, stored_values
+from ratefive.store import connections
 from ratefive.store.files import replace_text
+from ratefive.store.site_values import Name
 
 HOUR = 3600
 SECONDS_BETWEEN_SYNCS = {
@@ -22,7 +24,9 @@ SECONDS_BETWEEN_SYNCS = {
     Service.LETTERBOXD: 24 * HOUR,
 }
 SECONDS_BEFORE_FIRST_RETRY = 300  # doubled with each failure, up to the usual interval
-CUT_OFF = "The last check was cut off. Nothing is lost, and it will be tried again."
+SECONDS_BEFORE_TELLING = 24 * HOUR  # a shorter outage is not worth a line on the picks page
+NOTHING_IS_LOST = "Nothing is lost, and it will be tried again."
+CUT_OFF = f"The last check was cut off. {NOTHING_IS_LOST}"
 
 
 class State(StrEnum):
@@ -51,6 +55,7 @@ class Status:
     tried_at: float | None = None  # Unix seconds
     counts: Counts = field(default_factory=Counts)
     failures: int = 0  # in a row
+    failing_since: float | None = None  # when the first of them began
 
     @property
     def checked_at(self) -> datetime | None:
@@ -59,6 +64,11 @@ class Status:
     @property
     def is_busy(self) -> bool:
         return self.state in (State.WAITING, State.RUNNING)
+
+    @property
+    def needs_attention(self) -> bool:
+        failing_for = (self.tried_at or 0) - self.failing_since if self.failing_since else 0
+        return self.state is State.REVOKED or failing_for > SECONDS_BEFORE_TELLING
 
 
 def of(site: Site, link_id: int) -> Status:
@@ -72,6 +82,18 @@ def of(site: Site, link_id: int) -> Status:
         return last
     latest = _read(site, link_id)  # it may have ended just now
     return replace(last, state=State.FAILED, sentence=CUT_OFF) if latest == last else latest
+
+
+def needing_attention(site: Site, member: str) -> list[Service]:
+    """Where the member's link is revoked, or has failed for long. Usually it takes no query."""
+    flagged = {path.name for path in _flags(site).glob("*")}
+    if not flagged:
+        return []
+    with site.database.reading() as connection:
+        links = connections.links_of(connection, member)
+    if not stored_values(site).get(Name.LETTERBOXD):
+        links.pop(Service.LETTERBOXD, None)  # it is paused, and they can do nothing about that
+    return [service for service, link in links.items() if str(link.id) in flagged]
 
 
 def is_due(site: Site, link: Link) -> bool:
@@ -91,8 +113,9 @@ def note_asked(site: Site, link_id: int) -> None:
 
 def note_start(site: Site, link_id: int) -> None:
     """It counts as a failure until it ends, so a sync that gets killed backs off too."""
-    last = _read(site, link_id)
-    running = Status(State.RUNNING, "Checking now.", time.time(), last.counts, last.failures + 1)
+    last, now = _read(site, link_id), time.time()
+    since = last.failing_since or now
+    running = Status(State.RUNNING, "Checking now.", now, last.counts, last.failures + 1, since)
     _write(site, link_id, running)
     _asked_path(site, link_id).unlink(missing_ok=True)
 
@@ -102,14 +125,19 @@ def note_end(
 ) -> State:
     """Without `counts`, the last ones stay."""
     last = _read(site, link_id)
-    failures = 0 if state is State.DONE else last.failures
-    _write(site, link_id, Status(state, sentence, time.time(), counts or last.counts, failures))
+    if state is State.FAILED and NOTHING_IS_LOST not in sentence:
+        sentence = f"{sentence} {NOTHING_IS_LOST}"
+    ended = Status(state, sentence, time.time(), counts or last.counts)
+    if state is not State.DONE:
+        ended = replace(ended, failures=last.failures, failing_since=last.failing_since)
+    _write(site, link_id, ended)
     return state
 
 
 def delete(site: Site, link_id: int) -> None:
     _path(site, link_id).unlink(missing_ok=True)
     _asked_path(site, link_id).unlink(missing_ok=True)
+    _flag(site, link_id, is_raised=False)
 
 
 def noted_links(site: Site) -> set[int]:
@@ -129,6 +157,21 @@ def _read(site: Site, link_id: int) -> Status:
 def _write(site: Site, link_id: int, status: Status) -> None:
     _folder(site).mkdir(mode=0o700, exist_ok=True)
     replace_text(_path(site, link_id), json.dumps(asdict(status)))
+    _flag(site, link_id, is_raised=status.needs_attention)
+
+
+def _flag(site: Site, link_id: int, *, is_raised: bool) -> None:
+    path = _flags(site) / str(link_id)
+    if is_raised:
+        path.parent.mkdir(mode=0o700, exist_ok=True)
+        path.touch(mode=0o600)
+    else:
+        path.unlink(missing_ok=True)
+
+
+def _flags(site: Site) -> Path:
+    """An empty file for each link that needs attention, so that the picks page reads no status."""
+    return _folder(site) / "attention"
 
 
 def _folder(site: Site) -> Path:

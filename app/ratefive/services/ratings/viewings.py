@@ -1,6 +1,7 @@
 """Asking "How was it?" about a film that a visitor set out to watch."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from datetime import timedelta
 
 from ratefive.domain import clock
@@ -14,6 +15,12 @@ ASKED_AFTER = timedelta(hours=2)  # most films have ended by then
 LAPSES_AFTER = timedelta(days=14)  # so whoever comes once a week is still asked
 
 
+@dataclass(frozen=True)
+class Question:
+    film: Film
+    is_answered: bool
+
+
 def note(connection: Connection, visitor_keys: Iterable[str], film_id: int) -> None:
     """These visitors start the film now. It runs in the caller's write transaction."""
     now = clock.now()
@@ -22,13 +29,18 @@ def note(connection: Connection, visitor_keys: Iterable[str], film_id: int) -> N
         viewings.put(connection, key, film_id, now)
 
 
-def to_ask_about(site: Site, visitor: str) -> Film | None:
-    """The latest that they haven't rated, or said anything about since they started it."""
+def question(site: Site, visitor: str, keeping: int | None = None) -> Question | None:
+    """About the latest film that they haven't rated, or said anything about since they started it.
+
+    `keeping` is a film whose question stays, even once it is answered.
+    """
     now = clock.now()
     with site.database.reading() as connection:
         film_ids = viewings.unanswered(connection, visitor, now - LAPSES_AFTER, now - ASKED_AFTER)
-    found = films_by_id(site, film_ids)
-    return next(filter(site.offers, (found[each] for each in film_ids if each in found)), None)
+    wanted = film_ids if keeping is None else [keeping, *film_ids]
+    found = films_by_id(site, wanted)
+    film = next(filter(site.offers, (found[each] for each in wanted if each in found)), None)
+    return Question(film, is_answered=film.id not in film_ids) if film else None
 
 
 def forget(site: Site, visitor: str, film_id: int) -> None:

@@ -16,7 +16,7 @@ from ratefive.services.ratings import entries, profiles
 from ratefive.web import forms
 from ratefive.web.context import site, visitor
 from ratefive.web.explore import data_charts, map_chart, taste_charts
-from ratefive.web.steering import library_choice
+from ratefive.web.steering import library_argument, library_choice
 
 blueprint = Blueprint("explore", __name__, url_prefix="/explore")
 
@@ -62,7 +62,7 @@ def shelves_page(explored: Exploration) -> str:
             site(), explored, *_answers_and_profile(), FILMS_ON_SHOW, in_library
         ),
         in_library=in_library,
-        link=partial(url_for, in_library=request.args.get("in_library")),
+        link=partial(url_for, in_library=library_argument(in_library)),
         address=partial(url_for, ".shelves_page"),
         is_personal=entries.count_for_picks(site(), visitor(), most=1),
     )
@@ -76,7 +76,7 @@ def shelf_page(explored: Exploration, number: int) -> str:
     shelf, page = shelves.shelf(
         site(), explored, *_answers_and_profile(), number, wanted, in_library
     )
-    link = partial(url_for, in_library=request.args.get("in_library"))
+    link = partial(url_for, in_library=library_argument(in_library))
     address = partial(link, ".shelf_page", number=number)
     return render_template(
         "explore/shelf.html",

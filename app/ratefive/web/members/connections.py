@@ -14,7 +14,7 @@ from ratefive.domain.errors import (
     TooManyAttemptsError,
 )
 from ratefive.services.accounts.accounts import Member
-from ratefive.services.connections import linking, servers
+from ratefive.services.connections import linking, servers, status
 from ratefive.services.connections.linking import Approval
 from ratefive.web import forms, panel_notes
 from ratefive.web.context import member, site, wants_json
@@ -40,6 +40,17 @@ def ago(moment: datetime) -> str:
         if (count := minutes // size) > 0:
             return f"{count} {unit}{'s' if count > 1 else ''} ago"
     return "just now"
+
+
+@blueprint.app_template_global()
+def links_needing_attention() -> list[Service]:
+    signed_in = member()
+    return status.needing_attention(site(), signed_in.key) if signed_in else []
+
+
+@blueprint.app_template_global()
+def offers_a_service() -> bool:
+    return servers.choices(site()).allows_letterboxd or bool(servers.named(site()))
 
 
 @blueprint.get("")

@@ -14,7 +14,7 @@ from ratefive.web.context import current, member, site, visitor
 
 MOST_ASIDE = 8  # guests, and as many members' names: a cookie holds 4 kB
 # Without its token, no form that was opened as one person can be sent as the next.
-PERSONAL = ("csrf_token", "toast", "_flashes")
+PERSONAL = ("csrf_token", "toast", "_flashes", "asked_about", "in_library")
 
 
 def recognise() -> None:
