@@ -6,6 +6,7 @@ import pytest
 from ratefive import starter
 from ratefive.domain.films import Facts, OutsideId, Source
 from ratefive.domain.imports import MATCHED, WAITING
+from ratefive.services.accounts import age_limits
 from ratefive.services.catalogue import films
 from ratefive.services.connections import library, servers, status
 from ratefive.services.datasets import replacing
@@ -83,6 +84,8 @@ def test_a_certificate_counts_only_for_those_who_all_have_the_film(site, jellyfi
     with site.database.reading() as connection:
         assert stored_films.facts_from(connection, Source.LIBRARY, [amber, birch]) == {}
     assert not publishing.is_due(site)
+    can_set = [age_limits.can_be_set(library.as_seen_by(site, *each)) for each in ([], ["ann"])]
+    assert can_set == [False, True]
 
     strict.certificate = "G"
     sync(site)

@@ -2,7 +2,7 @@
 
 from ratefive.domain.ages import check_age_limit
 from ratefive.services.site import Site
-from ratefive.services.training.snapshots import usable_model
+from ratefive.services.training.snapshots import model_in_service, usable_model
 from ratefive.store import visitors
 
 
@@ -19,5 +19,4 @@ def save(site: Site, visitor: str, age: int | None) -> None:
 
 def can_be_set(site: Site) -> bool:
     """Not where a limit would leave nothing, as on a site of books."""
-    model = usable_model(site)
-    return model is not None and model.knows_ages
+    return usable_model(site) is not None and model_in_service(site).knows_ages
