@@ -29,7 +29,7 @@ def test_wrong_ids_are_refused(client):
     wrong = dict.fromkeys(("abc", "-1", "1.5", "²", "9" * 5000), "must be a whole number")
     for film_id, cause in (wrong | dict.fromkeys(("0", "999", "9" * 18), "no film with")).items():
         assert_refused(client.get(f"/films/{film_id}"), cause)
-        for verb in ("rate", "mark", "remove"):
+        for verb in ("rate", "mark", "remove", "not-watched"):
             assert_refused(post(client, f"/films/{film_id}/{verb}", stars=4, kind="unseen"), cause)
     assert_refused(post(client, "/entries/abc/undo"), "entry id")
     assert_refused(post(client, f"/entries/{'9' * 18}/undo"), "nothing to undo")

@@ -76,8 +76,9 @@ def mark(film_id: str) -> Response:
 @blueprint.post("/films/<film_id>/remove")
 def remove(film_id: str) -> Response:
     wanted = forms.film_id(film_id)
-    is_theirs = bool(entries.answers(site(), visitor(), [wanted]))  # even if it is hidden now
-    film = films.own_films(site(), [wanted])[wanted] if is_theirs else films.film(site(), wanted)
+    film = films.own_films(site(), [wanted]).get(wanted)  # even if it is hidden now
+    if not (film and entries.answers(site(), visitor(), [wanted])):
+        film = films.film(site(), wanted)
     back = forms.next_address()
     named = request.form.get("kind")
     kind = forms.choice(named, "kind", tuple(Kind)) if named else None
