@@ -12,6 +12,7 @@ import select
 import socket
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -43,10 +44,34 @@ def leave_slot(environ: Mapping[str, Any]) -> None:
         client.leave_slot()
 
 
+class Slots:
+    """First come, first served. With a semaphore, newcomers overtake and some wait for seconds."""
+
+    def __init__(self, count: int) -> None:
+        self._free = count
+        self._waiting: deque[threading.Event] = deque()
+        self._lock = threading.Lock()
+
+    def acquire(self) -> None:
+        with self._lock:
+            if self._free:
+                self._free -= 1
+                return
+            self._waiting.append(turn := threading.Event())
+        turn.wait()
+
+    def release(self) -> None:
+        with self._lock:
+            if self._waiting:
+                self._waiting.popleft().set()
+            else:
+                self._free += 1
+
+
 class SlowClientWorker(ThreadWorker):  # type: ignore[misc]  # gunicorn has no type hints
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
-        self._slots = threading.Semaphore(self.cfg.threads)
+        self._slots = Slots(self.cfg.threads)
         self._bytes_held: dict[ClientSocket, int] = {}
 
     def get_thread_pool(self) -> ThreadPoolExecutor:
@@ -76,7 +101,7 @@ class ClientSocket(socket.socket):
     def __init__(
         self,
         accepted: socket.socket,
-        slots: threading.Semaphore,
+        slots: Slots,
         bytes_held: dict["ClientSocket", int],
     ) -> None:
         super().__init__(accepted.family, accepted.type, accepted.proto, accepted.detach())
