@@ -20,6 +20,32 @@ COSTLY = {
     "test_data",
 }
 
+# These are far from the main job, and together would take the quick tests past two minutes.
+SIDE_AREAS = (
+    "tests/comparing/",
+    "tests/enriching/",
+    "tests/exploring/",
+    "tests/library/",
+    "tests/models/test_several_cores.py",
+    "tests/models/test_surprise_compat.py",
+    "tests/outside/",
+    "tests/services/test_download.py",
+    "tests/services/test_load_own_tables.py",
+    "tests/services/test_matching.py",
+    "tests/services/test_unmatched_rows.py",
+    "tests/services/test_voting.py",
+    "tests/syncing/",
+    "tests/web/test_age_limit.py",
+    "tests/web/test_api_tokens.py",
+    "tests/web/test_correcting_an_import.py",
+    "tests/web/test_finding_people_plots_and_moods.py",
+    "tests/web/test_movie_night_pages.py",
+    "tests/web/test_own_ratings_in_the_api.py",
+    "tests/web/test_profile.py",
+    "tests/weekly/test_how_was_it.py",
+    "tests/weekly/test_the_feed.py",
+)
+
 
 def pytest_addoption(parser):
     parser.addoption("--all", action="store_true", help="run the slow tests too")
@@ -31,6 +57,7 @@ def is_slow(test):
     parameters = test.callspec.params if hasattr(test, "callspec") else {}
     return (
         any(map(test.get_closest_marker, ("slow", "install")))
+        or test.nodeid.startswith(SIDE_AREAS)
         or parameters.get("database_for") == "postgresql"
         or not COSTLY.isdisjoint([*test.fixturenames, *vars(test.module)])
     )

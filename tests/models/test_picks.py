@@ -128,6 +128,7 @@ def test_a_series_does_not_fill_a_list(with_a_series):
     assert len(set(films) & {4, 5, 6}) == 1
 
 
+@pytest.mark.slow
 def test_picks_from_a_large_sparse_data_set_take_little_memory():
     rng = np.random.default_rng(0)
     people = [dict.fromkeys(films.tolist(), 4) for films in rng.integers(10_000, size=(20_000, 5))]

@@ -45,7 +45,7 @@ ON_BOTH = (
     "tests/web/test_proxy_sign_in.py::test_an_account_made_by_mistake",
     "tests/web/test_transactions_per_request.py",
     "tests/web/test_wrong_input_to_pages.py::test_wrong_ids",
-    "tests/weekly/test_how_was_it.py::test_each_of",
+    "tests/weekly/test_how_was_it.py::test_each_button",
     "tests/weekly/test_rotation.py::test_picks_rest",
     "tests/weekly/test_the_feed.py::test_an_entry_never",
 )
