@@ -85,7 +85,7 @@ def test_cookies_links_forms_and_limits_follow_the_real_client(camps_home, wsgi)
         night = ada.send_form("/nights", name="Ada").headers["Location"]
         assert f'value="{ada.url}{night}"' in ada.get(night).text
         ada.send_form("/export/lists/renew")
-        feed = re.search(rf'value="{ada.url}(/lists/[^"]+)"', ada.get("/export").text)[1]
+        feed = re.search(rf'value="{ada.url}(/lists/[^"]+\.json)"', ada.get("/export").text)[1]
         assert new().get(feed).json() == []
 
         assert ada.post("/films/1/rate", data={"stars": 4}).status_code == 400

@@ -30,7 +30,7 @@ def test_a_visit_is_logged_by_route_and_leaves_no_secret(camps_home, wsgi):
         ada.send_form("/admin/sign-in", password=ADMIN_PASSWORD)
         night = ada.send_form("/nights", name="Ada").headers["Location"]
         ada.send_form("/export/lists/renew")
-        feed = re.search(r"/lists/[^\"]+", ada.get("/export").text.split(server.url)[1])[0]
+        feed = re.search(r"/lists/[^\"]+/tmdb\.json", ada.get("/export").text)[0]
         (cookie,) = ada.cookies.values()
         for link in (night, feed):
             for near in (link, f"{link}/more", f"/x{link}", f"/sign-in?next={quote(link, '')}"):
