@@ -6,7 +6,15 @@ from playwright.sync_api import expect
 from ratefive.services.jobs import runner
 from ratefive.services.site import open_site
 from ratefive.settings import Settings
-from tests.browser.visiting import PHONE, assert_usable, double_tap, sign_in, star, titles
+from tests.browser.visiting import (
+    PHONE,
+    assert_usable,
+    double_tap,
+    expect_toast,
+    sign_in,
+    star,
+    titles,
+)
 from tests.support.accounts import PASSWORD
 from tests.support.forms import csrf_token_in
 
@@ -56,6 +64,7 @@ def test_stars_on_the_watchlist_rate_one_film(visit):
     for count, gap in enumerate(GAPS, 1):
         page.goto("/ratings?list=watchlist")
         double_tap(star(page.locator(".row").first, 4), gap)
+        expect_toast(page, "4 stars")
         page.goto("/ratings")
         expect(page.locator(".row")).to_have_count(count)
 
@@ -67,7 +76,10 @@ def test_watchlist_in_search_adds_and_does_not_remove(visit, script):
     page.keyboard.press("Enter")
     page.wait_for_url("**/search?*")
     for place, gap in enumerate(GAPS):
-        double_tap(button(page.locator(".row").nth(place), "Add to watchlist"), gap)
+        row = page.locator(".row").nth(place)
+        title = row.get_attribute("aria-label")
+        double_tap(button(row, "Add to watchlist"), gap)
+        expect_toast(page, title)
     page.goto("/ratings?list=watchlist")
     expect(page.locator(".row")).to_have_count(len(GAPS))
 

@@ -1,6 +1,8 @@
 """What visitors do, and what must hold on every page that they see."""
 
+import json
 import time
+from contextlib import contextmanager
 
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -24,17 +26,38 @@ def give(within, stars):
         star(within, stars).click()
 
 
+@contextmanager
+def touchscreen(page):
+    """Chromium never answers a touch that lands just as a new page comes, and Playwright would
+    wait for ever. So touches go through a session of their own, whose answers may stay away."""
+    tools, unanswered = page.context.new_cdp_session(page), []
+    target = tools.send("Target.getTargetInfo")["targetInfo"]["targetId"]
+    session = tools.send("Target.attachToTarget", {"targetId": target})
+    tools.on("Target.receivedMessageFromTarget", lambda _answer: unanswered.pop())
+
+    def touch(**event):
+        unanswered.append(
+            command := {"id": 1, "method": "Input.dispatchTouchEvent", "params": event}
+        )
+        tools.send("Target.sendMessageToTarget", session | {"message": json.dumps(command)})
+
+    yield touch
+    deadline = time.monotonic() + 5
+    while unanswered and time.monotonic() < deadline:
+        page.wait_for_timeout(20)
+
+
 def double_tap(control, gap):
     """Both taps land on one spot, whatever is there by then."""
     control.click(trial=True)
-    box, finger = control.bounding_box(), control.page.context.new_cdp_session(control.page)
+    box = control.bounding_box()
     point = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
-    start = time.time()
-    for moment in (start, start + gap):
-        time.sleep(max(0, moment - time.time()))
-        for kind, points in (("touchStart", [point]), ("touchEnd", [])):
-            event = {"type": kind, "touchPoints": points, "timestamp": moment}
-            finger.send("Input.dispatchTouchEvent", event)
+    with touchscreen(control.page) as touch:
+        start = time.time()
+        for moment in (start, start + gap):
+            time.sleep(max(0, moment - time.time()))
+            touch(type="touchStart", touchPoints=[point], timestamp=moment)
+            touch(type="touchEnd", touchPoints=[], timestamp=moment)
     control.page.wait_for_timeout(600)  # for whatever the second tap would do
 
 
