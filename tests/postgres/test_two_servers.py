@@ -15,7 +15,7 @@ from ratefive.services.accounts.throttle import WRONG_PASSWORDS
 from ratefive.services.jobs import runner
 from ratefive.services.training import snapshots
 from ratefive.store import visitors
-from ratefive.store.database import Database
+from ratefive.store.database import Database, RequestDatabase
 from tests.postgres.server import PASSWORD
 from tests.support.forms import csrf_token_in
 from tests.support.pages import films_on
@@ -173,5 +173,20 @@ def test_connections_that_died_while_idle_cost_no_request(postgres, site):
         visitor_id = visitors.find_or_create(connection, "guest")
     postgres.stop()
     postgres.start()
+    with site.database.reading() as connection:
+        assert visitors.find(connection, "guest") == visitor_id
+
+
+def test_a_request_ends_well_when_its_connection_died_after_the_last_read(postgres, site):
+    with site.database.writing() as connection:
+        visitor_id = visitors.find_or_create(connection, "guest")
+    requests_view = RequestDatabase(site.database)
+    with requests_view.reading() as connection:
+        assert visitors.find(connection, "guest") == visitor_id
+    postgres.stop("fast")
+    postgres.start()
+
+    requests_view.end()
+
     with site.database.reading() as connection:
         assert visitors.find(connection, "guest") == visitor_id

@@ -103,7 +103,8 @@ class RequestDatabase(Database):
         self._shared = None
         self.results.clear()
         if not self._readers:
-            self._opened.close()
+            with suppress(StorageError):  # what was read holds, even if the server has gone since
+                self._opened.close()
 
     def end(self) -> None:
         self._thread = None
