@@ -182,6 +182,22 @@ def camps_app(camps_home, database_for):
 
 
 @pytest.fixture
+def app_on_a_copy(tmp_path, database_for):
+    """Opens a copy of a prepared data folder, without rate limits."""
+    opened = []
+
+    def open_app(original):
+        home = shutil.copytree(original, tmp_path / "home")
+        settings = Settings(home=home, database_url=database_for(home), rate_limits=False)
+        opened.append(app := create_app(settings))
+        return app
+
+    yield open_app
+    for app in opened:
+        app.extensions["site"].database.close()
+
+
+@pytest.fixture
 def client(camps_app):
     return camps_app.test_client()
 

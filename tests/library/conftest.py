@@ -1,9 +1,5 @@
-import shutil
-
 import pytest
 
-from ratefive.settings import Settings
-from ratefive.web import create_app
 from tests.support import libraries
 from tests.support.jellyfin import Jellyfin
 from tests.support.stand_ins import Movie
@@ -16,11 +12,8 @@ def library_original(prepared_once, tmp_path_factory):
 
 
 @pytest.fixture
-def app(library_original, tmp_path, database_for, quick_hashes):
-    home = shutil.copytree(library_original, tmp_path / "home")
-    app = create_app(Settings(home=home, database_url=database_for(home), rate_limits=False))
-    yield app
-    app.extensions["site"].database.close()
+def app(library_original, app_on_a_copy, quick_hashes):
+    return app_on_a_copy(library_original)
 
 
 @pytest.fixture

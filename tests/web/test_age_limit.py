@@ -3,7 +3,6 @@
 import html
 import json
 import re
-import shutil
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
@@ -14,7 +13,6 @@ from ratefive.services.accounts import age_limits
 from ratefive.services.backups import backups, restoring
 from ratefive.services.imports import importing
 from ratefive.settings import Settings
-from ratefive.web import create_app
 from tests.support.accounts import make_api_token, script_with, send, sign_in, sign_up
 from tests.support.aged_films import AGE, FILMS, GRIM, TMDB, fill
 from tests.support.crawling import Page, endpoint_of
@@ -46,11 +44,8 @@ def original(prepared_once, tmp_path_factory):
 
 
 @pytest.fixture
-def app(original, tmp_path, database_for):
-    home = shutil.copytree(original, tmp_path / "home")
-    app = create_app(Settings(home=home, database_url=database_for(home), rate_limits=False))
-    yield app
-    app.extensions["site"].database.close()
+def app(original, app_on_a_copy):
+    return app_on_a_copy(original)
 
 
 def visitor_of(app, age=None, ratings=LOVED):

@@ -1,9 +1,5 @@
-import shutil
-
 import pytest
 
-from ratefive.settings import Settings
-from ratefive.web import create_app
 from tests.support.aged_films import fill
 from tests.support.clock import Clock
 from tests.support.pages import rate
@@ -20,11 +16,8 @@ def original(prepared_once, tmp_path_factory):
 
 
 @pytest.fixture
-def app(original, tmp_path, database_for):
-    home = shutil.copytree(original, tmp_path / "home")
-    app = create_app(Settings(home=home, database_url=database_for(home), rate_limits=False))
-    yield app
-    app.extensions["site"].database.close()
+def app(original, app_on_a_copy):
+    return app_on_a_copy(original)
 
 
 @pytest.fixture
