@@ -3,14 +3,21 @@
 from collections.abc import Iterator
 from typing import Protocol
 
-from ratefive.domain.connections import Account, Handshake, MediaServer, ServerFilm, Service
+from ratefive.domain.connections import (
+    Account,
+    Handshake,
+    MediaServer,
+    ServerFilm,
+    Service,
+    ServiceError,
+)
 from ratefive.outside.errors import ExpiredError
 from ratefive.outside.jellyfin import Jellyfin
 from ratefive.outside.posters import Poster
 from ratefive.outside.web_apps import play_link
 from ratefive.settings import Settings
 
-__all__ = ["ExpiredError", "MediaClient", "Poster", "client", "play_link"]
+__all__ = ["ExpiredError", "MediaClient", "Poster", "checked_client", "client", "play_link"]
 
 
 class MediaClient(Protocol):
@@ -38,3 +45,12 @@ def client(service: Service, address: str, settings: Settings, device_id: str) -
     from ratefive.outside.plex import Plex  # a site without Plex never loads plexapi
 
     return Plex(address, settings.plex_url, device_id)
+
+
+def checked_client(server: MediaServer, settings: Settings, device_id: str) -> MediaClient:
+    """First asks who answers at the address, so that no other server gets this one's token."""
+    found = client(server.service, server.address, settings, device_id)
+    if found.identify().server_id != server.server_id:
+        name = server.service.title()
+        raise ServiceError(f"Another server has taken {name}’s address; tell the admin.")
+    return found

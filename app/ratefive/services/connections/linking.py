@@ -51,11 +51,8 @@ def begin(site: Site, member: Member, service: Service) -> None:
     """Gets a new code for the member to approve. An account that is linked stays until they do."""
     server, link = _server(site, service), _links_of(site, member).get(service)
     device_id = link.device_id if link else connections.new_device_id()
-    client = media_servers.client(service, server.address, site.settings, device_id)
     servers.count_request(site, f"link {service} by {member.id}", STARTS)
-    if client.identify().server_id != server.server_id:
-        raise ServiceError(f"Another server has taken {service.title()}’s address; tell the admin.")
-    handshake = client.begin_link(server)
+    handshake = media_servers.checked_client(server, site.settings, device_id).begin_link(server)
     with site.database.writing() as connection:
         if connections.servers(connection).get(service) != server:
             raise ServiceError(f"The admin has just changed {service.title()}; try again.")

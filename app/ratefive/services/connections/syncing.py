@@ -102,9 +102,7 @@ def _take_library(site: Site, link: Link, account: Account, report: Report) -> S
     if server is None:
         raise ServiceError(f"This site no longer has a {link.service.title()} server.")
     report(f"Asking {link.service.title()}", 0)
-    client = media_servers.client(link.service, server.address, site.settings, link.device_id)
-    if client.identify().server_id != server.server_id:  # it must not get this one's token
-        raise ServiceError(f"Another server has taken {server.name}'s address; tell the admin.")
+    client = media_servers.checked_client(server, site.settings, link.device_id)
     try:
         listed = list(client.films(account))  # nothing is stored from an answer that breaks off
     except RevokedError:

@@ -104,12 +104,8 @@ def rating_count(site: Site, answers: Answers) -> int:
 
 
 def start_from_profile(site: Site, answers: Answers, profile: Profile) -> bool:
-    model = model_in_service(site)
-    return (
-        bool(profile)
-        and model.recommender.features.kindred.head_starts(model.history(answers, profile))
-        is not None
-    )
+    kindred = model_in_service(site).recommender.features.kindred
+    return bool(profile) and kindred.head_starts(_query(site, answers, profile).history) is not None
 
 
 def cards(site: Site, answers: Answers, count: int, keeping: Sequence[int] = ()) -> list[Film]:
