@@ -4,12 +4,10 @@ from pathlib import Path
 
 import click
 
-from ratefive.commands.running import run_job, this_site
+from ratefive.commands.running import as_job, this_site
 from ratefive.domain.errors import BadInputError
 from ratefive.services.backups import backups, restoring
 from ratefive.services.jobs import runner
-from ratefive.services.jobs.progress import Report
-from ratefive.services.site import Site
 from ratefive.settings import Settings
 
 
@@ -50,9 +48,8 @@ def move(url: str) -> None:
 
     Leave the password out of URL and set PGPASSWORD: other users can see a command's arguments.
     """
-
-    def work(site: Site, report: Report) -> str:
-        rows = restoring.move(site, url, report)
-        return f"Moved {rows:,} rows. Set RATEFIVE_DATABASE_URL to that URL, and restart the site."
-
-    run_job("move", work, must_exist=True)
+    with as_job("move", must_exist=True) as job:
+        rows = restoring.move(job.site, url, job.report)
+        job.succeed(
+            f"Moved {rows:,} rows. Set RATEFIVE_DATABASE_URL to that URL, and restart the site."
+        )

@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 import click
 
-from ratefive.commands.running import run_job, with_options
+from ratefive.commands.running import as_job, with_options
 from ratefive.commands.terminal import figure, print_table
 from ratefive.domain.errors import BadInputError
 from ratefive.services.comparing.options import (
@@ -17,8 +17,6 @@ from ratefive.services.comparing.options import (
 )
 from ratefive.services.comparing.reports import ComparisonReport, Run, TuningReport
 from ratefive.services.jobs.options import parse_numbers
-from ratefive.services.jobs.progress import Report
-from ratefive.services.site import Site
 
 # As many as fit a terminal. JSON and CSV have them all.
 SHOWN = {"rmse": "RMSE", "mae": "MAE", "f_beta": "F", "auc": "AUC", "top_precision": "Top ten"}
@@ -47,17 +45,15 @@ def compare(
     only: tuple[str, ...], people: tuple[str, ...], form: str | None, **texts: str | None
 ) -> None:
     """Score every method on the same split of the data set."""
-    options, results = parse_numbers(COMPARE_OPTIONS, texts), []
-
-    def work(site: Site, report: Report) -> str:
+    options = parse_numbers(COMPARE_OPTIONS, texts)
+    with as_job("compare") as job:
         from ratefive.services.comparing import running
 
-        results.append(result := running.compare(site, options, report, only, people))
+        result = running.compare(job.site, options, job.report, only, people)
         best = result.ranking[0]
-        return f"{_worked_on(result.run)} {best.name} has the lowest RMSE: {best.scores.rmse:.3f}."
-
-    run_job("compare", work)
-    (result,) = results
+        job.succeed(
+            f"{_worked_on(result.run)} {best.name} has the lowest RMSE: {best.scores.rmse:.3f}."
+        )
     if form == "json":
         click.echo(json.dumps(_as_json(result), indent=2))
     elif form == "csv":
@@ -75,18 +71,15 @@ def tune(method: str, keep: bool, as_json: bool, **texts: str | None) -> None:
     """Search a method's settings, by cross-validation. The default method is `served`."""
     if keep and method != SERVED:
         raise BadInputError("Only the settings of `served` can be kept; leave `--keep` out.")
-    options, results = parse_numbers(TUNE_OPTIONS, texts), []
-
-    def work(site: Site, report: Report) -> str:
+    options = parse_numbers(TUNE_OPTIONS, texts)
+    with as_job("tune") as job:
         from ratefive.services.comparing import reports, running
 
-        results.append(result := running.tune(site, method, options, report))
+        result = running.tune(job.site, method, options, job.report)
         if keep:
-            reports.keep_winner(site)
-        return f"{_worked_on(result.run)} {result.outcome}" + " Retrains will use the best." * keep
-
-    run_job("tune", work)
-    (result,) = results
+            reports.keep_winner(job.site)
+        kept = " Retrains will use the best." if keep else ""
+        job.succeed(f"{_worked_on(result.run)} {result.outcome}{kept}")
     if as_json:
         candidates = [asdict(each) for each in result.ranking]
         click.echo(json.dumps({"model": method, "candidates": candidates}, indent=2))

@@ -2,12 +2,11 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 
 import click
 
-from ratefive.commands.running import run_job, this_site, with_options
+from ratefive.commands.running import as_job, this_site, with_options
 from ratefive.domain.errors import BadInputError, BusyError, RateFiveError
 from ratefive.services.datasets import table_form, uploads
 from ratefive.services.jobs.progress import Report
@@ -35,19 +34,16 @@ def load(source: str, then_train: bool, items: Path | None, **texts: str | None)
         raise BadInputError("Those options describe tables of your own; give --items too.")
     pair = table_form.parse_pair(items, texts) if items else None
     given = Path(source) if pair else _name_or_path(source)
-
-    def work(site: Site, report: Report) -> str:
+    with as_job("load") as job:
         from ratefive.services.datasets import replacing
 
         load_it = replacing.load_and_train if then_train else replacing.load_for_later_training
         try:
-            told = load_it(site, given, report, pair)
+            told = load_it(job.site, given, job.report, pair)
         finally:
-            uploads.clear(site)
-        table_form.clear(site)
-        return told
-
-    run_job("load", work)
+            uploads.clear(job.site)
+        table_form.clear(job.site)
+        job.succeed(told)
 
 
 def _name_or_path(source: str) -> str | Path:
@@ -59,19 +55,16 @@ def _name_or_path(source: str) -> str | Path:
 @click.argument("files", nargs=-1, type=click.Path(path_type=Path))
 def enrich(files: tuple[Path, ...]) -> None:
     """Describe the films from Kaggle's FILES or, with none, from Wikidata and Wikipedia."""
-
     from ratefive.services.enriching import from_files, from_wikimedia
 
-    def work(site: Site, report: Report) -> str:
-        try:
-            return from_files.enrich_from_files(site, files, report, _say_skipped)
-        finally:
-            uploads.clear(site)
-
-    if files:
-        run_job("enrich", work)
-    else:
+    if not files:
         _fetch("enrich", from_wikimedia.enrich_from_wikimedia)
+        return
+    with as_job("enrich") as job:
+        try:
+            job.succeed(from_files.enrich_from_files(job.site, files, job.report, _say_skipped))
+        finally:
+            uploads.clear(job.site)
 
 
 @click.command()
@@ -86,17 +79,18 @@ def update() -> None:
 @click.option("--resume", is_flag=True, help="Only if an update has left films to describe.")
 def describe(resume: bool) -> None:
     """Describe the remaining films from Wikidata and Wikipedia, beside any other job."""
-    from ratefive.services.enriching import long_tail, publishing, retraining, updates
+    from ratefive.services.enriching import long_tail, publishing, updates
 
     site = this_site(must_exist=True)
     if not resume:
         updates.require_films(site)
         long_tail.set_wanted(site, True)
     if long_tail.is_wanted(site):
-        run_job("describe", long_tail.describe_rest)
+        with as_job("describe") as job:
+            job.succeed(long_tail.describe_rest(job.site, job.report))
         with suppress(BusyError):  # then the server does it
             if publishing.is_due(site):
-                run_job("publish", retraining.publish)
+                click.get_current_context().invoke(publish)
 
 
 @click.command()
@@ -104,7 +98,8 @@ def publish() -> None:
     """Publish a snapshot with the films and facts as they are now, without training."""
     from ratefive.services.enriching import retraining
 
-    run_job("publish", retraining.publish, must_exist=True)
+    with as_job("publish", must_exist=True) as job:
+        job.succeed(retraining.publish(job.site, job.report))
 
 
 @click.command()
@@ -113,7 +108,8 @@ def sync(due: bool) -> None:
     """Bring in what members' Jellyfin, Plex and Letterboxd accounts say, beside any other job."""
     from ratefive.services.connections import syncing
 
-    run_job("sync", partial(syncing.sync_all, only_due=due), must_exist=True)
+    with as_job("sync", must_exist=True) as job:
+        job.succeed(syncing.sync_all(job.site, job.report, only_due=due))
 
 
 def _fetch(name: str, work: Callable[[Site, Report], str]) -> None:
@@ -127,7 +123,8 @@ def _fetch(name: str, work: Callable[[Site, Report], str]) -> None:
             click.echo("The remaining films are being described in the background.", err=True)
 
     try:
-        run_job(name, work)
+        with as_job(name) as job:
+            job.succeed(work(job.site, job.report))
     except StepsFailedError:
         try:
             describe_rest()

@@ -2,37 +2,28 @@
 
 import click
 
-from ratefive.commands.running import run_job
+from ratefive.commands.running import as_job
 from ratefive.commands.terminal import figure, print_table
-from ratefive.services.jobs.progress import Report
-from ratefive.services.site import Site
 
 
 @click.command()
 def explore() -> None:
     """Make the map, shelves, pairs and charts of the Explore pages. `serve` does this itself."""
-
-    def work(site: Site, report: Report) -> str:
+    with as_job("explore") as job:
         from ratefive.services.exploring import jobs
 
-        return f"The Explore pages show snapshot {jobs.explore(site, report).snapshot}."
-
-    run_job("explore", work)
+        explored = jobs.explore(job.site, job.report)
+        job.succeed(f"The Explore pages show snapshot {explored.snapshot}.")
 
 
 @click.command()
 def cluster() -> None:
     """Compare ways to cluster the catalogue into shelves."""
-    results = []
-
-    def work(site: Site, report: Report) -> str:
+    with as_job("cluster") as job:
         from ratefive.services.exploring import jobs
 
-        results.append(result := jobs.cluster(site, report))
-        return f"Clustered {len(result.titles):,} of {result.film_count:,} titles."
-
-    run_job("cluster", work)
-    (result,) = results
+        result = jobs.cluster(job.site, job.report)
+        job.succeed(f"Clustered {len(result.titles):,} of {result.film_count:,} titles.")
     print_table(
         ("Method", "Clusters", "Silhouette", "Balance", "Unplaced", "Seconds"),
         (

@@ -4,10 +4,8 @@ from typing import IO
 
 import click
 
-from ratefive.commands.running import run_job, this_site, with_options
+from ratefive.commands.running import as_job, this_site, with_options
 from ratefive.services.jobs.options import parse_numbers
-from ratefive.services.jobs.progress import Report
-from ratefive.services.site import Site
 from ratefive.services.training.options import ENGINES, OPTIONS, SVDPP, spark_master
 
 
@@ -24,13 +22,10 @@ def train(engine: str, master: str | None, **texts: str | None) -> None:
     """Train, score and publish a snapshot. Running servers pick it up."""
     options = parse_numbers(OPTIONS, texts)
     master = spark_master(engine, master, options)
-
-    def work(site: Site, report: Report) -> str:
+    with as_job("train") as job:
         from ratefive.services.training import trainer
 
-        return trainer.train(site, options, report, master).outcome
-
-    run_job("train", work)
+        job.succeed(trainer.train(job.site, options, job.report, master).outcome)
 
 
 @click.command()

@@ -14,7 +14,6 @@ from ratefive.commands.terminal import progress_display
 from ratefive.services.datasets import uploads
 from ratefive.services.jobs import runner
 from ratefive.services.jobs.options import Number, Option
-from ratefive.services.jobs.progress import Report
 from ratefive.services.site import Site, open_existing_site, open_site
 from ratefive.settings import Settings
 
@@ -32,44 +31,40 @@ def this_site(*, must_exist: bool = False) -> Site:
     return site
 
 
-def run_job(name: str, work: Callable[[Site, Report], str], *, must_exist: bool = False) -> None:
-    """`work` returns the sentence that says how it went."""
+@contextmanager
+def as_job(name: str, *, must_exist: bool = False) -> Iterator[runner.Job]:
+    """The block ends with `job.succeed`, whose sentence is then printed."""
     site = this_site(must_exist=must_exist)
-    with runner.running(site, name) as job, _stoppable(site, job), progress_display() as show:
-
-        def report(stage: str, share: float) -> None:
-            job.report(stage, share)
-            show(stage, share)
-
-        job.succeed(work(site, report))
+    with progress_display() as show, runner.running(site, name, show) as job, _stoppable(job):
+        yield job
     click.echo(job.status.message, err=True)
 
 
 @contextmanager
-def _stoppable(site: Site, job: runner.Job) -> Iterator[None]:
+def _stoppable(job: runner.Job) -> Iterator[None]:
     """Makes a cancel quick, and says what was finished if the job doesn't reach its end."""
     if runner.Lane.of(job.status.name) is not runner.Lane.MAIN:
         yield
         return
     ended = threading.Event()
-    threading.Thread(target=_exit_if_slow_to_cancel, args=(site, job, ended), daemon=True).start()
+    threading.Thread(target=_exit_if_slow_to_cancel, args=(job, ended), daemon=True).start()
     try:
         yield
     finally:
         ended.set()
-        if job.status.running and (steps := runner.finished_steps(site)):
+        if job.status.running and (steps := runner.finished_steps(job.site)):
             click.echo(steps, err=True)
 
 
-def _exit_if_slow_to_cancel(site: Site, job: runner.Job, ended: threading.Event) -> None:
+def _exit_if_slow_to_cancel(job: runner.Job, ended: threading.Event) -> None:
     """A silent server or a long sum can put off the next report. Every job is safe to kill."""
-    while not runner.is_cancelled(site):
+    while not runner.is_cancelled(job.site):
         if ended.wait(SECONDS_BETWEEN_LOOKS):
             return
     if not ended.wait(SECONDS_TO_STOP):
-        uploads.clear(site)
+        uploads.clear(job.site)
         job.end(runner.State.CANCELLED, str(runner.CancelledError()))
-        click.echo(f"{job.status.message} {runner.finished_steps(site)}".strip(), err=True)
+        click.echo(f"{job.status.message} {runner.finished_steps(job.site)}".strip(), err=True)
         os._exit(1)
 
 

@@ -5,9 +5,8 @@ from pathlib import Path
 
 import click
 
-from ratefive.commands.running import run_job, this_site
-from ratefive.services.jobs.progress import Report
-from ratefive.services.site import Site, replace_lost_key
+from ratefive.commands.running import as_job, this_site
+from ratefive.services.site import replace_lost_key
 from ratefive.settings import Settings
 
 
@@ -53,14 +52,11 @@ def prepare(backup: Path | None, new_key: bool) -> None:
         raise click.UsageError("Give --key-from or --new-key, not both.")
     if backup or new_key:
         replace_lost_key(Settings.from_environment(), backup)
-
-    def work(site: Site, report: Report) -> str:
+    with as_job("prepare") as job:
         from ratefive.services.jobs import preparing
 
-        preparing.prepare(site, report)
-        return "Ready."
-
-    run_job("prepare", work)
+        preparing.prepare(job.site, job.report)
+        job.succeed("Ready.")
 
 
 @click.command()

@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import IO
 
 from ratefive.domain.errors import BusyError, RateFiveError, explain
-from ratefive.services.jobs.progress import time_left
+from ratefive.services.jobs.progress import Report, time_left
 from ratefive.services.site import Site
 from ratefive.store.files import replace_text
 
@@ -92,26 +92,29 @@ class Status:
 
 
 class Job:
-    def __init__(self, site: Site, name: str) -> None:
-        self._site = site
+    def __init__(self, site: Site, name: str, show: Report | None = None) -> None:
+        self.site = site
+        self._show = show
         self._snapshots_before = site.snapshots.numbers()
         self.status = Status(name, State.RUNNING, time.time(), time.time())
         _write(site, self.status)
 
     def report(self, stage: str, share: float) -> None:
+        if self._show:
+            self._show(stage, share)
         now = time.time()
         if stage == self.status.stage and now - self.status.updated_at < SECONDS_BETWEEN_WRITES:
             return
         if Lane.of(self.status.name) is Lane.MAIN:
-            if is_cancelled(self._site):
+            if is_cancelled(self.site):
                 raise CancelledError
-        elif Lane.of(self.status.name) is Lane.EXPLORE and is_running(self._site):
+        elif Lane.of(self.status.name) is Lane.EXPLORE and is_running(self.site):
             raise CancelledError("It gave way to another job; run it again when that has ended.")
         self.status = replace(self.status, stage=stage, share=share, updated_at=now)
-        _write(self._site, self.status)
+        _write(self.site, self.status)
 
     def succeed(self, message: str) -> None:
-        numbers, serving = self._site.snapshots.numbers(), self._site.snapshots.in_service()
+        numbers, serving = self.site.snapshots.numbers(), self.site.snapshots.in_service()
         has_trained = Lane.of(self.status.name) is Lane.MAIN and numbers != self._snapshots_before
         if has_trained:
             self.status = replace(self.status, left_in_service=serving)
@@ -119,16 +122,16 @@ class Job:
 
     def end(self, state: State, message: str) -> None:
         self.status = replace(self.status, state=state, message=message, updated_at=time.time())
-        _write(self._site, self.status)
+        _write(self.site, self.status)
 
 
 @contextmanager
-def running(site: Site, name: str) -> Iterator[Job]:
+def running(site: Site, name: str, show: Report | None = None) -> Iterator[Job]:
     """Be the lane's one job. The block calls `succeed` at its end; failures are recorded here."""
     inherited = os.environ.pop(INHERITED_LOCK, None)
     lane = Lane.of(name)
     with os.fdopen(int(inherited), "a") if inherited else _take_lock(site, lane):
-        job = Job(site, name)
+        job = Job(site, name, show)
         try:
             yield job
         except (CancelledError, KeyboardInterrupt) as error:
@@ -220,8 +223,8 @@ def finished_steps(site: Site) -> str:
         return ""
 
 
-def is_running(site: Site) -> bool:
-    last = status(site)
+def is_running(site: Site, lane: Lane = Lane.MAIN) -> bool:
+    last = status(site, lane)
     return last is not None and last.running
 
 
@@ -249,17 +252,12 @@ def keeping_jobs_out(site: Site) -> Iterator[None]:
 @contextmanager
 def _take_lock(site: Site, lane: Lane) -> Iterator[IO[str]]:
     deadline = time.monotonic() + SECONDS_TO_WAIT_FOR_PUBLISHING
-    while lane is Lane.MAIN and time.monotonic() < deadline and _is_publishing(site):
+    while lane is Lane.MAIN and time.monotonic() < deadline and is_running(site, Lane.PUBLISH):
         time.sleep(SECONDS_BETWEEN_WRITES)
     with _locked(site, lane) as lock:
         for suffix in ("cancel", "finished"):
             _path(site, lane, suffix).unlink(missing_ok=True)
         yield lock
-
-
-def _is_publishing(site: Site) -> bool:
-    last = status(site, Lane.PUBLISH)
-    return last is not None and last.running
 
 
 @contextmanager
