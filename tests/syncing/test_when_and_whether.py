@@ -1,7 +1,9 @@
 import time
 
 import pytest
+from click.testing import CliRunner
 
+from ratefive.cli import main
 from ratefive.services.connections import library, linked_imports, status, syncing
 from ratefive.services.connections.status import HOUR
 from ratefive.services.enriching import publishing
@@ -38,7 +40,7 @@ def test_a_second_sync_with_no_change_writes_nothing(site, ann, plex, letterboxd
     assert said(site, "bob") == {"Amber 1981": "seen", "Low Tide 1990": 4}
 
     monkeypatch.setattr(site.database, "writing", None)
-    assert sync(site) == "Linked accounts brought up to date: 3. Failed: 0."
+    assert sync(site) == syncing.Synced(done=3, failed=0)
 
 
 def test_each_service_has_its_pace_and_a_member_can_ask(site, ann, jellyfin, letterboxd, wait):
@@ -52,7 +54,7 @@ def test_each_service_has_its_pace_and_a_member_can_ask(site, ann, jellyfin, let
     assert asked == [(1, 1), (1, 1), (2, 1), (3, 2)]
 
     assert not syncing.is_due(site)
-    syncing.ask(site, ann.link)
+    status.ask_for_sync(site, ann.link)
     assert (syncing.is_due(site), status.of(site, ann.link).state) == (True, "waiting")
 
 
@@ -72,6 +74,18 @@ def test_a_failing_link_backs_off_and_holds_up_no_other(site, ann, jellyfin, ple
     jellyfin.is_down = False
     sync(site, only_due=True)
     assert status.of(site, ann.link).sentence == "Up to date."
+
+
+@pytest.mark.parametrize(("is_down", "exit_code"), [(False, 0), (True, 1)])
+def test_the_command_fails_with_a_link_but_its_job_does_not(
+    site, ann, jellyfin, is_down, exit_code
+):
+    jellyfin.is_down = is_down
+    result = CliRunner().invoke(main, ["sync"], env=site.settings.child_environment())
+    assert result.exit_code == exit_code
+    assert f"Failed: {exit_code}." in result.stderr
+    assert ("Connections page" in result.stderr) is is_down
+    assert runner.status(site, runner.Lane.SYNC).state == "done"
 
 
 def test_a_revoked_token_is_told_and_loses_nothing(site, ann, jellyfin, caplog):

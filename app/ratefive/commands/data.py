@@ -109,7 +109,10 @@ def sync(due: bool) -> None:
     from ratefive.services.connections import syncing
 
     with as_job("sync", must_exist=True) as job:
-        job.succeed(syncing.sync_all(job.site, job.report, only_due=due))
+        synced = syncing.sync_all(job.site, job.report, only_due=due)
+        job.succeed(str(synced))  # a failed job would make the schedule hold back every link
+    if synced.failed:
+        raise RateFiveError("Not every account is up to date; see the admin's Connections page.")
 
 
 def _fetch(name: str, work: Callable[[Site, Report], str]) -> None:

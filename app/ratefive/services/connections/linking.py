@@ -11,7 +11,7 @@ from ratefive.domain.connections import Account, Handshake, Link, MediaServer, S
 from ratefive.domain.errors import NotAllowedError, NotFoundError
 from ratefive.outside import letterboxd, media_servers
 from ratefive.services.accounts.accounts import Member
-from ratefive.services.connections import servers, status, syncing
+from ratefive.services.connections import servers, status
 from ratefive.services.site import Site
 from ratefive.store import connections, members
 from ratefive.store.database import Connection
@@ -84,7 +84,7 @@ def check(site: Site, member: Member, service: Service, code: str) -> Approval:
         if not current or current.handshake != handshake:
             return Approval.NOT_ASKED_FOR
         link_id = _put_account(site, connection, current, account)
-    syncing.ask(site, link_id)
+    status.ask_for_sync(site, link_id)
     return Approval.GIVEN if link_id == link.id else Approval.GIVEN_BY_ANOTHER_ACCOUNT
 
 
@@ -111,7 +111,7 @@ def link_letterboxd(site: Site, member: Member, text: str) -> None:
     with site.database.writing() as connection:
         link = _find_or_add(connection, member, Service.LETTERBOXD, connections.new_device_id())
         link_id = _put_account(site, connection, link, Account(name, name))
-    syncing.ask(site, link_id)
+    status.ask_for_sync(site, link_id)
 
 
 def sync_now(site: Site, member: Member, service: Service) -> None:
@@ -122,7 +122,7 @@ def sync_now(site: Site, member: Member, service: Service) -> None:
         _check_letterboxd_is_allowed(site)
     if not status.of(site, link.id).is_busy:
         servers.count_request(site, f"sync {service} by {member.id}", SYNCS)
-        syncing.ask(site, link.id)
+        status.ask_for_sync(site, link.id)
 
 
 def unlink(site: Site, member: Member, service: Service, *, with_entries: bool) -> None:

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from ratefive.domain.connections import MEDIA_SERVICES, Link, MediaServer, Service, ServiceError
 from ratefive.domain.errors import BadInputError, TooManyAttemptsError
 from ratefive.outside import media_servers
-from ratefive.services.connections import addresses, syncing
+from ratefive.services.connections import addresses, status, syncing
 from ratefive.services.site import Site, stored_values
 from ratefive.store import attempts, connections, site_values
 from ratefive.store.database import Connection
@@ -62,7 +62,7 @@ def save(site: Site, server: MediaServer) -> None:
         kept = _links_to(connection, server.service)
     for link in kept:
         if link.account:
-            syncing.ask(site, link.id)  # the old address may have been failing
+            status.ask_for_sync(site, link.id)  # the old address may have been failing
 
 
 def remove(site: Site, service: Service) -> None:

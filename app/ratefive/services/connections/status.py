@@ -106,7 +106,8 @@ def is_due(site: Site, link: Link) -> bool:
     return not 0 <= time.time() - last.tried_at < pause
 
 
-def note_asked(site: Site, link_id: int) -> None:
+def ask_for_sync(site: Site, link_id: int) -> None:
+    """The schedule starts it within seconds. A file of its own, which no sync overwrites."""
     _folder(site).mkdir(mode=0o700, exist_ok=True)
     _asked_path(site, link_id).touch(mode=0o600)
 

@@ -2,6 +2,7 @@
 
 import logging
 from collections import Counter
+from dataclasses import dataclass
 
 from ratefive.domain.connections import Account, Link, RevokedError, Service, ServiceError
 from ratefive.domain.entries import Kind
@@ -27,9 +28,15 @@ OUR_FAULT = "Something went wrong on this site. Nothing is lost, and it will be 
 logger = logging.getLogger(__name__)
 
 
-def ask(site: Site, link_id: int) -> None:
-    """Returns at once. The schedule starts the sync within seconds."""
-    status.note_asked(site, link_id)
+@dataclass(frozen=True)
+class Synced:
+    """Numbers of links. Each one's own news is in its status."""
+
+    done: int
+    failed: int
+
+    def __str__(self) -> str:
+        return f"Linked accounts brought up to date: {self.done}. Failed: {self.failed}."
 
 
 def forget(site: Site, connection: Connection, link: Link, *, with_entries: bool) -> None:
@@ -51,8 +58,7 @@ def is_due(site: Site) -> bool:
     return any(status.is_due(site, link) for link in _usable_links(site))
 
 
-def sync_all(site: Site, report: Report, *, only_due: bool = False) -> str:
-    """Returns what was done, in a sentence. Each link's own news is in its status."""
+def sync_all(site: Site, report: Report, *, only_due: bool = False) -> Synced:
     link_ids = [
         each.id for each in _usable_links(site) if not only_due or status.is_due(site, each)
     ]
@@ -60,8 +66,7 @@ def sync_all(site: Site, report: Report, *, only_due: bool = False) -> str:
     for done, link_id in enumerate(link_ids):
         stretch = part(report, done / len(link_ids), (done + 1) / len(link_ids))
         ended[_sync(site, link_id, stretch)] += 1
-    failed = ended[State.FAILED] + ended[State.REVOKED]
-    return f"Linked accounts brought up to date: {ended[State.DONE]}. Failed: {failed}."
+    return Synced(ended[State.DONE], failed=ended[State.FAILED] + ended[State.REVOKED])
 
 
 def _usable_links(site: Site) -> list[Link]:
@@ -83,7 +88,7 @@ def _sync(site: Site, link_id: int, report: Report) -> State | None:
         take = _take_diary if link.service is Service.LETTERBOXD else _take_library
         return take(site, link, link.account, report)
     except LinkChangedError:
-        ask(site, link_id)
+        status.ask_for_sync(site, link_id)
         return None
     except (ServiceError, BadInputError, NotReadyError) as error:
         logger.warning("Link %d failed: %s", link_id, error)
