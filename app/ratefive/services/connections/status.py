@@ -85,15 +85,14 @@ def of(site: Site, link_id: int) -> Status:
 
 
 def needing_attention(site: Site, member: str) -> list[Service]:
-    """Where the member's link is revoked, or has failed for long. Usually it takes no query."""
-    flagged = {path.name for path in _flags(site).glob("*")}
-    if not flagged:
+    """Where the member's link is revoked, or has failed for long."""
+    if not _folder(site).exists():  # a site without links saves the query
         return []
     with site.database.reading() as connection:
         links = connections.links_of(connection, member)
     if not stored_values(site).get(Name.LETTERBOXD):
         links.pop(Service.LETTERBOXD, None)  # it is paused, and they can do nothing about that
-    return [service for service, link in links.items() if str(link.id) in flagged]
+    return [service for service, link in links.items() if _read(site, link.id).needs_attention]
 
 
 def is_due(site: Site, link: Link) -> bool:
@@ -138,7 +137,6 @@ def note_end(
 def delete(site: Site, link_id: int) -> None:
     _path(site, link_id).unlink(missing_ok=True)
     _asked_path(site, link_id).unlink(missing_ok=True)
-    _flag(site, link_id, is_raised=False)
 
 
 def noted_links(site: Site) -> set[int]:
@@ -158,21 +156,6 @@ def _read(site: Site, link_id: int) -> Status:
 def _write(site: Site, link_id: int, status: Status) -> None:
     _folder(site).mkdir(mode=0o700, exist_ok=True)
     replace_text(_path(site, link_id), json.dumps(asdict(status)))
-    _flag(site, link_id, is_raised=status.needs_attention)
-
-
-def _flag(site: Site, link_id: int, *, is_raised: bool) -> None:
-    path = _flags(site) / str(link_id)
-    if is_raised:
-        path.parent.mkdir(mode=0o700, exist_ok=True)
-        path.touch(mode=0o600)
-    else:
-        path.unlink(missing_ok=True)
-
-
-def _flags(site: Site) -> Path:
-    """An empty file for each link that needs attention, so that the picks page reads no status."""
-    return _folder(site) / "attention"
 
 
 def _folder(site: Site) -> Path:
