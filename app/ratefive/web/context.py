@@ -5,6 +5,7 @@ from ipaddress import IPv6Address, IPv6Network, ip_address
 
 from flask import current_app, g, request, session
 
+from ratefive.domain.errors import NotAllowedError
 from ratefive.services.accounts.accounts import Member
 from ratefive.services.ratings.entries import new_visitor_key
 from ratefive.services.site import RequestSite
@@ -37,6 +38,12 @@ def site() -> RequestSite:
 
 def member() -> Member | None:
     return current().token_holder or current().member
+
+
+def require_member(refusal: str) -> Member:
+    if signed_in := member():
+        return signed_in
+    raise NotAllowedError(refusal)
 
 
 def visitor() -> str:

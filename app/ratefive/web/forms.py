@@ -26,6 +26,10 @@ def whole_number(text: str, name: str) -> int:
     return int(text)
 
 
+def page_number() -> int:
+    return whole_number(request.args.get("page", "1"), "page number")
+
+
 def film_id(text: str) -> int:
     return whole_number(text, f"{noun()} id")
 

@@ -39,7 +39,7 @@ def report(import_id: str) -> str:
     counts = section_counts(record)
     first_with_rows = next((each for each in Section if counts[each]), Section.MATCHED)
     section = forms.choice(request.args.get("show", first_with_rows), "section", tuple(Section))
-    number = forms.whole_number(request.args.get("page", "1"), "page number")
+    number = forms.page_number()
     rows = reviewing.page(site(), record, OUTCOMES[section], number)
     address = partial(url_for, "import_reports.report", import_id=record.id, show=section)
     return render_template(

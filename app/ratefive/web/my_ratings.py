@@ -35,7 +35,7 @@ BY_STARS = (Order.HIGHEST, Order.LOWEST)
 def page() -> str:
     kind = forms.choice(request.args.get("list", Kind.RATED), "list", tuple(LISTS))
     order = forms.choice(request.args.get("sort", Order.NEWEST), "sort order", tuple(ORDERS))
-    number = forms.whole_number(request.args.get("page", "1"), "page number")
+    number = forms.page_number()
     text = request.args.get("q", "").strip()
     listed = entries.page(site(), visitor(), kind, text=text, order=order, number=number)
     address = partial(url_for, "my_ratings.page", list=kind, q=text or None, sort=order)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from flask import Blueprint, render_template, request, url_for
+from flask import Blueprint, render_template, url_for
 
 from ratefive.services.catalogue import people
 from ratefive.services.ratings import entries, profiles
@@ -14,7 +14,7 @@ blueprint = Blueprint("people", __name__)
 
 @blueprint.get("/people/<path:name>")
 def person(name: str) -> str:
-    number = forms.whole_number(request.args.get("page", "1"), "page number")
+    number = forms.page_number()
     answers = entries.answers(site(), visitor())
     page = people.page(site(), name, answers, profiles.for_picks(site(), visitor()), number)
     address = partial(url_for, ".person", name=page.name)

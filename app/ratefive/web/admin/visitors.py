@@ -18,7 +18,7 @@ blueprint = Blueprint("visitors", __name__, url_prefix="/visitors")
 @blueprint.get("")
 def page(problem: Exception | None = None) -> str:
     text = request.args.get("q", "").strip()
-    number = forms.whole_number(request.args.get("page", "1"), "page number")
+    number = forms.page_number()
     return render_template(
         "admin/visitors.html",
         page=roster.page(site(), text, number),

@@ -71,7 +71,7 @@ def shelves_page(explored: Exploration) -> str:
 @blueprint.get("/shelves/<int:number>")
 @_once_explored
 def shelf_page(explored: Exploration, number: int) -> str:
-    wanted = forms.whole_number(request.args.get("page", "1"), "page number")
+    wanted = forms.page_number()
     in_library = library_choice(request.args)
     shelf, page = shelves.shelf(
         site(), explored, *_answers_and_profile(), number, wanted, in_library

@@ -9,7 +9,7 @@ from ratefive.services.accounts import accounts, age_limits
 from ratefive.services.imports import held_files
 from ratefive.services.ratings import entries
 from ratefive.web import forms
-from ratefive.web.context import client_address, member, site, visitor
+from ratefive.web.context import client_address, member, require_member, site, visitor
 from ratefive.web.members import cookie
 from ratefive.web.middleware.errors import status_for
 from ratefive.web.templating.nouns import worded
@@ -57,8 +57,7 @@ def sign_up() -> ResponseReturnValue:
 
 @blueprint.post("/password")
 def change_password() -> ResponseReturnValue:
-    if not (current := member()):
-        raise NotAllowedError("Sign in first to change your password.")
+    current = require_member("Sign in first to change your password.")
     old, new = request.form.get("password", ""), request.form.get("new_password", "")
     try:
         client, proxy_name = client_address(), cookie.proxy_name()

@@ -9,19 +9,18 @@ from flask.typing import ResponseReturnValue
 from ratefive.domain.connections import MEDIA_SERVICES, Service, ServiceError
 from ratefive.domain.errors import (
     BadInputError,
-    NotAllowedError,
     NotFoundError,
     TooManyAttemptsError,
 )
-from ratefive.services.accounts.accounts import Member
 from ratefive.services.connections import linking, servers, status
 from ratefive.services.connections.linking import Approval
 from ratefive.web import forms, panel_notes
-from ratefive.web.context import member, site, wants_json
+from ratefive.web.context import member, require_member, site, wants_json
 
 blueprint = Blueprint("connections", __name__, url_prefix="/account/connections")
 blueprint.url_value_preprocessor(forms.leave_slot)
 
+MEMBERS_ONLY = "Make an account or sign in first: a link belongs to a member."
 NOT_YET = "{service} hasn’t seen the code yet. Enter it there, and then come back."
 NEWS = {
     Approval.GIVEN: "{service} is linked.",
@@ -69,7 +68,7 @@ def page() -> str:
 def begin(name: str) -> ResponseReturnValue:
     service = forms.choice(name, "service", MEDIA_SERVICES)
     try:
-        linking.begin(site(), _member(), service)
+        linking.begin(site(), require_member(MEMBERS_ONLY), service)
     except (ServiceError, TooManyAttemptsError) as error:
         return _back(service, error)
     return _back(service)
@@ -79,10 +78,11 @@ def begin(name: str) -> ResponseReturnValue:
 def check(name: str) -> ResponseReturnValue:
     """The script is told why the code is still open, or else where to go."""
     service, code = forms.choice(name, "service", MEDIA_SERVICES), request.form["code"]
+    signed_in = require_member(MEMBERS_ONLY)
     try:
-        approval = linking.check(site(), _member(), service, code)
+        approval = linking.check(site(), signed_in, service, code)
     except (ServiceError, TooManyAttemptsError) as error:
-        if wants_json() and linking.is_open(site(), _member(), service, code):
+        if wants_json() and linking.is_open(site(), signed_in, service, code):
             return jsonify(trouble=str(error))
         return _back(service, error)
     if approval is not Approval.AWAITED:
@@ -95,14 +95,14 @@ def check(name: str) -> ResponseReturnValue:
 @blueprint.post("/<name>/cancel")
 def cancel(name: str) -> ResponseReturnValue:
     service = forms.choice(name, "service", MEDIA_SERVICES)
-    linking.cancel(site(), _member(), service, request.form["code"])
+    linking.cancel(site(), require_member(MEMBERS_ONLY), service, request.form["code"])
     return _back(service)
 
 
 @blueprint.post("/letterboxd")
 def link_letterboxd() -> ResponseReturnValue:
     try:
-        linking.link_letterboxd(site(), _member(), request.form["name"])
+        linking.link_letterboxd(site(), require_member(MEMBERS_ONLY), request.form["name"])
     except (BadInputError, ServiceError, TooManyAttemptsError) as error:
         panel_notes.leave(Service.LETTERBOXD, error)
         return page(), HTTPStatus.UNPROCESSABLE_ENTITY  # with the name as it was typed
@@ -113,7 +113,7 @@ def link_letterboxd() -> ResponseReturnValue:
 def sync(name: str) -> ResponseReturnValue:
     service = forms.choice(name, "service", tuple(Service))
     try:
-        linking.sync_now(site(), _member(), service)
+        linking.sync_now(site(), require_member(MEMBERS_ONLY), service)
     except (NotFoundError, TooManyAttemptsError) as error:
         return _back(service, error)
     return _back(service)
@@ -124,17 +124,11 @@ def unlink(name: str) -> ResponseReturnValue:
     service = forms.choice(name, "service", tuple(Service))
     with_entries = request.form.get("entries") == "remove"
     try:
-        linking.unlink(site(), _member(), service, with_entries=with_entries)
+        linking.unlink(site(), require_member(MEMBERS_ONLY), service, with_entries=with_entries)
     except NotFoundError as error:
         return _back(service, error)
     fate = "is gone" if with_entries else "stays, as an import that you can undo"
     return _back(service, f"{service.title()} is unlinked. What came from it {fate}.")
-
-
-def _member() -> Member:
-    if signed_in := member():
-        return signed_in
-    raise NotAllowedError("Make an account or sign in first: a link belongs to a member.")
 
 
 def _back(service: Service, message: str | Exception = "") -> ResponseReturnValue:

@@ -6,7 +6,7 @@ in, it also holds the last name that the proxy gave, but only to notice when tha
 
 from datetime import UTC, datetime
 
-from flask import session
+from flask import request, session
 
 from ratefive.domain.errors import BadInputError
 from ratefive.services.accounts import accounts, names, visits
@@ -120,6 +120,14 @@ def check_room_aside() -> None:
             f"This browser keeps {MOST_ASIDE} guests aside at most; "
             "one of you needs to make an account, or to delete their data."
         )
+
+
+def guest_to_keep() -> str | None:
+    """For a form that signs in: the guest's key, unless it says that they are someone else."""
+    if has_guest_data() and request.form.get("guest") != "someone-else":
+        return visitor()
+    check_room_aside()
+    return None
 
 
 def step_aside(label: str = "") -> None:

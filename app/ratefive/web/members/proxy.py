@@ -12,7 +12,7 @@ from werkzeug import Response
 from ratefive.domain.errors import BadInputError, NotAllowedError, TooManyAttemptsError
 from ratefive.services.accounts import proxy_members, throttle
 from ratefive.web import forms
-from ratefive.web.context import client_address, current, member, site, visitor
+from ratefive.web.context import client_address, current, member, site
 from ratefive.web.members import cookie
 from ratefive.web.members.account import rating_count
 from ratefive.web.middleware import proxies
@@ -59,7 +59,7 @@ def page(problem: Exception | None = None) -> str:
 def enter() -> ResponseReturnValue:
     back = forms.next_address()
     try:
-        guest = _guest_to_keep()
+        guest = cookie.guest_to_keep()
         if "name" in request.form:
             throttle.count_sign_up(site(), client_address())
         proxy_members.enter(site(), _name(), request.form.get("name", _name()), guest)
@@ -73,7 +73,7 @@ def join() -> ResponseReturnValue:
     name, password = request.form.get("name", ""), request.form.get("password", "")
     back = forms.next_address()
     try:
-        guest = _guest_to_keep()
+        guest = cookie.guest_to_keep()
         proxy_members.join(site(), _name(), name, password, client_address(), guest)
     except (BadInputError, TooManyAttemptsError) as error:
         return page(error), status_for(error)
@@ -91,13 +91,6 @@ def _name() -> str:
     if name := cookie.proxy_name():
         return name
     raise NotAllowedError("No sign-in service has said who you are.")
-
-
-def _guest_to_keep() -> str | None:
-    if cookie.has_guest_data() and request.form.get("guest") != "someone-else":
-        return visitor()
-    cookie.check_room_aside()
-    return None
 
 
 def _signed_in(guest: str | None, back: str) -> Response:

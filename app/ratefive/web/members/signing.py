@@ -7,7 +7,7 @@ from werkzeug import Response
 from ratefive.domain.errors import BadInputError, TooManyAttemptsError
 from ratefive.services.accounts import accounts
 from ratefive.web import forms
-from ratefive.web.context import client_address, member, site, visitor
+from ratefive.web.context import client_address, member, site
 from ratefive.web.members import cookie
 from ratefive.web.members.account import rating_count
 from ratefive.web.middleware.errors import status_for
@@ -29,19 +29,16 @@ def sign_in_page(problem: Exception | None = None) -> str:
 def sign_in() -> ResponseReturnValue:
     name, password = request.form.get("name", ""), request.form.get("password", "")
     back = forms.next_address()
-    merging = cookie.has_guest_data() and request.form.get("guest") != "someone-else"
     try:
-        if not merging:
-            cookie.check_room_aside()
-        guest = visitor() if merging else None
+        guest = cookie.guest_to_keep()
         token = accounts.sign_in(site(), name, password, client_address(), guest)
     except (BadInputError, TooManyAttemptsError) as error:
         return sign_in_page(error), status_for(error)
-    if not merging:
+    if not guest:
         cookie.step_aside()
     cookie.hand_over()
     cookie.become_member(token)
-    kept = " What you said on this device is now in your account." if merging else ""
+    kept = " What you said on this device is now in your account." if guest else ""
     flash(f"You’re signed in.{kept}", "success")
     return forms.go_to(back)
 

@@ -4,20 +4,16 @@ from flask import Blueprint, flash, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug import Response
 
-from ratefive.domain.errors import BadInputError, NotAllowedError
+from ratefive.domain.errors import BadInputError
 from ratefive.services.accounts import api_tokens
 from ratefive.services.accounts.accounts import Member
 from ratefive.web import forms
-from ratefive.web.context import member, site
+from ratefive.web.context import member, require_member, site
 from ratefive.web.middleware.errors import status_for
 
 blueprint = Blueprint("tokens", __name__, url_prefix="/account/tokens")
 
-
-def _signed_in() -> Member:
-    if current := member():
-        return current
-    raise NotAllowedError("Only members have API tokens; sign in first.")
+MEMBERS_ONLY = "Only members have API tokens; sign in first."
 
 
 @blueprint.get("")
@@ -30,16 +26,17 @@ def page() -> ResponseReturnValue:
 
 @blueprint.post("")
 def make() -> ResponseReturnValue:
+    current = require_member(MEMBERS_ONLY)
     try:
-        session["token_seed"] = api_tokens.make(site(), _signed_in(), request.form.get("name", ""))
+        session["token_seed"] = api_tokens.make(site(), current, request.form.get("name", ""))
     except BadInputError as error:
-        return _listing(_signed_in(), problem=error), status_for(error)
+        return _listing(current, problem=error), status_for(error)
     return forms.go_to(url_for(".page"))
 
 
 @blueprint.post("/<int:token_id>/revoke")
 def revoke(token_id: int) -> Response:
-    api_tokens.revoke(site(), _signed_in(), token_id)
+    api_tokens.revoke(site(), require_member(MEMBERS_ONLY), token_id)
     flash("The token is revoked, and no longer works.", "success")
     return forms.go_to(url_for(".page"))
 
