@@ -77,3 +77,12 @@ def test_the_largest_file_makes_way_when_there_is_no_room(site, monkeypatch, lim
 def test_our_own_export_may_be_larger_than_any_other_upload(client):
     export = write_export([PersonalRow(1, "Amber", Kind.RATED, 4, 1981)]) + b" " * MOST_BYTES
     assert upload(client, export).location == "/picks"
+
+
+def test_a_file_goes_with_the_account_and_not_at_a_wrong_password(client, site):
+    post(client, "/account/sign-up", name="Ann", password="a long password")
+    upload(client)
+    post(client, "/account/delete", password="a wrong guess")
+    assert len(held(site)) == 1
+    post(client, "/account/delete", password="a long password")
+    assert held(site) == []

@@ -87,7 +87,6 @@ def confirm_delete(problem: Exception | None = None) -> str:
 
 @blueprint.post("/delete")
 def delete() -> ResponseReturnValue:
-    held_files.release(site(), visitor())
     if current := member():
         try:
             password = request.form.get("password", "")
@@ -97,6 +96,7 @@ def delete() -> ResponseReturnValue:
         cookie.forget_name(current.name)
     else:
         accounts.delete_guest(site(), visitor())
+    held_files.release(site(), visitor())
     cookie.leave()
     flash("Everything that this site held about you is deleted.", "success")
     return forms.go_to(url_for("rate.page"))
