@@ -35,7 +35,8 @@ def this_site(*, must_exist: bool = False) -> Site:
 def as_job(name: str, *, must_exist: bool = False) -> Iterator[runner.Job]:
     """The block ends with `job.succeed`, whose sentence is then printed."""
     site = this_site(must_exist=must_exist)
-    with progress_display() as show, runner.running(site, name, show) as job, _stoppable(job):
+    with runner.running(site, name) as job, _stoppable(job), progress_display() as show:
+        job.show = show
         yield job
     click.echo(job.status.message, err=True)
 

@@ -92,16 +92,15 @@ class Status:
 
 
 class Job:
-    def __init__(self, site: Site, name: str, show: Report | None = None) -> None:
+    def __init__(self, site: Site, name: str) -> None:
         self.site = site
-        self._show = show
+        self.show: Report = lambda _stage, _share: None  # is told of every report
         self._snapshots_before = site.snapshots.numbers()
         self.status = Status(name, State.RUNNING, time.time(), time.time())
         _write(site, self.status)
 
     def report(self, stage: str, share: float) -> None:
-        if self._show:
-            self._show(stage, share)
+        self.show(stage, share)
         now = time.time()
         if stage == self.status.stage and now - self.status.updated_at < SECONDS_BETWEEN_WRITES:
             return
@@ -126,12 +125,12 @@ class Job:
 
 
 @contextmanager
-def running(site: Site, name: str, show: Report | None = None) -> Iterator[Job]:
+def running(site: Site, name: str) -> Iterator[Job]:
     """Be the lane's one job. The block calls `succeed` at its end; failures are recorded here."""
     inherited = os.environ.pop(INHERITED_LOCK, None)
     lane = Lane.of(name)
     with os.fdopen(int(inherited), "a") if inherited else _take_lock(site, lane):
-        job = Job(site, name, show)
+        job = Job(site, name)
         try:
             yield job
         except (CancelledError, KeyboardInterrupt) as error:
