@@ -51,6 +51,16 @@ def test_a_kept_download_that_was_damaged_is_fetched_again(site, mirror):
     assert archive.read_bytes() == mirror.files["/ml-32m.zip"]
 
 
+def test_a_damaged_release_without_a_checksum_is_not_kept(site, mirror):
+    whole = mirror.files["/ml-32m.zip"]
+    middle = len(whole) // 2
+    mirror.files["/ml-latest.zip"] = whole[:middle] + bytes(8) + whole[middle + 8 :]
+    with pytest.raises(RateFiveError, match="damaged"):
+        load(site, "ml-latest", quietly)
+    mirror.files["/ml-latest.zip"] = whole
+    assert load(site, "ml-latest", quietly).rating_count == 400
+
+
 @pytest.mark.parametrize(
     ("name", "withheld", "cause"),
     [

@@ -2,6 +2,7 @@
 
 import hashlib
 import zipfile
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -61,14 +62,22 @@ def _blocks(url: str, release: Release, report: Report) -> Iterator[bytes]:
 
 
 def _is_sound(archive: Path, release: Release) -> bool:
-    if release.sha256 is None:  # the zip's own checksums are checked as it is read
-        return zipfile.is_zipfile(archive)
+    if release.sha256 is None:
+        return _is_whole_zip(archive)
     with archive.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest() == release.sha256
 
 
+def _is_whole_zip(archive: Path) -> bool:
+    try:
+        with zipfile.ZipFile(archive) as files:
+            return files.testzip() is None
+    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError):
+        return False
+
+
 def _flaw(release: Release) -> str:
-    return "it fails its checksum" if release.sha256 else "it is no zip file"
+    return "it fails its checksum" if release.sha256 else "it is no zip file, or a damaged one"
 
 
 def _cause(error: requests.RequestException) -> str:
