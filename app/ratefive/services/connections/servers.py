@@ -60,6 +60,7 @@ def save(site: Site, server: MediaServer) -> None:
             _end_links(site, connection, server.service)
         connections.put_server(connection, server)
         kept = _links_to(connection, server.service)
+    site.database.scrub()
     for link in kept:
         if link.account:
             status.ask_for_sync(site, link.id)  # the old address may have been failing

@@ -150,6 +150,7 @@ def start_over(site: Site, visitor: str) -> None:
         feeds.remove(connection, visitor)
         weeks.erase(connection, visitor)
         viewings.erase(connection, visitor)
+    site.database.scrub()
 
 
 def page(
