@@ -2,7 +2,6 @@ import shutil
 
 import pytest
 
-from ratefive.services.exploring import upkeep
 from ratefive.services.exploring.results import EXPLORATIONS, current
 from ratefive.services.jobs import runner, schedule
 from ratefive.services.training.trainer import train
@@ -28,10 +27,10 @@ def test_exploring_neither_blocks_nor_joins_another_job(camps_site):
         runner.running(camps_site, "train"),
     ):
         exploring.report("Counting", 0.5)
-    gave_way = upkeep.status(camps_site)
+    gave_way = runner.status(camps_site, runner.Lane.EXPLORE)
     with runner.running(camps_site, "train"):
         schedule.run_due(camps_site, {})
-    assert upkeep.status(camps_site) == gave_way
+    assert runner.status(camps_site, runner.Lane.EXPLORE) == gave_way
 
 
 def test_a_failure_is_not_tried_again_at_once_and_only_the_admin_reads_why(camps_site, client):
@@ -39,7 +38,7 @@ def test_a_failure_is_not_tried_again_at_once_and_only_the_admin_reads_why(camps
     with pytest.raises(MemoryError), runner.running(camps_site, "explore"):
         raise MemoryError
     schedule.run_due(camps_site, {})
-    assert upkeep.status(camps_site).state == "failed"
+    assert runner.status(camps_site, runner.Lane.EXPLORE).state == "failed"
     page = client.get("/explore").text
     assert ("couldn’t be made" in page, "memory" in page) == (True, False)
     assert "ran out of memory" in sign_in_as_admin(client).get("/admin/catalogue").text

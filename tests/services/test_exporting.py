@@ -53,7 +53,7 @@ def test_another_site_reads_the_export_back_whole(site, empty_site, tmp_path):
 def test_a_wrong_film_does_not_come_back_on_another_site(camps_site):
     table = letterboxd(("", "Amber", 1981, 4))
     (row,) = reviewing.page(camps_site, bring(camps_site, ME, table), MATCHED, 1).rows
-    reviewing.reject(camps_site, ME, row.id)
+    reviewing.settle(camps_site, ME, row.id, None)
     file = export(camps_site, ME, Form.EVERYTHING)
     bring(camps_site, "me again", file.data, file.name)
     bring(camps_site, "me again", table)

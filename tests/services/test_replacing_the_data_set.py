@@ -11,7 +11,7 @@ from ratefive.services.datasets.overview import overview
 from ratefive.services.datasets.releases import STARTER
 from ratefive.services.datasets.replacing import load_and_train
 from ratefive.services.datasets.table_form import parse_pair
-from ratefive.services.exploring.upkeep import snapshot_to_explore
+from ratefive.services.enriching.publishing import serving_snapshot
 from ratefive.services.jobs import runner
 from ratefive.services.training import kept_settings, snapshots
 from ratefive.services.training.training_data import gather
@@ -39,7 +39,8 @@ def books(tmp_path):
 
 
 def serving(site):
-    return overview(site).data_set.name, snapshot_to_explore(site)
+    serving = serving_snapshot(site)
+    return overview(site).data_set.name, serving and serving.number
 
 
 def stopping_at(stop, error):

@@ -216,7 +216,7 @@ def test_wikidata_hears_nothing_of_it_but_can_make_it_public(
         )
         (private,) = in_library(site)
         (row,) = reviewing.page(site, importing.history(site, "ann")[0], MATCHED, 1).rows
-        reviewing.reject(site, "ann", row.id)
+        reviewing.settle(site, "ann", row.id, None)
         assert wanted_films(site) == []
         assert private.id not in [film.id for film in describing.waiting(site)]
 

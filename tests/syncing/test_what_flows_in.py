@@ -198,7 +198,7 @@ def test_a_members_word_on_which_film_a_row_means_holds(site, plex):
     ann = linked(site, plex, watched={1, 2})
     first, second = rows(site)
     reviewing.settle(site, "ann", first.id, film_id(site, 3))
-    reviewing.reject(site, "ann", second.id)
+    reviewing.settle(site, "ann", second.id, None)
     ann.stars = {1: 4, 2: 4}
     sync(site)
     assert said(site, "ann") == {CEDAR: 4}

@@ -101,7 +101,7 @@ def settle(row_id: str) -> Response:
 @blueprint.post("/imports/rows/<row_id>/reject")
 def reject(row_id: str) -> Response:
     back = forms.next_address()
-    row = reviewing.reject(site(), visitor(), forms.whole_number(row_id, "row id"))
+    row = reviewing.settle(site(), visitor(), forms.whole_number(row_id, "row id"), None)
     _offer_undo(row, "no longer matched", back)
     return forms.go_to(back)
 

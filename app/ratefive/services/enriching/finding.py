@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from ratefive.domain.films import MOST_YEARS_APART
 from ratefive.formats import wikidata
 from ratefive.formats.wikidata_items import Item, read_items
+from ratefive.services.enriching.describing import FILMS_PER_QUERY, fetch_items
 from ratefive.services.enriching.wikimedia import Wikimedia
 from ratefive.store.database import in_batches
 
-PER_QUERY = 100  # titles or films: more would run into the query service's time limit
 MOST_NAMESAKES = 5  # of a title that comes without a year
 
 _SMALL_WORDS = {"a", "an", "and", "at", "by", "for", "from", "in", "of", "on", "the", "to", "with"}
@@ -36,16 +36,14 @@ def find_films(wikimedia: Wikimedia, titles: Iterable[tuple[str, int | None]]) -
     for title, year in titles:
         years[title].add(year)
     imdb_ids: list[str] = []
-    for some in in_batches(list(years), PER_QUERY):
+    for some in in_batches(list(years), FILMS_PER_QUERY):
         answer = wikimedia.select(_spellings_query, some)
         best_known_first = sorted(answer, key=lambda row: -int(row.get("sitelinks", 0)))
         for title in some:
             spellings = _spellings(title)
             namesakes = [row for row in best_known_first if row["title"] in spellings]
             imdb_ids += (each for year in years[title] for each in _meant(namesakes, year))
-    batches = in_batches(list(dict.fromkeys(imdb_ids)), PER_QUERY)
-    answers = (wikimedia.select(wikidata.facts_query, batch) for batch in batches)
-    return [item for answer in answers for item in read_items(answer).values()]
+    return list(fetch_items(wikimedia, imdb_ids).values())
 
 
 def _meant(namesakes: wikidata.Answer, year: int | None) -> list[str]:

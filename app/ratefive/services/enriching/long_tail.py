@@ -26,10 +26,6 @@ def set_wanted(site: Site, wanted: bool) -> None:
         site_values.put(connection, site_values.Name.LONG_TAIL, wanted)
 
 
-def status(site: Site) -> runner.Status | None:
-    return runner.status(site, runner.Lane.DESCRIBE)
-
-
 def describe_rest(site: Site, report: Report) -> str:
     """Returns what was done, in sentences."""
 

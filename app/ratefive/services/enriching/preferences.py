@@ -41,6 +41,15 @@ def allow_look_ups(site: Site, allowed: bool) -> None:
     _put(site, Name.LOOK_UPS, allowed)
 
 
+def shows_posters(site: Site) -> bool:
+    """Real posters tell another host who is visiting."""
+    return bool(stored_values(site).get(Name.POSTERS))
+
+
+def show_posters(site: Site, shown: bool) -> None:
+    _put(site, Name.POSTERS, shown)
+
+
 def is_weekly(site: Site) -> bool:
     return bool(stored_values(site).get(Name.WEEKLY_UPDATE))
 

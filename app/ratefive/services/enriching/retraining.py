@@ -11,8 +11,7 @@ from ratefive.store import site_values
 
 def train_if_outdated(site: Site, report: Report) -> str:
     """Returns a sentence on the new snapshot, which is empty if none was needed."""
-    with site.database.reading() as connection:
-        outdated = site_values.get(connection, site_values.Name.LAST_OUTDATED_SNAPSHOT)
+    outdated = stored_values(site).get(site_values.Name.LAST_OUTDATED_SNAPSHOT)
     if (serving := serving_snapshot(site)) is None:
         return trainer.train(site, {}, report).outcome
     if serving.number > (outdated or 0):

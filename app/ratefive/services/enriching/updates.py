@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ratefive.domain.errors import BadInputError
 from ratefive.domain.films import Source
-from ratefive.services.catalogue.films import active_data_set, item_noun
+from ratefive.services.catalogue.films import active_data_set, current_data_set, item_noun
 from ratefive.services.datasets.releases import RELEASES
 from ratefive.services.enriching import preferences
 from ratefive.services.jobs import runner
@@ -20,8 +20,7 @@ MOST_RESUMPTIONS = 5  # a job that keeps being killed, as for want of memory, ne
 
 
 def needs_release(site: Site) -> bool:
-    with site.database.reading() as connection:
-        data_set = data_sets.active(connection)
+    data_set = current_data_set(site)
     return data_set is None or data_set.name != RELEASE.name
 
 
@@ -65,8 +64,7 @@ def resume(site: Site) -> None:
 
 
 def _resumptions(site: Site) -> int:
-    with site.database.reading() as connection:
-        return site_values.get(connection, site_values.Name.UPDATE_RESUMPTIONS) or 0
+    return stored_values(site).get(site_values.Name.UPDATE_RESUMPTIONS) or 0
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from ratefive.domain.errors import BadInputError, NotReadyError
 from ratefive.domain.wording import plural, with_year
 from ratefive.services.catalogue.films import active_data_set
 from ratefive.services.datasets.scale import Scale
+from ratefive.services.enriching.publishing import serving_snapshot
 from ratefive.services.exploring.results import (
     CLUSTER_REPORTS,
     EXPLORATIONS,
@@ -18,7 +19,6 @@ from ratefive.services.exploring.results import (
     Label,
 )
 from ratefive.services.exploring.shelf_names import name_shelves
-from ratefive.services.exploring.upkeep import snapshot_to_explore
 from ratefive.services.jobs.progress import Report, part, without_library_threads
 from ratefive.services.site import Site
 from ratefive.services.training.snapshots import model_in_service
@@ -40,7 +40,7 @@ SAMPLED_RATINGS = 2_000_000  # about; more finds pairs for rarer films, and take
 
 @without_library_threads()
 def explore(site: Site, report: Report) -> Exploration:
-    if (snapshot := snapshot_to_explore(site)) is None:
+    if (serving := serving_snapshot(site)) is None:
         raise NotReadyError("No snapshot of this data set is in service; run `ratefive train`.")
     model = model_in_service(site)
     report("Reading ratings", 0)
@@ -70,7 +70,7 @@ def explore(site: Site, report: Report) -> Exploration:
     explored = Exploration(
         film_ids,
         data_set.id,
-        snapshot,
+        serving.number,
         data_set.person_count,
         stats,
         shelves,

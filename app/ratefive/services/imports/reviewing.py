@@ -82,11 +82,6 @@ def settle(site: Site, visitor: str, row_id: int, film_id: int | None) -> Import
     return row
 
 
-def reject(site: Site, visitor: str, row_id: int) -> ImportedRow:
-    """Say that a row was given the wrong film. It waits for another, in later files too."""
-    return settle(site, visitor, row_id, None)
-
-
 def reopen(site: Site, visitor: str, row_id: int) -> ImportedRow:
     """Take a choice back, so that the row is matched as if none had been made."""
     with site.database.reading() as connection:

@@ -3,6 +3,7 @@
 from ratefive.services.catalogue.films import active_data_set
 from ratefive.services.datasets import labelling
 from ratefive.services.datasets.loading import load_missing
+from ratefive.services.enriching.publishing import serving_snapshot
 from ratefive.services.imports.rematching import match_again
 from ratefive.services.jobs.progress import Report, part
 from ratefive.services.jobs.readiness import has_data_set, lacks_labels
@@ -32,7 +33,7 @@ def _take_in_labels(site: Site, report: Report) -> None:
     with site.database.writing() as connection:
         additions.apply(connection)
     match_again(site, part(report, 0.3, 0.5))
-    if (serving := snapshots.in_service(site)) and serving.record.is_of(data_set):
+    if serving := serving_snapshot(site):
         publish_facts(site, serving, part(report, 0.5, 1))
     with site.database.writing() as connection:  # last, so that a killed job is done again
         labelling.note_up_to_date(connection)

@@ -3,7 +3,8 @@
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
-from ratefive.services.exploring import results, upkeep
+from ratefive.services.exploring import results
+from ratefive.services.jobs import runner
 from ratefive.web.admin import catalogue_charts
 from ratefive.web.admin.jobs import start_job
 from ratefive.web.context import site
@@ -19,7 +20,7 @@ def page() -> str:
     return render_template(
         "admin/catalogue.html",
         explored=explored,
-        exploring=upkeep.status(site()),
+        exploring=runner.status(site(), runner.Lane.EXPLORE),
         study=study,
         fact_charts=catalogue_charts.of_facts(study) if study else [],
         report=report,

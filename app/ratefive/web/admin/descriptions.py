@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from ratefive.domain.errors import BadInputError, BusyError
 from ratefive.services.datasets import uploads
 from ratefive.services.datasets.releases import Release
-from ratefive.services.enriching import long_tail, posters, preferences, updates
+from ratefive.services.enriching import long_tail, preferences, updates
 from ratefive.services.jobs import runner
 from ratefive.web.admin import uploading
 from ratefive.web.admin.jobs import start_job
@@ -36,7 +36,7 @@ def page() -> str:
         coverage=updates.coverage(site()),
         most_bytes=uploads.MOST_BYTES,
         is_describing=long_tail.is_wanted(site()),
-        describing=long_tail.status(site()),
+        describing=runner.status(site(), runner.Lane.DESCRIBE),
         is_weekly=preferences.is_weekly(site()),
         allows_look_ups=preferences.allows_look_ups(site()),
         contact=request.form.get("contact", preferences.contact(site()) or ""),
@@ -97,6 +97,6 @@ def upload() -> ResponseReturnValue:
 @blueprint.post("/descriptions/posters")
 def choose_posters() -> ResponseReturnValue:
     shown = request.form.get("posters") == "on"
-    posters.show(site(), shown)
+    preferences.show_posters(site(), shown)
     flash("Real posters are on." if shown else "Real posters are off.", "success")
     return redirect(url_for(".page"), HTTPStatus.SEE_OTHER)

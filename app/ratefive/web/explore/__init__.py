@@ -10,8 +10,10 @@ from flask.typing import ResponseReturnValue
 from ratefive.domain.entries import Answers
 from ratefive.domain.profiles import Profile
 from ratefive.services.catalogue.films import films_in_order
+from ratefive.services.enriching.publishing import serving_snapshot
 from ratefive.services.exploring import film_map, results, shelves, taste, upkeep
 from ratefive.services.exploring.results import Exploration
+from ratefive.services.jobs import runner
 from ratefive.services.ratings import entries, profiles
 from ratefive.web import forms
 from ratefive.web.context import site, visitor
@@ -30,7 +32,7 @@ def _once_explored(view: Callable[..., str]) -> Callable[..., ResponseReturnValu
     def with_results(**arguments: Any) -> ResponseReturnValue:
         if explored := results.current(site()):
             return view(explored, **arguments)
-        job, is_due = upkeep.status(site()), upkeep.snapshot_to_explore(site())
+        job, is_due = runner.status(site(), runner.Lane.EXPLORE), serving_snapshot(site())
         return render_template("explore/waiting.html", job=job, is_due=is_due)
 
     return with_results

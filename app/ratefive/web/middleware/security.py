@@ -13,7 +13,7 @@ from itsdangerous import BadSignature
 
 from ratefive.domain.films import POSTER_ORIGINS
 from ratefive.services.accounts import newcomers
-from ratefive.services.enriching import posters
+from ratefive.services.enriching import preferences
 from ratefive.services.site import Site
 from ratefive.web import api, context
 from ratefive.web.api import bearer, me
@@ -142,7 +142,7 @@ def _policy(response: Response) -> str:
     images = ["data:"] if has_charts else []
     # A server error may come from the database, which then can't be asked about posters.
     is_page = response.mimetype == "text/html" and response.status_code < 500
-    if is_page and not response.location and posters.are_shown(context.site()):
+    if is_page and not response.location and preferences.shows_posters(context.site()):
         images += POSTER_ORIGINS
     directives = [POLICY]
     if has_charts:

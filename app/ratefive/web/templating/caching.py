@@ -10,7 +10,7 @@ from flask.templating import Environment
 from markupsafe import Markup
 
 from ratefive.services.catalogue.films import subject
-from ratefive.services.enriching import posters
+from ratefive.services.enriching import preferences
 from ratefive.web.context import site
 
 MOST_KEPT = 5_000  # for each macro; that many covers take about 20 MB
@@ -48,7 +48,12 @@ def _look() -> Hashable:
     look: Hashable = g.get("look")
     if look is None:
         year = datetime.now(UTC).year  # for which films are new
-        look = g.look = request.script_root, subject(site()).noun, posters.are_shown(site()), year
+        look = g.look = (
+            request.script_root,
+            subject(site()).noun,
+            preferences.shows_posters(site()),
+            year,
+        )
     return look
 
 

@@ -11,7 +11,7 @@ from ratefive.domain.entries import HALF_STARS
 from ratefive.domain.films import Film
 from ratefive.domain.origins import main_language
 from ratefive.domain.wording import stars_in_words
-from ratefive.services.enriching import posters
+from ratefive.services.enriching import preferences
 from ratefive.services.ratings.entries import RATINGS_FOR_PICKS
 from ratefive.web import toasts
 from ratefive.web.context import site
@@ -25,7 +25,7 @@ def install(app: Flask) -> None:
     app.jinja_env.globals.update(
         cover_drawing=covers.drawing,
         star_buttons=star_buttons,
-        shows_posters=lambda: posters.are_shown(site()),
+        shows_posters=lambda: preferences.shows_posters(site()),
         take_toast=toasts.take,
         RATINGS_FOR_PICKS=RATINGS_FOR_PICKS,
     )
