@@ -4,6 +4,7 @@ import pytest
 
 from ratefive.domain.errors import BadInputError, TooManyAttemptsError
 from ratefive.services.accounts import accounts, passwords, throttle
+from ratefive.services.imports.importing import import_file
 from ratefive.services.nights import membership
 from ratefive.services.ratings import entries
 from ratefive.store.merging import owner_columns
@@ -125,3 +126,11 @@ def test_a_deleted_account_leaves_nothing_in_the_files_and_others_untouched(site
         for owner in owner_columns():
             assert connection.execute(owner.table.select().where(owner == leaver.id)).all() == []
     assert len(entries.answers(site, other.key)) == 1
+
+
+@pytest.mark.sqlite
+def test_starting_over_leaves_no_trace_on_disk(site):
+    import_file(site, "ann", b"Title,Year,Stars\nA Guilty Pleasure,1999,4.5\n", "mine.csv", {})
+    assert b"Guilty Pleasure" in stored_bytes(site)
+    entries.start_over(site, "ann")
+    assert b"Guilty Pleasure" not in stored_bytes(site)

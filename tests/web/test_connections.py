@@ -132,6 +132,7 @@ def test_the_same_server_at_a_new_address_keeps_its_links(site, admin, jellyfin,
 
 @pytest.mark.quick
 def test_another_server_gets_no_old_token_and_members_keep_their_entries(site, admin, ann, linked):
+    token = links(site)[0].account.token.encode()
     with Jellyfin(server_id="0ther").running() as other:
         asking = save_server(admin, other)
         assert "switching ends 1 link" in words_of(asking)
@@ -143,6 +144,7 @@ def test_another_server_gets_no_old_token_and_members_keep_their_entries(site, a
     assert not any("Token" in request.headers["Authorization"] for request in other.requests)
     assert links(site) == []
     assert seen(ann) == {film(ann, 1)}
+    assert not any(token in path.read_bytes() for path in site.settings.home.glob("ratefive.db*"))
 
 
 @pytest.mark.parametrize("ending", ["unlink", "remove server", "delete account"])
