@@ -44,9 +44,9 @@ def look_up() -> ResponseReturnValue:
     except StorageError:  # its message is not for visitors
         raise
     except RateFiveError as error:
-        results = find(site(), text, RESULTS)
+        known = find(site(), text, RESULTS)
         flash(str(error), "error")
-        return _render_search("search.html", results), status_for(error)
+        return _render_search("search.html", known), status_for(error)
     if offered := list(filter(site().offers, found)):
         flash(f"Found on Wikidata: {', '.join(film.title for film in offered)}.", "success")
     elif found:

@@ -12,7 +12,7 @@ blueprint = Blueprint("viewings", __name__)
 
 
 @blueprint.app_template_global()
-def how_was_it() -> viewings.Question | None:
+def how_was_it() -> viewings.HowWasIt | None:
     """The page that follows a form keeps its film, or a second tap would rate the next one."""
     last = session.get("asked_about")
     question = viewings.question(site(), visitor(), last if toasts.is_waiting() else None)

@@ -30,18 +30,18 @@ class Approval(Enum):
 
 
 @dataclass(frozen=True)
-class Listed:
+class ListedLink:
     link: Link
     member_name: str
-    status: status.Status | None  # None until it is first approved
+    status: status.LinkStatus | None  # None until it is first approved
 
 
-def of_member(site: Site, member: Member) -> dict[Service, Listed]:
+def of_member(site: Site, member: Member) -> dict[Service, ListedLink]:
     links = _links_of(site, member)
     return {service: _listed(site, link, member.name) for service, link in links.items()}
 
 
-def of_everyone(site: Site) -> list[Listed]:
+def of_everyone(site: Site) -> list[ListedLink]:
     """By member."""
     with site.database.reading() as connection:
         return [_listed(site, *each) for each in connections.links_with_names(connection)]
@@ -156,8 +156,8 @@ def _find_or_add(connection: Connection, member: Member, service: Service, devic
     return found or connections.add_link(connection, member.key, service, device_id)
 
 
-def _listed(site: Site, link: Link, member_name: str) -> Listed:
-    return Listed(link, member_name, status.of(site, link.id) if link.account else None)
+def _listed(site: Site, link: Link, member_name: str) -> ListedLink:
+    return ListedLink(link, member_name, status.of(site, link.id) if link.account else None)
 
 
 def _links_of(site: Site, member: Member) -> dict[Service, Link]:

@@ -20,7 +20,7 @@ _ADMINS_DEVICE = "ratefive-admin"  # it never signs in
 
 
 @dataclass(frozen=True)
-class Choices:
+class AdminChoices:
     seerr_address: str | None
     allows_letterboxd: bool
     guests_library: int | None  # the id of a link
@@ -73,9 +73,9 @@ def remove(site: Site, service: Service) -> None:
     site.database.scrub()
 
 
-def choices(site: Site) -> Choices:
+def choices(site: Site) -> AdminChoices:
     values = stored_values(site)
-    return Choices(
+    return AdminChoices(
         values.get(Name.SEERR_ADDRESS),
         bool(values.get(Name.LETTERBOXD)),
         values.get(Name.GUESTS_LIBRARY),

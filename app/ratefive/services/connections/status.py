@@ -29,7 +29,7 @@ NOTHING_IS_LOST = "Nothing is lost, and it will be tried again."
 CUT_OFF = f"The last check was cut off. {NOTHING_IS_LOST}"
 
 
-class State(StrEnum):
+class LinkState(StrEnum):
     WAITING = "waiting"  # for its first sync, or for one that was asked for
     RUNNING = "running"
     DONE = "done"
@@ -49,8 +49,8 @@ class Counts:
 
 
 @dataclass(frozen=True)
-class Status:
-    state: State = State.WAITING
+class LinkStatus:
+    state: LinkState = LinkState.WAITING
     sentence: str = "It will be checked in a moment."
     tried_at: float | None = None  # Unix seconds
     counts: Counts = field(default_factory=Counts)
@@ -63,25 +63,25 @@ class Status:
 
     @property
     def is_busy(self) -> bool:
-        return self.state in (State.WAITING, State.RUNNING)
+        return self.state in (LinkState.WAITING, LinkState.RUNNING)
 
     @property
     def needs_attention(self) -> bool:
         failing_for = (self.tried_at or 0) - self.failing_since if self.failing_since else 0
-        return self.state is State.REVOKED or failing_for > SECONDS_BEFORE_TELLING
+        return self.state is LinkState.REVOKED or failing_for > SECONDS_BEFORE_TELLING
 
 
-def of(site: Site, link_id: int) -> Status:
+def of(site: Site, link_id: int) -> LinkStatus:
     is_asked, last = _asked_path(site, link_id).exists(), _read(site, link_id)
     if is_asked:
-        return replace(last, state=State.WAITING, sentence=Status.sentence)
-    if last.state is not State.RUNNING:
+        return replace(last, state=LinkState.WAITING, sentence=LinkStatus.sentence)
+    if last.state is not LinkState.RUNNING:
         return last
     job = runner.status(site, runner.Lane.SYNC)
     if job and job.running and job.started_at <= (last.tried_at or 0):
         return last
     latest = _read(site, link_id)  # it may have ended just now
-    return replace(last, state=State.FAILED, sentence=CUT_OFF) if latest == last else latest
+    return replace(last, state=LinkState.FAILED, sentence=CUT_OFF) if latest == last else latest
 
 
 def needing_attention(site: Site, member: str) -> list[Service]:
@@ -100,7 +100,7 @@ def is_due(site: Site, link: Link) -> bool:
     if last.tried_at is None or _asked_path(site, link.id).exists():
         return True
     pause = SECONDS_BETWEEN_SYNCS[link.service]
-    if last.failures and last.state is not State.REVOKED:
+    if last.failures and last.state is not LinkState.REVOKED:
         pause = min(pause, SECONDS_BEFORE_FIRST_RETRY * 2 ** (last.failures - 1))
     return not 0 <= time.time() - last.tried_at < pause
 
@@ -115,20 +115,22 @@ def note_start(site: Site, link_id: int) -> None:
     """It counts as a failure until it ends, so a sync that gets killed backs off too."""
     last, now = _read(site, link_id), time.time()
     since = last.failing_since or now
-    running = Status(State.RUNNING, "Checking now.", now, last.counts, last.failures + 1, since)
+    running = LinkStatus(
+        LinkState.RUNNING, "Checking now.", now, last.counts, last.failures + 1, since
+    )
     _write(site, link_id, running)
     _asked_path(site, link_id).unlink(missing_ok=True)
 
 
 def note_end(
-    site: Site, link_id: int, state: State, sentence: str, counts: Counts | None = None
-) -> State:
+    site: Site, link_id: int, state: LinkState, sentence: str, counts: Counts | None = None
+) -> LinkState:
     """Without `counts`, the last ones stay."""
     last = _read(site, link_id)
-    if state is State.FAILED and NOTHING_IS_LOST not in sentence:
+    if state is LinkState.FAILED and NOTHING_IS_LOST not in sentence:
         sentence = f"{sentence} {NOTHING_IS_LOST}"
-    ended = Status(state, sentence, time.time(), counts or last.counts)
-    if state is not State.DONE:
+    ended = LinkStatus(state, sentence, time.time(), counts or last.counts)
+    if state is not LinkState.DONE:
         ended = replace(ended, failures=last.failures, failing_since=last.failing_since)
     _write(site, link_id, ended)
     return state
@@ -143,17 +145,17 @@ def noted_links(site: Site) -> set[int]:
     return {int(path.stem) for path in _folder(site).glob("[0-9]*.*") if path.stem.isdecimal()}
 
 
-def _read(site: Site, link_id: int) -> Status:
+def _read(site: Site, link_id: int) -> LinkStatus:
     try:
         noted = json.loads(_path(site, link_id).read_bytes())
-        return Status(
-            **noted | {"state": State(noted["state"]), "counts": Counts(**noted["counts"])}
+        return LinkStatus(
+            **noted | {"state": LinkState(noted["state"]), "counts": Counts(**noted["counts"])}
         )
     except (FileNotFoundError, ValueError, TypeError, KeyError):
-        return Status()
+        return LinkStatus()
 
 
-def _write(site: Site, link_id: int, status: Status) -> None:
+def _write(site: Site, link_id: int, status: LinkStatus) -> None:
     _folder(site).mkdir(mode=0o700, exist_ok=True)
     replace_text(_path(site, link_id), json.dumps(asdict(status)))
 

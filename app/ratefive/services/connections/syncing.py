@@ -11,7 +11,7 @@ from ratefive.outside import letterboxd, media_servers
 from ratefive.services.connections import status
 from ratefive.services.connections.linked_imports import LinkedImport, fingerprint_of
 from ratefive.services.connections.mirroring import mirror
-from ratefive.services.connections.status import Counts, State
+from ratefive.services.connections.status import Counts, LinkState
 from ratefive.services.connections.writing import LinkChangedError
 from ratefive.services.enriching.publishing import STORING_A_LIBRARY
 from ratefive.services.enriching.updates import require_films
@@ -62,11 +62,11 @@ def sync_all(site: Site, report: Report, *, only_due: bool = False) -> Synced:
     link_ids = [
         each.id for each in _usable_links(site) if not only_due or status.is_due(site, each)
     ]
-    ended = Counter[State | None]()
+    ended = Counter[LinkState | None]()
     for done, link_id in enumerate(link_ids):
         stretch = part(report, done / len(link_ids), (done + 1) / len(link_ids))
         ended[_sync(site, link_id, stretch)] += 1
-    return Synced(ended[State.DONE], failed=ended[State.FAILED] + ended[State.REVOKED])
+    return Synced(ended[LinkState.DONE], failed=ended[LinkState.FAILED] + ended[LinkState.REVOKED])
 
 
 def _usable_links(site: Site) -> list[Link]:
@@ -77,7 +77,7 @@ def _usable_links(site: Site) -> list[Link]:
     return links
 
 
-def _sync(site: Site, link_id: int, report: Report) -> State | None:
+def _sync(site: Site, link_id: int, report: Report) -> LinkState | None:
     """None if the link has changed meanwhile. No failure of one link keeps the next waiting."""
     status.note_start(site, link_id)  # before the link is read, so that no change goes unnoticed
     link = next((each for each in _usable_links(site) if each.id == link_id), None)
@@ -92,14 +92,14 @@ def _sync(site: Site, link_id: int, report: Report) -> State | None:
         return None
     except (ServiceError, BadInputError, NotReadyError) as error:
         logger.warning("Link %d failed: %s", link_id, error)
-        state = State.REVOKED if isinstance(error, RevokedError) else State.FAILED
+        state = LinkState.REVOKED if isinstance(error, RevokedError) else LinkState.FAILED
         return status.note_end(site, link_id, state, str(error))
     except Exception:
         logger.exception("Link %d failed.", link_id)
-        return status.note_end(site, link_id, State.FAILED, OUR_FAULT)
+        return status.note_end(site, link_id, LinkState.FAILED, OUR_FAULT)
 
 
-def _take_library(site: Site, link: Link, account: Account, report: Report) -> State:
+def _take_library(site: Site, link: Link, account: Account, report: Report) -> LinkState:
     with site.database.reading() as connection:
         server = connections.servers(connection).get(link.service)
         if connections.link(connection, link.id) is None:  # the admin has switched servers since
@@ -119,7 +119,7 @@ def _take_library(site: Site, link: Link, account: Account, report: Report) -> S
     taken = LinkedImport.of(site, link, account, server.server_id).take_library(copies)
     counts = _counts(len(copies), taken.kinds, skipped=len(listed) - len(items))
     if not listed:  # as while a server starts, so it is asked again soon
-        return status.note_end(site, link.id, State.FAILED, NO_FILMS, counts)
+        return status.note_end(site, link.id, LinkState.FAILED, NO_FILMS, counts)
     sentence = UP_TO_DATE
     if taken.held_back:
         sentence = (
@@ -127,15 +127,15 @@ def _take_library(site: Site, link: Link, account: Account, report: Report) -> S
             "accident, so they keep them here. If it was meant, unlink the account, remove its "
             "films and link it again."
         )
-    return status.note_end(site, link.id, State.DONE, sentence, counts)
+    return status.note_end(site, link.id, LinkState.DONE, sentence, counts)
 
 
-def _take_diary(site: Site, link: Link, account: Account, report: Report) -> State:
+def _take_diary(site: Site, link: Link, account: Account, report: Report) -> LinkState:
     report("Asking Letterboxd", 0)
     diary = letterboxd.diary(site.settings, account.id)
     kinds = LinkedImport.of(site, link, account).take_diary(diary).kinds
     sentence = UP_TO_DATE if diary else NO_ENTRIES
-    return status.note_end(site, link.id, State.DONE, sentence, _counts(kinds.total(), kinds))
+    return status.note_end(site, link.id, LinkState.DONE, sentence, _counts(kinds.total(), kinds))
 
 
 def _counts(films: int, kinds: Counter[Kind], skipped: int = 0) -> Counts:

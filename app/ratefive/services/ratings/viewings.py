@@ -16,7 +16,7 @@ LAPSES_AFTER = timedelta(days=14)  # so whoever comes once a week is still asked
 
 
 @dataclass(frozen=True)
-class Question:
+class HowWasIt:
     film: Film
     is_answered: bool
 
@@ -29,7 +29,7 @@ def note(connection: Connection, visitor_keys: Iterable[str], film_id: int) -> N
         viewings.put(connection, key, film_id, now)
 
 
-def question(site: Site, visitor: str, keeping: int | None = None) -> Question | None:
+def question(site: Site, visitor: str, keeping: int | None = None) -> HowWasIt | None:
     """About the latest film that they haven't rated, or said anything about since they started it.
 
     `keeping` is a film whose question stays, even once it is answered.
@@ -40,7 +40,7 @@ def question(site: Site, visitor: str, keeping: int | None = None) -> Question |
     wanted = film_ids if keeping is None else [keeping, *film_ids]
     found = films_by_id(site, wanted)
     film = next(filter(site.offers, (found[each] for each in wanted if each in found)), None)
-    return Question(film, is_answered=film.id not in film_ids) if film else None
+    return HowWasIt(film, is_answered=film.id not in film_ids) if film else None
 
 
 def forget(site: Site, visitor: str, film_id: int) -> None:
