@@ -11,7 +11,7 @@ from ratefive.domain.entries import Answers
 from ratefive.domain.profiles import Profile
 from ratefive.services.catalogue.films import films_in_order
 from ratefive.services.enriching.publishing import serving_snapshot
-from ratefive.services.exploring import film_map, results, shelves, taste, upkeep
+from ratefive.services.exploring import film_map, results, shelves, taste
 from ratefive.services.exploring.results import Exploration
 from ratefive.services.jobs import runner
 from ratefive.services.ratings import entries, profiles
