@@ -62,20 +62,21 @@ class Familiarity:
         early = np.where(is_rated, self.early[rows], todays)
         return replace(self, early=early, todays=todays, lateness=self.lateness[rows] * is_rated)
 
-    def usual_chances(self, history: History, today: float, rows: Rows) -> Floats:
-        """Before the person's taste is counted."""
-        chances: Floats = expit(self.log_odds(today, rows) + self._offset(history, today))
-        return chances
+    def usual_log_odds(self, history: History, today: float) -> Floats:
+        """That the person has seen each film, before their taste is counted, shape (films,)."""
+        log_odds: Floats = self.early + today * (self.todays - self.early)
+        return log_odds + np.float32(_offset(history, log_odds))
 
     def chances(
-        self, history: History, today: float, rows: Rows, columns: Columns, viewers: int
+        self, history: History, usual_log_odds: Floats, rows: Rows, columns: Columns, viewers: int
     ) -> Floats:
         share = columns["audience"] - np.float32(np.log(viewers))
         taste = CIRCLE_WEIGHT * (columns["watched_by_close_circle"] - share).clip(-2, 2)
         for name, weight in TASTE_WEIGHTS.items():
             taste += weight * columns[name]
-        chances: Floats = expit(self.log_odds(today, rows) + self._offset(history, today) + taste)
-        chances[np.isin(rows, np.concatenate((history.unseen, history.watchlist)))] = 0
+        chances: Floats = expit(usual_log_odds[rows] + taste)
+        if len(unseen := np.concatenate((history.unseen, history.watchlist))):
+            chances[np.isin(rows, unseen)] = 0
         return chances
 
     def towards_new(self, chances: Floats, today: float, rows: Rows, fame: Floats) -> Floats:
@@ -84,22 +85,18 @@ class Familiarity:
         shift: Floats = then + today * (TODAYS_FAME_WEIGHT * fame - TODAYS_DROP * chances - then)
         return shift
 
-    def log_odds(self, today: float, rows: Rows | slice) -> Floats:
-        log_odds: Floats = self.early[rows] + today * (self.todays[rows] - self.early[rows])
-        return log_odds
 
-    def _offset(self, history: History, today: float) -> float:
-        """The likeliest, given which famous films the person has seen and hasn't."""
-        seen = self.log_odds(today, np.concatenate((history.films, history.seen)))
-        unseen = self.log_odds(today, history.unseen)
-        seen = seen[seen > logit(FAMOUS_CHANCE)]
-        trust = np.interp(len(history.films), LONG_HISTORY, (1, 0))
-        trust *= max(len(seen) - FREE_ANSWERS, 0) / max(len(seen), 1)
-        if not trust and not len(unseen):
-            return 0
-        fit = trust * np.log(expit(OFFSETS[:, None] + seen)).sum(axis=1)
-        fit += np.log(expit(-OFFSETS[:, None] - unseen)).sum(axis=1)
-        return float(OFFSETS[np.argmax(fit - np.square(OFFSETS / OFFSET_SPREAD) / 2)])
+def _offset(history: History, log_odds: Floats) -> float:
+    """The likeliest, given which famous films the person has seen and hasn't."""
+    seen, unseen = log_odds[np.concatenate((history.films, history.seen))], log_odds[history.unseen]
+    seen = seen[seen > logit(FAMOUS_CHANCE)]
+    trust = np.interp(len(history.films), LONG_HISTORY, (1, 0))
+    trust *= max(len(seen) - FREE_ANSWERS, 0) / max(len(seen), 1)
+    if not trust and not len(unseen):
+        return 0
+    fit = trust * np.log(expit(OFFSETS[:, None] + seen)).sum(axis=1)
+    fit += np.log(expit(-OFFSETS[:, None] - unseen)).sum(axis=1)
+    return float(OFFSETS[np.argmax(fit - np.square(OFFSETS / OFFSET_SPREAD) / 2)])
 
 
 def first_days(ratings: Ratings) -> tuple[Mask, Rows]:

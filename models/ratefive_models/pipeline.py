@@ -14,6 +14,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
+from scipy.special import logit
 
 from ratefive_models.candidates import candidates
 from ratefive_models.content import Content
@@ -153,9 +154,9 @@ class Recommender:
         self, query: Query, count: int, allowed: Mask, moods: Collection[str] = ()
     ) -> Rows:
         """Up to `count` films that the person has probably seen and loved, but not told us of."""
-        history, today = query.history, query.once(self.features.graded.today)
+        history = query.history
         left = films_left(_new_to([history], allowed))
-        rows = best(self.familiarity.log_odds(today, slice(None)), left, FAMOUS_FILMS)
+        rows = best(query.once(self._usual_log_odds), left, FAMOUS_FILMS)
         columns = self.features.score(query, rows)
         chances = self._seen_chances(query, rows, columns)
         scores = self._scores(query, rows, columns, Tilt(moods=moods))
@@ -208,9 +209,7 @@ class Recommender:
             if tilt.gems > 0:
                 unknown = is_hidden(tilt.gems, self.content.grades, today, rows)
             elif tilt.novelty:
-                unknown = (
-                    self.familiarity.usual_chances(query.history, today, rows) < PROBABLY_UNSEEN
-                )
+                unknown = query.once(self._usual_log_odds)[rows] < float(logit(PROBABLY_UNSEEN))
             else:
                 return tastes
             return np.vstack((tastes, unknown, tastes & unknown))
@@ -230,9 +229,14 @@ class Recommender:
             scores += tilt.novelty * self.familiarity.towards_new(chances, today, rows, fame)
         return scores + away_from(history.dismissed, rows, self.content)
 
+    def _usual_log_odds(self, query: Query) -> Floats:
+        return self.familiarity.usual_log_odds(
+            query.history, query.once(self.features.graded.today)
+        )
+
     def _seen_chances(self, query: Query, rows: Rows, columns: Columns) -> Floats:
-        today, viewers = query.once(self.features.graded.today), len(self.features.kindred.lengths)
-        return self.familiarity.chances(query.history, today, rows, columns, viewers)
+        usual, viewers = query.once(self._usual_log_odds), len(self.features.kindred.lengths)
+        return self.familiarity.chances(query.history, usual, rows, columns, viewers)
 
     def _bearable(
         self, queries: Sequence[Query], rows: Rows, leanings: Leanings, tilt: Tilt

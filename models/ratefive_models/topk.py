@@ -11,6 +11,8 @@ from ratefive_models.data import Mask, Rows
 
 NO_FILM = -1  # fills a list that has run out
 
+Entries = tuple[NDArray[np.intp], NDArray[Any], NDArray[Any]]
+
 
 def films_left(allowed: Mask, *excluded: Rows) -> Rows:
     left = allowed.copy()
@@ -19,15 +21,16 @@ def films_left(allowed: Mask, *excluded: Rows) -> Rows:
     return np.flatnonzero(left).astype(np.int32)
 
 
-def entries(matrix: csr_array, rows: Rows) -> tuple[NDArray[np.intp], NDArray[Any], NDArray[Any]]:
+def entries(matrix: csr_array, rows: Rows) -> Entries:
     """The place in `rows`, the column and the value of each entry of these rows.
 
     SciPy's own indexing spends several times as long on its checks.
     """
-    starts, lengths = matrix.indptr[rows], matrix.indptr[rows + 1] - matrix.indptr[rows]
-    at = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
+    ends = matrix.indptr[1:].take(rows)
+    lengths = ends - matrix.indptr.take(rows)
+    at = (ends - lengths.cumsum()).repeat(lengths)
     at += np.arange(len(at))
-    return np.repeat(np.arange(len(rows)), lengths), matrix.indices.take(at), matrix.data.take(at)
+    return np.arange(len(rows)).repeat(lengths), matrix.indices.take(at), matrix.data.take(at)
 
 
 def union(parts: Iterable[Rows], size: int) -> Rows:
@@ -40,9 +43,7 @@ def union(parts: Iterable[Rows], size: int) -> Rows:
 
 def top(scores: NDArray[Any], count: int) -> NDArray[np.intp]:
     """The places of the `count` highest scores, in no order."""
-    return (
-        np.argpartition(scores, -count)[-count:] if count < len(scores) else np.arange(len(scores))
-    )
+    return scores.argpartition(-count)[-count:] if count < len(scores) else np.arange(len(scores))
 
 
 def best(scores: NDArray[Any], films: Rows, count: int) -> Rows:

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.special import expit
 
 from ratefive_models.data import Description, Ratings
 from ratefive_models.evaluation import discovery
@@ -76,8 +77,7 @@ def test_a_group_gets_new_films_too(run):
 
 def test_answers_about_famous_films_move_the_chance_of_the_others(run):
     def chance(**answers):
-        film = np.array([29], np.int32)
-        return run.recommender.familiarity.usual_chances(rated(FAN, **answers), 0, film)[0]
+        return expit(run.recommender.familiarity.usual_log_odds(rated(FAN, **answers), 0)[29])
 
     assert chance(unseen=range(5, 25)) < chance() / 2
     assert chance(seen=range(5, 25)) > chance() + 0.1

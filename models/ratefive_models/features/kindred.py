@@ -138,14 +138,15 @@ class Kindred:
         """By how much likelier each answer is among a film's voters than in their whole circle."""
         poll = query.once(self.poll)
         films, viewers, stars = entries(self.stars, self.cold_start.closest[rows])
-        loved = stars >= LOVED_STARS
-        voters = np.zeros((3, len(rows), len(self.lengths)), np.float32)
-        voters[:2, films[loved], viewers[loved]] = voters[2, films, viewers] = 1
-        shares = voters @ poll.weights[:, :, None]
+        given = np.zeros((len(rows), len(self.lengths)), np.float32)
+        given.put(films * len(self.lengths) + viewers, stars)
+        loved, watched = given >= LOVED_STARS, given > 0
+        weights = poll.weights
+        shares = np.column_stack((loved @ weights[:2].T, watched @ weights[2]))
         rates = np.array([slopes[name] for name in self.WEIGHTS]) * SHARPNESS
-        voters -= shares
-        voters *= poll.weights[:, None]
-        sway = np.einsum("cr,crv->rv", rates / (shares[:, :, 0] + self._prior), voters)
+        rates = rates.T / (shares + self._prior)
+        sway = loved * (rates[:, :2] @ weights[:2]) + watched * (rates[:, 2:] * weights[2])
+        sway -= (rates * shares) @ weights
         credit = np.zeros((len(rows), len(query.history.films)), np.float32)
         credit[:, poll.sample] = sway @ poll.logs.T
         return credit

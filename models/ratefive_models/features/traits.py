@@ -10,13 +10,14 @@ from ratefive_models.content.traits import GROUPS, Traits
 from ratefive_models.data import Floats, Rows
 from ratefive_models.features.interface import Columns, Query
 from ratefive_models.features.kinds import approval
-from ratefive_models.topk import entries
+from ratefive_models.topk import Entries, entries
 
 if TYPE_CHECKING:
     from ratefive_models.features.panel import Panel
 
 # Anyone may love one foreign film, so this much of the first rating of each is not counted.
 DOUBTS = {"language": 0.8, "country": 0.8}
+_DOUBTS_BY_GROUP = np.array([DOUBTS.get(name, 0) for name in GROUPS], np.float32)
 
 
 @dataclass(frozen=True)
@@ -43,19 +44,21 @@ class TraitMatch:
     def taste(self, query: Query) -> Floats:
         """What each trait adds to a film's column, shape (traits,)."""
         traits, weights = self.traits, query.once(approval)
-        ratings, held, values = entries(traits.matrix, query.history.films)
+        ratings, held, values = query.once(self._rated)
         taste: Floats = -weights.sum() * traits.usual
         np.add.at(taste, held, weights.take(ratings) * values)
         return taste * query.once(self._worths)
 
+    def _rated(self, query: Query) -> Entries:
+        return entries(self.traits.matrix, query.history.films)
+
     def _worths(self, query: Query) -> Floats:
         """What a match in each trait counts for this person, shape (traits,)."""
         traits = self.traits
-        _, held, _ = entries(traits.matrix, query.history.films)
-        held, counts = np.unique(held, return_counts=True)
-        doubts = np.array([DOUBTS.get(name, 0) for name in GROUPS], np.float32)
+        _, held, _ = query.once(self._rated)
+        counts = np.bincount(held).take(held)
         worths = traits.rarities.copy()
-        worths[held] *= 1 - doubts[traits.groups[held]] / counts
+        worths[held] *= 1 - _DOUBTS_BY_GROUP.take(traits.groups.take(held)) / counts
         return worths
 
     def score(self, query: Query, rows: Rows) -> Columns:
@@ -73,9 +76,11 @@ class TraitMatch:
         worth = np.zeros((len(rows), len(shown)), np.float32)
         worth[films, places] = rates * values * query.once(self._worths)[held]
 
-        ratings, theirs, their_values = entries(traits.matrix, history.films)
-        shared = np.isin(theirs, shown, kind="table")
+        ratings, theirs, their_values = query.once(self._rated)
+        place_of = np.full(len(traits.usual), -1)
+        place_of[shown] = np.arange(len(shown))
+        shared = np.flatnonzero(place_of.take(theirs) >= 0)
         rated = np.zeros((len(shown), len(history.films)), np.float32)
-        rated[np.searchsorted(shown, theirs[shared]), ratings[shared]] = their_values[shared]
+        rated[place_of[theirs[shared]], ratings[shared]] = their_values[shared]
         credit: Floats = worth @ (rated - traits.usual[shown, None]) * query.once(approval)
         return credit

@@ -209,21 +209,23 @@ def ids_for(
     site: Site, named: Sequence[FilmIds], *, skip_unknown: bool = False
 ) -> list[int | None]:
     """The film that each set of ids names. They must agree, and be known or else give None."""
+    if not named:
+        return []
     # Kept, because a long history comes again with each request.
     revision = stored_values(site).get(Name.CATALOGUE_REVISION)
     known: dict[Hashable, int] = library.view(site).memo.get("film ids", revision, dict)
     keys = list(map(attrgetter("film_id", *ID_KINDS), named))
-    film_ids = {key: known.get(key, 0) for key in keys}
-    new = {key: _ids_in(each) for key, each in zip(keys, named, strict=True) if not film_ids[key]}
+    film_ids = list(map(known.get, keys))
+    new = {place: _ids_in(named[place]) for place, each in enumerate(film_ids) if each is None}
     meant = _films_meant(site, set().union(*new.values())) if new else {}
-    for key, names in new.items():
+    for place, names in new.items():
         if skip_unknown and not all(name in meant for name in names):
             continue
-        film_ids[key] = _agreed(names, meant)
+        film_ids[place] = film_id = _agreed(names, meant)
         # Which film gets a shared id can change within a revision.
         if len(known) < MOST_IDS_AT_HAND and all(len(meant[name]) == 1 for name in names):
-            known[key] = film_ids[key]
-    return [film_ids[key] or None for key in keys]
+            known[keys[place]] = film_id
+    return film_ids
 
 
 def _ids_in(named: FilmIds) -> list[int | OutsideId]:
