@@ -33,7 +33,7 @@ from ratefive_models.familiarity import USUAL_DROP, Familiarity
 from ratefive_models.features import Features
 from ratefive_models.features.panel import Panel
 from ratefive_models.pipeline import Recommender
-from ratefive_models.ranking.ranker import LENGTHS, Ranker
+from ratefive_models.ranking.ranker import LENGTHS, Ranker, RankingFit
 from ratefive_models.ranking.training import Example, fit_ranker, make_example, untrained
 from ratefive_models.star_fits import StarFit, TrainingSettings, star_fits
 
@@ -64,6 +64,7 @@ class Trained:
 
     recommender: Recommender
     scores: dict[str, float]
+    ranking: RankingFit
     held_out: str  # two runs' scores can be compared when this is equal
 
 
@@ -72,12 +73,12 @@ def train(
     settings: TrainingSettings,
     on_progress: OnStage,
     content: Content | None = None,
+    ranking: RankingFit | None = None,
 ) -> Trained:
-    """`on_progress` may raise to cancel. `content` is an earlier run's, if it still holds."""
+    """`on_progress` may raise to cancel. `content` and `ranking` are an earlier run's to keep."""
     groups = holdout.choose_folds(data.ratings, data.person_keys)
-    stages = _Stages(
-        on_progress, total=FINDING + len(groups) * (FITTING + RANKING) + TESTING + FITTING
-    )
+    for_each_fold = FITTING if ranking else FITTING + RANKING
+    stages = _Stages(on_progress, total=FINDING + len(groups) * for_each_fold + TESTING + FITTING)
 
     with star_fits(data, groups, settings) as (*fold_fits, final_fit):
         stages.begin("Finding similar titles and series", FINDING)
@@ -88,22 +89,18 @@ def train(
         for people, fit in zip(groups, fold_fits, strict=True):
             stars = fit(stages.begin("Learning with some people held out", FITTING))
             folds.append(fold := run.hold_out(people, stars))
-            trials = _trials(data.ratings, people, len(groups))
-            for trial in _reporting(
-                trials, stages.begin("Learning what makes a good pick", RANKING)
-            ):
-                duds = judge(fold.chart, trial).duds
-                examples.append(
-                    make_example(trial, fold.recommender, run.content.audience > 0, duds)
-                )
+            if not ranking:
+                progress = stages.begin("Learning what makes a good pick", RANKING)
+                examples += run.examples(fold, len(groups), progress)
 
+        progress = stages.begin("Testing the picks", TESTING)
+        ranking = ranking or run.fit_ranking(folds, examples)
         scores = holdout.root_mean_squares([own for fold in folds for own in fold.errors])
-        scores |= run.five_rating_test(folds, examples, stages.begin("Testing the picks", TESTING))
-        ranker = fit_ranker(examples)
-        drop, discovered = run.discovery_test(folds, ranker)
+        scores |= run.five_rating_test(folds, ranking, progress)
+        scores |= run.discovery_test(folds, ranking.ranker, ranking.drop)
         recommender = run.fit(data, final_fit(stages.begin("Learning from everyone", FITTING)))
     held_out = holdout.fingerprint(data.ratings, groups, data.person_keys, data.film_keys)
-    return Trained(_finished(recommender, ranker, drop), scores | discovered, held_out)
+    return Trained(_finished(recommender, ranking.ranker, ranking.drop), scores, ranking, held_out)
 
 
 def with_facts(recommender: Recommender, films: Sequence[Description], rows: Rows) -> Recommender:
@@ -169,20 +166,36 @@ class _Run:
         errors = [examiner.errors(data.ratings.history(p), data.person_keys[p]) for p in people]
         return _Fold(people, recommender, most_liked(others), errors)
 
+    def examples(self, fold: _Fold, fold_count: int, on_progress: OnProgress) -> list[Example]:
+        trials, rated = (
+            _trials(self.data.ratings, fold.people, fold_count),
+            self.content.audience > 0,
+        )
+        return [
+            make_example(trial, fold.recommender, rated, judge(fold.chart, trial).duds)
+            for trial in _reporting(trials, on_progress)
+        ]
+
+    def fit_ranking(self, folds: list[_Fold], examples: list[Example]) -> RankingFit:
+        ranker, short = fit_ranker(examples), [x for x in examples if x.revealed == REVEALED]
+        halves = [set(half.tolist()) for _, half in _halves(folds)]
+        for_tests = [fit_ranker([x for x in short if x.person not in half]) for half in halves]
+        seen = self.discovery_test(folds, ranker, USUAL_DROP).get("seen", SEEN_TARGET)
+        drop = np.clip(USUAL_DROP * (seen / SEEN_TARGET) ** (1 / SEEN_ELASTICITY), *DROP_LIMITS)
+        return RankingFit(ranker, np.array([each.weights for each in for_tests]), float(drop))
+
     def five_rating_test(
-        self, folds: list[_Fold], examples: list[Example], on_progress: OnProgress
+        self, folds: list[_Fold], ranking: RankingFit, on_progress: OnProgress
     ) -> dict[str, float]:
         """Each half of a fold is tested with a ranker that learned nothing from them."""
         rng = np.random.default_rng(0)
         tests: list[tuple[Trial, Picker, Picker]] = []
-        for fold in folds:
-            for half in np.array_split(fold.people, 2):
-                tested = set(half.tolist())
-                others = [x for x in examples if x.revealed == REVEALED and x.person not in tested]
-                picker = as_served(replace(fold.recommender, ranker=fit_ranker(others)))
-                people = half[: TESTED_PEOPLE // (2 * len(folds))].tolist()
-                trials = draw_trials(self.data.ratings, people, REVEALED, rng)
-                tests += [(trial, picker, fold.chart) for trial in trials]
+        for (fold, half), weights in zip(_halves(folds), ranking.test_weights, strict=True):
+            ranker = replace(ranking.ranker, weights=weights)
+            picker = as_served(replace(fold.recommender, ranker=ranker))
+            people = half[: TESTED_PEOPLE // (2 * len(folds))].tolist()
+            trials = draw_trials(self.data.ratings, people, REVEALED, rng)
+            tests += [(trial, picker, fold.chart) for trial in trials]
         if len(tests) < 2:  # one person gives no standard error
             return {}
         ours = summarise(
@@ -197,8 +210,8 @@ class _Run:
             "chart_duds": theirs.duds,
         }
 
-    def discovery_test(self, folds: list[_Fold], ranker: Ranker) -> tuple[float, dict[str, float]]:
-        """The drop that meets `SEEN_TARGET`, and the scores with it. It needs ratings' times."""
+    def discovery_test(self, folds: list[_Fold], ranker: Ranker, drop: float) -> dict[str, float]:
+        """It needs ratings' times."""
         ratings, years = self.data.ratings, self.content.similar.years
         rng, trials = np.random.default_rng(0), []
         for fold in folds:
@@ -207,7 +220,7 @@ class _Run:
                 discovery.draw_trials(ratings, twice, rng)[: DISCOVERY_TRIALS // len(folds)]
             )
         if sum(map(len, trials)) < FEWEST_DISCOVERY_TRIALS:
-            return USUAL_DROP, {}
+            return {}
 
         def test(pickers: Iterable[discovery.Picker]) -> discovery.Summary:
             pairs = zip(pickers, trials, strict=True)
@@ -215,20 +228,19 @@ class _Run:
                 [discovery.judge(p, t, years) for p, own in pairs for t in own]
             )
 
-        def served(drop: float) -> discovery.Summary:
-            return test(discovery.as_served(_finished(f.recommender, ranker, drop)) for f in folds)
-
-        excess = served(USUAL_DROP).seen / SEEN_TARGET
-        drop = float(np.clip(USUAL_DROP * excess ** (1 / SEEN_ELASTICITY), *DROP_LIMITS))
-        ours = served(drop)
+        ours = test(discovery.as_served(_finished(f.recommender, ranker, drop)) for f in folds)
         theirs = test(discovery.chart(f.recommender.features.popularity.log_lovers) for f in folds)
-        return drop, {
+        return {
             "seen": ours.seen,
             "found": ours.found,
             "found_error": ours.found_error,
             "chart_seen": theirs.seen,
             "chart_found": theirs.found,
         }
+
+
+def _halves(folds: list[_Fold]) -> list[tuple[_Fold, Rows]]:
+    return [(fold, half) for fold in folds for half in np.array_split(fold.people, 2)]
 
 
 def _finished(recommender: Recommender, ranker: Ranker, drop: float) -> Recommender:

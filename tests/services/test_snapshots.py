@@ -110,6 +110,20 @@ def test_the_snapshot_in_service_is_never_pruned(camps_site, monkeypatch):
     assert is_ready(camps_site)
 
 
+def test_a_retrain_learns_the_ranking_anew_only_with_other_settings(town_site):
+    def stages_and_scores(**options):
+        stages = set()
+        snapshot = train(town_site, options, lambda stage, _share: stages.add(stage))
+        return "Learning what makes a good pick" in stages, snapshot.record.scores
+
+    learned, scores = stages_and_scores(factors=7)
+    snapshots.put_in_service(town_site, snapshots.history(town_site)[0].number)
+
+    assert learned
+    assert "loved" in scores
+    assert stages_and_scores(factors=7) == (False, scores)
+
+
 def test_a_retrain_reads_the_facts_anew_only_when_they_changed(camps_site, monkeypatch):
     before = picks(camps_site, {}, 10)
     with monkeypatch.context() as patch:

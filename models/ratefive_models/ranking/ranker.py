@@ -38,6 +38,15 @@ class Ranker:
         return np.array(rows, np.float32).T
 
 
+@dataclass(frozen=True)
+class RankingFit:
+    """All that training learns from held-out people's lists. Visitors' ratings hardly move it."""
+
+    ranker: Ranker
+    test_weights: Floats  # (halves, lengths, columns) each learned without one half of a fold
+    drop: float  # for films that were probably seen
+
+
 @lru_cache
 def _nearness(rating_count: int, lengths: tuple[int, ...]) -> Floats:
     """How much each of `lengths` counts for a history of this length."""

@@ -17,6 +17,7 @@ from ratefive_models.content.facets import Facets
 from ratefive_models.content.search_index import SearchIndex
 from ratefive_models.data import Floats, History, Mask, Rows
 from ratefive_models.pipeline import Recommender
+from ratefive_models.ranking.ranker import RankingFit
 
 ALIKE_KEPT = 200
 
@@ -31,6 +32,7 @@ class Model(FilmRows):
     search: SearchIndex
     private: Mask | None = None  # (films,) those that it knows by a media server's facts
     only_held: Mask | None = None  # (films,) the unlisted ones that no visitor had rated
+    ranking: RankingFit | None = None  # for the next retrain to keep
     library: Mask | None = None  # (films,) of whoever is looking, if they have one
     left_out: Mask | None = None  # (films,) for them these have no row, as one would show a holder
 

@@ -15,7 +15,7 @@ from ratefive.services.datasets.staging import Staged
 from ratefive.services.jobs.progress import Report, part, without_library_threads
 from ratefive.services.site import Site
 from ratefive.services.training import kept_settings, snapshots
-from ratefive.services.training.engines import open_engine
+from ratefive.services.training.engines import Engine, open_engine
 from ratefive.services.training.film_rows import FilmRows
 from ratefive.services.training.gate import reason_to_hold_back
 from ratefive.services.training.model import Model
@@ -36,6 +36,7 @@ from ratefive_models.content.search_index import SearchIndex
 from ratefive_models.data import Description
 from ratefive_models.errors import ClusterError, DivergedError
 from ratefive_models.pipeline import FORMAT
+from ratefive_models.ranking.ranker import RankingFit
 
 
 def train(
@@ -53,11 +54,10 @@ def train(
         with open_engine(site, options, spark_master, report) as engine, without_library_threads():
             gathered = gather(site, part(report, 0, 0.15), staged=staged)
             digest = _digest(gathered)
-            same = _serving_model_of(site, digest)
+            same, ranking = _still_holding(site, digest, engine)
             content = same.recommender.content if same else None
-            trained = training.train(
-                gathered.data, engine.settings, part(report, 0.15, 0.98), content
-            )
+            progress = part(report, 0.15, 0.98)
+            trained = training.train(gathered.data, engine.settings, progress, content, ranking)
     except (DivergedError, ClusterError) as error:
         raise RateFiveError(f"{error} Nothing was published.") from error
 
@@ -90,6 +90,7 @@ def train(
         search,
         gathered.private,
         gathered.only_held,
+        trained.ranking,
     )
     number = snapshots.publish(site, model, record, staged)
     return Snapshot(number, record, in_service=not record.held_back, can_serve=True)
@@ -127,12 +128,18 @@ def _digest(gathered: Gathered) -> str:
     return hashlib.sha256(repr((gathered.data_set.id, gathered.data.films)).encode()).hexdigest()
 
 
-def _serving_model_of(site: Site, digest: str) -> Model | None:
-    """Most retrains only add visitors' ratings, and can keep what was built from the facts."""
-    serving = snapshots.in_service(site)
-    return (
-        snapshots.usable_model(site) if serving and serving.record.facts_digest == digest else None
-    )
+def _still_holding(
+    site: Site, digest: str, engine: Engine
+) -> tuple[Model | None, RankingFit | None]:
+    """Most retrains only add visitors' ratings, and can keep what was built from the facts.
+
+    With the same settings, they also keep the ranking, which those ratings hardly move.
+    """
+    serving, model = snapshots.in_service(site), snapshots.usable_model(site)
+    if not (serving and model and serving.record.facts_digest == digest):
+        return None, None
+    is_alike = (serving.record.engine, serving.record.settings) == (engine.name, engine.recorded)
+    return model, model.ranking if is_alike else None
 
 
 def _indexes(films: Sequence[Description], content: Content) -> tuple[Facets, SearchIndex]:
