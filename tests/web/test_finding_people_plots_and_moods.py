@@ -6,6 +6,7 @@ from ratefive.domain.films import Facts, Source
 from ratefive.services.catalogue import people
 from ratefive.services.catalogue.search import find
 from ratefive.services.datasets.loading import load
+from ratefive.services.recommending.similar import similar_titles
 from ratefive.services.site import open_site
 from ratefive.services.training.trainer import train
 from ratefive.settings import Settings
@@ -22,6 +23,10 @@ FILMS = [
     (21, "Feel So Good (2001)", "Drama"),
     (22, "Orbit (1994)", "Sci-Fi"),
     (23, "Cosy Corner (2003)", "Drama"),
+    (24, "The Amber (2004)", "Drama"),
+    (25, "Max Orrin: A Life (2005)", "Documentary"),
+    (26, "Long Road (1996)", "Comedy|Drama|Romance"),
+    (27, "Two Left Feet (1997)", "Comedy|Romance"),
 ]
 FACTS = {
     1: Facts(cast=(IDA, ODD), moods={"uplifting": 2, "scary": 1}, min_age=17),  # Amber
@@ -29,7 +34,9 @@ FACTS = {
     3: Facts(premise="Two dancers are stranded in a lighthouse.", min_age=13),  # Cedar
     4: Facts(keywords=("beekeeping",), language="Korean", moods={"slow": 3}),  # Dune
     11: Facts(directors=(IDA,), cast=("Max Orrin",), min_age=8),  # Kelp
-    12: Facts(leads=("Max Orrin",)),
+    12: Facts(leads=("Max Orrin",), keywords=("smugglers",)),  # Lagoon
+    26: Facts(moods={"funny": 1, "romantic": 2, "light": 1}, seen=9, regard=9),  # Long Road
+    27: Facts(moods={"funny": 3, "romantic": 2, "light": 1}, seen=8, regard=9),  # Two Left Feet
     21: Facts(premise="Max meets Orri, a sailor, in 1931."),  # Feel So Good
     22: Facts(leads=(IDA,), moods={"slow": 2, "melancholic": 2}),  # Orbit, which nobody has rated
 }
@@ -71,6 +78,13 @@ def titles(films):
         ("feel good, not too scary", ["Birch"]),
         ("something cozy", ["Birch"]),
         ("cosy", ["Cosy Corner", "Birch"]),
+        ("amber", ["Amber", "The Amber"]),
+        ("the amber", ["The Amber", "Amber"]),
+        ("the amber 1981", ["Amber", "The Amber"]),
+        ("the birch", ["Birch"]),
+        ("max orrin", ["Lagoon", "Kelp", "Max Orrin: A Life"]),
+        ("orrian", ["Lagoon", "Kelp", "Max Orrin: A Life"]),
+        ("90s romcom", ["Two Left Feet", "Long Road"]),
         ("slow wistful 90s science fiction", ["Orbit"]),
     ],
 )
@@ -100,10 +114,21 @@ def test_a_guessed_name_comes_before_a_plot_with_its_words(site):
         ("ida del rio max orrin", "Kelp"),
         ("Max Orrin and Ida del Río", "Kelp"),
         ("ida del rio orrin", "Kelp"),
+        ("del rio sci-fi", "Orbit"),
+        ("smugglers with orrin", "Lagoon"),
+        ("Orrin's smugglers", "Lagoon"),
+        ("rio orrin", "Kelp"),
     ],
 )
-def test_a_year_or_a_second_name_narrows_a_search(site, typed, only):
+def test_a_year_a_word_or_a_second_name_narrows_a_search(site, typed, only):
     assert titles(find(site, typed).films) == [only]
+
+
+@pytest.mark.parametrize("typed", ["films like Kelp", "something similar to kelp 1991"])
+def test_films_like_a_title_are_its_similar_titles(site, typed):
+    alike = similar_titles(site, film_id(site, 11), 3)
+    assert len(alike) == 3
+    assert find(site, typed, 3).films == alike
 
 
 @pytest.mark.parametrize("typed", ["qzxv", "blorp lighthouse fnord", "something", "%", "cosy qzxv"])
@@ -119,6 +144,8 @@ def test_nonsense_finds_nothing(site, typed):
         ("Orbit 1994", []),
         ("Birch", ["Birch"]),
         (IDA, ["Kelp"]),
+        ("orrin smugglers", []),
+        ("films like Kelp", ["Birch"]),
         ("feel good", ["Birch"]),
         ("dancers in a lighthouse", []),
     ],

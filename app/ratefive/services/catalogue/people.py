@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from heapq import nlargest
 
 import numpy as np
 from rapidfuzz import process
@@ -10,16 +11,20 @@ from rapidfuzz.distance import OSA
 from ratefive.domain.entries import Answers
 from ratefive.domain.errors import NotFoundError
 from ratefive.domain.films import Film
+from ratefive.domain.paging import Paging
 from ratefive.domain.profiles import NOBODY, Profile
 from ratefive.services.catalogue.films import check_search_text, film, films_in_order, item_noun
+from ratefive.services.catalogue.wishes import NEGATIONS
 from ratefive.services.site import Site
 from ratefive.services.training.model import Model
 from ratefive.services.training.snapshots import model_in_service
 from ratefive_models.content.search_index import LONGEST_KEY, SearchIndex, person_key
+from ratefive_models.content.search_words import STOP_WORDS
 from ratefive_models.data import Floats, Rows
 
 FILMS_ON_A_PAGE = 30
 MOST_WORDS_IN_A_NAME = 4
+MOST_SURNAMES_TRIED = 4  # bounds the work
 LETTERS_TO_GUESS_FROM = 6  # an unfinished or misspelt name needs this many
 # In stars, on a person's page. Predictions for little-known films are all near the average.
 STARS_FOR_FAME, STARS_FOR_PART = 0.1, 0.6
@@ -51,12 +56,11 @@ def page(
     done = model.done_with(answers)
     ranked = rows[np.lexsort((-scores, done[rows]))]
     ranked = ranked[model.listed[ranked]]
-    page_count = max(-(-len(ranked) // FILMS_ON_A_PAGE), 1)
-    number = min(max(number, 1), page_count)
-    shown = ranked[(number - 1) * FILMS_ON_A_PAGE :][:FILMS_ON_A_PAGE]
+    paging = Paging.of(len(ranked), number, FILMS_ON_A_PAGE)
+    shown = ranked[paging.start :][:FILMS_ON_A_PAGE]
     films, new_count = films_in_order(site, model.ids_of(shown)), int((~done[shown]).sum())
     name = _as_credited(site, model, key, rows) or name
-    return PersonPage(name, films[:new_count], films[new_count:], number, page_count)
+    return PersonPage(name, films[:new_count], films[new_count:], paging.number, paging.page_count)
 
 
 def name_of(site: Site, model: Model, person: int) -> str | None:
@@ -80,17 +84,28 @@ def named_within(index: SearchIndex, words: Sequence[str]) -> tuple[int, list[st
     return None
 
 
+def surnames_within(index: SearchIndex, words: list[str]) -> list[tuple[int, list[str], list[str]]]:
+    """The best-known people whose surname opens or ends these words, with it and the rest."""
+    words = [word for word in words if word not in STOP_WORDS or word in NEGATIONS]
+    found = []
+    for length in range(1, min(MOST_WORDS_IN_A_NAME, len(words))):
+        for name, rest in (words[:length], words[length:]), (words[-length:], words[:-length]):
+            people, fames = (each.tolist() for each in index.names.having("".join(name)))
+            if not people and length == 1 and (person := guessed(index, name)) is not None:
+                people, fames = [person], [0]
+            found += [(fame, each, name, rest) for each, fame in zip(people, fames, strict=True)]
+    return [each[1:] for each in nlargest(MOST_SURNAMES_TRIED, found)]
+
+
 def guessed(index: SearchIndex, words: Sequence[str]) -> int | None:
-    """Someone whose name begins like this, or differs by one typo after its first two letters."""
+    """The best known whose name begins like this, or has one typo after its first two letters."""
     typed = "".join(words)
     if len(typed) < LETTERS_TO_GUESS_FROM:
         return None
-    if (person := _best_known(*index.names.starting_with(typed))) is not None:
-        return person
     names = index.names.keys_starting_with(typed[:2])
     near = process.extract(typed, names, scorer=OSA.distance, score_cutoff=1, limit=None)
-    people = (named(index, [name]) for name, *_ in near)
-    return next((each for each in people if each is not None), None)
+    found = [index.names.starting_with(typed), *(index.names.having(name) for name, *_ in near)]
+    return _best_known(*map(np.concatenate, zip(*found, strict=True)))
 
 
 def _best_known(people: Rows, fame: Floats) -> int | None:

@@ -1,5 +1,6 @@
 """The one search box: titles first, then people, moods and plots."""
 
+import re
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
@@ -27,6 +28,8 @@ MOST_WISHES = 8  # bounds the work
 LEADING_PART = 100.0  # so these come before all other parts
 WORDS_OF_A_STORY = 2  # beside so many other words, "war" or "sad" is a word like them, not a filter
 WISH_IN_A_PLOT = 0.5  # for each degree, beside BM25's score
+
+_LIKE = re.compile(r"(?:\b(?:films?|movies?|\w+thing|more) like|\bsimilar to) (.+)", re.IGNORECASE)
 
 
 class Certainty(Enum):
@@ -82,19 +85,55 @@ def rank(
     allowed = model.listed & model.facets.suiting(age) & model.by_library(in_library)
     among = None if age is None and in_library is None else model.film_ids[allowed]
     titles, by_title = title_search.find(index, text, count, among)
-    is_year = text.isdigit()  # which the search of titles answers
-    hits = NO_HITS if is_year else _beyond_titles(model, plain_words(text), allowed, count)
-    film_ids = [*_ahead_of(hits, titles), *hits.film_ids, *(each.film_id for each in titles)]
+    if text.isdigit():  # a year, which the search of titles answers
+        hits = NO_HITS
+    elif (row := _film_to_be_like(model, index, text)) is not None:
+        alike = model.recommender.content.similar.to(row, count, allowed)
+        hits = Hits(model.ids_of(alike), Certainty.SURE) if len(alike) else NO_HITS
+    else:
+        hits = _with_surnames(model, plain_words(text), allowed, count)
+    ahead = _ahead_of(model, hits, titles)
+    film_ids = [*ahead, *hits.film_ids, *(each.film_id for each in titles)]
     return replace(hits, film_ids=list(dict.fromkeys(film_ids))[:count]), by_title
 
 
-def _ahead_of(hits: Hits, titles: list[TitleMatch]) -> list[int]:
+def _film_to_be_like(model: Model, index: TitleIndex, text: str) -> int | None:
+    """The row of the film that is named in "films like Inception"."""
+    asked = _LIKE.search(text)
+    titles = title_search.find(index, asked[1], 1)[0] if asked else []
+    rows = model.known_rows(each.film_id for each in titles if each.has_every_word)
+    return int(rows[0]) if model.listed[rows].any() else None
+
+
+def _ahead_of(model: Model, hits: Hits, titles: list[TitleMatch]) -> list[int]:
+    def yields_to_a_person(title: TitleMatch) -> bool:
+        """As a documentary with someone's name in its title does to their famous films."""
+        if hits.person is None:
+            return False
+        row, theirs = model.rows_of([title.film_id, hits.film_ids[0]])
+        return bool(row >= 0 and model.search.fame[row] < model.search.fame[theirs])
+
     if hits.certainty is Certainty.SURE:
-        begun = [each for each in titles if each.is_begun and not each.is_whole]
+        begun = [each for each in titles if each.is_begun and not yields_to_a_person(each)]
         titles = [each for each in titles if each.is_whole] + begun[:BEGUN_TITLES]
     elif hits.certainty is Certainty.LIKELY:
         titles = [each for each in titles if each.has_every_word]
+    else:
+        titles = [each for each in titles if each.has_every_word or not yields_to_a_person(each)]
     return [each.film_id for each in titles]
+
+
+def _with_surnames(model: Model, words: list[str], allowed: Mask, count: int) -> Hits:
+    """A surname that is also a common word, such as "Stone", counts only if no plot fits well."""
+    hits = _beyond_titles(model, words, allowed, count)
+    if hits.certainty is Certainty.SURE or people.named_within(model.search, words):
+        return hits
+    for person, name, rest in people.surnames_within(model.search, words):
+        if hits.certainty is Certainty.GUESS or _is_mostly_a_name(model, person, name):
+            theirs = _films_of(model, person, rest, allowed, count)
+            if theirs.certainty is not Certainty.GUESS:
+                return replace(theirs, certainty=Certainty.LIKELY)
+    return hits
 
 
 def _beyond_titles(model: Model, words: list[str], allowed: Mask, count: int) -> Hits:

@@ -20,6 +20,7 @@ ALL_WORDS = 0.7
 SHARE_OF_TITLE = 0.1
 ONLY_THE_YEAR = 0.6
 POPULARITY = 0.2
+SAME_ARTICLE = POPULARITY  # so "The Heat" comes before "Heat", however well known that is
 OTHER_TITLE_PENALTY = 0.04
 RESPELT_PENALTY = 0.1
 YEAR_BONUS = np.array([0.15, 0, -0.15])  # for the right year, one beside it, and any other
@@ -38,7 +39,7 @@ _NUMBER = re.compile(r"\d+")
 class TitleMatch(NamedTuple):
     film_id: int
     is_whole: bool
-    is_begun: bool  # the title starts with what was typed
+    is_begun: bool  # the title starts with what was typed, and goes on
     has_every_word: bool  # or is the whole title with a typo
 
 
@@ -65,11 +66,13 @@ def find(
     totals = scores[rows] + POPULARITY * index.popularity[rows]
     totals -= OTHER_TITLE_PENALTY * index.is_other[rows]
     top = best(totals, np.arange(len(rows), dtype=np.int32), count * ROWS_PER_RESULT)
-    begun = index.keys.starting_with(name_key(text))
+    key = name_key(text)
+    begun = range(index.keys.equal_to(key).stop, index.keys.starting_with(key).stop)
     matches: dict[int, TitleMatch] = {}
     for row in rows[top].tolist():
         film_id, score = int(index.film_ids[row]), float(scores[row])
-        is_whole, is_begun = score > WHOLE_TITLE_WITH_TYPOS, begun.start <= row < begun.stop
+        is_begun = row in begun
+        is_whole = score > WHOLE_TITLE_WITH_TYPOS and not is_begun
         matches.setdefault(film_id, TitleMatch(film_id, is_whole, is_begun, score >= ALL_WORDS))
     return list(matches.values())[:count], close
 
@@ -95,6 +98,9 @@ def _scores_as_written(index: TitleIndex, text: str) -> Floats:
         if is_sure and index.popularity[row] > index.popularity[whole].max(initial=-1):
             scores[row] = SHORT_NAME
     scores[whole] = WHOLE_TITLE
+    if (with_article := name_key(text, keep_article=True)) != key:
+        for row, (_, title) in enumerate(index.names[whole], start=whole.start):
+            scores[row] += SAME_ARTICLE * (name_key(title, keep_article=True) == with_article)
     return scores
 
 

@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 
 from ratefive.services.training.model import Model
-from ratefive_models.content.moods import CLEARLY
+from ratefive_models.content.moods import A_TOUCH, CLEARLY
 from ratefive_models.content.search_words import plain_words
 from ratefive_models.data import Floats
 
@@ -18,7 +18,8 @@ MOOD_WORDS = {
     "funny": "hilarious, laugh, laughs, laugh out loud, silly, goofy, witty, humour, humor",
     "satirical": "satire, parody, spoof",
     "quirky": "offbeat, eccentric, whimsical, oddball",
-    "light": "lighthearted, light hearted, fun, easy, easygoing, breezy, mindless",
+    "light": "lighthearted, light hearted, fun, easy, easygoing, breezy, mindless, "
+    "romcom, romcoms, rom com",
     "cosy": "cozy, comfort, comforting, comfy, warm, gentle, wholesome, relaxing, rainy day, sweet",
     "uplifting": "feel good, feelgood, happy, cheerful, cheer me up, heartwarming, heart warming, "
     "inspiring, inspirational, hopeful, joyful",
@@ -53,6 +54,8 @@ GENRE_WORDS = {
     "Thriller": "thrillers",
     "Western": "westerns",
 }
+# A film is of such a genre as far as it has the mood: many a drama is also listed as a comedy.
+GENRE_MOODS = {"Comedy": "funny", "Romance": "romantic", "Horror": "scary", "Thriller": "tense"}
 LANGUAGE_WORDS = {"Hindi": "bollywood, indian", "Japanese": "anime", "Mandarin": "chinese"}
 DECADE_WORDS = "twenties thirties forties fifties sixties seventies eighties nineties".split()  # noqa: SIM905
 NEGATIONS = frozenset({"no", "not", "non", "nothing", "without"})
@@ -84,6 +87,8 @@ class Wish:
         else:
             labels = facets.genres if self.facet == "genres" else facets.languages
             having = labels.any_of([self.name])
+        if not self.is_negated and (mood := GENRE_MOODS.get(self.name, "")) in facets.moods.names:
+            return having * np.maximum(facets.moods.degree(mood), A_TOUCH, dtype=np.float32)
         return (~having if self.is_negated else having) * np.float32(CLEARLY)
 
 
