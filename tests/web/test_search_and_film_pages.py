@@ -1,5 +1,6 @@
 import pytest
 
+from ratefive.services.catalogue import films
 from ratefive.settings import Settings
 from ratefive.web import create_app
 from tests.support import data_sets
@@ -51,6 +52,12 @@ def test_a_film_that_nobody_has_rated_can_be_rated(client):
     words = words_of(client.get(f"/films/{film(client, 25)}"))
     assert "no ratings to show yet" in words
     assert "4.5 stars Remove" in words
+
+
+@pytest.mark.parametrize(("count", "words"), [(4, "too few ratings"), (5, "2.0 from 5 ratings")])
+def test_an_average_needs_five_ratings(client, monkeypatch, count, words):
+    monkeypatch.setattr(films, "crowd", lambda *_: films.Crowd({2.0: count}))
+    assert words in words_of(client.get(f"/films/{film(client, 1)}"))
 
 
 def test_markup_in_titles_and_searches_stays_text(empty_site, tmp_path):
