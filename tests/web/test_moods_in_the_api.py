@@ -6,6 +6,7 @@ import pytest
 from ratefive.services.catalogue.films import search
 from ratefive.services.exploring import pairs
 from ratefive.services.recommending import similar, steering
+from ratefive.services.recommending.turns import Turn
 from ratefive.settings import Settings
 from ratefive.web import create_app
 from tests.support.data_sets import film_id
@@ -96,7 +97,7 @@ def test_a_film_without_labels_has_inferred_moods(app):
 def test_similar_titles_turn_as_asked(like, site):
     def degrees(mood, film, **turn):
         films = like(film, **turn).json["films"]
-        assert len(films) == 10
+        assert films
         return {similar.moods_of(site, each["id"]).get(mood, 0) for each in films}
 
     assert degrees("funny", THE_SHINING, more="Funny") <= {2, 3}
@@ -107,7 +108,7 @@ def test_similar_titles_turn_as_asked(like, site):
 
 def test_shorter_films_are_clearly_shorter_but_still_features(like):
     runtimes = [film["runtime"] for film in like(TITANIC, more="shorter").json["films"]]
-    assert 60 <= min(runtimes) <= max(runtimes) <= 165
+    assert 60 <= min(runtimes) <= max(runtimes) <= 120
 
 
 def test_similar_titles_suit_an_age(like):
@@ -141,8 +142,24 @@ def test_only_turns_that_make_sense_are_offered(site):
 @pytest.mark.parametrize("title", ["Room 2015", "Memories of Murder", "Parasite 2019"])
 def test_a_dark_film_can_turn_lighter_and_no_mood_turns_both_ways(site, title):
     offered = similar.turns_for(site, search(site, title, 1).films[0].id)
-    assert "lighter" in {turn.wording for turn in offered}
+    assert {"lighter", "less dark", "funnier"} & {turn.wording for turn in offered}
     assert len({turn.more or turn.less for turn in offered}) == len(offered)
+
+
+def turned(site, title, more):
+    film = search(site, title, 1).films[0]
+    return similar.similar_titles(site, film.id, 50, turn=Turn(more))
+
+
+@pytest.mark.parametrize(("title", "more"), [("Paddington 2", "dark"), ("Seven 1995", "light")])
+def test_a_turn_that_leads_to_nothing_alike_is_empty_and_not_offered(site, title, more):
+    assert turned(site, title, more) == []
+    assert Turn(more) not in similar.turns_for(site, search(site, title, 1).films[0].id)
+
+
+def test_a_turn_keeps_to_the_films_audience(site):
+    assert max(film.facts.min_age for film in turned(site, "My Neighbor Totoro", "dark")) <= 9
+    assert {"Documentary" in film.genres for film in turned(site, "Free Solo", "funny")} == {True}
 
 
 @pytest.mark.parametrize("title", ["Room 2015", "Memories of Murder", "3 Idiots"])

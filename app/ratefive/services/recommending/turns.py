@@ -13,8 +13,12 @@ from ratefive_models.data import Mask
 SHORTER = "shorter"
 # A shorter film lasts at most this share of the time. Nobody would notice a few minutes less.
 SHORTER_SHARE = 0.85
+LONGEST_SHORTER_MINUTES = 120  # two and a half hours are not short, even beside three
 FEATURE_MINUTES = 60  # whoever wants a shorter feature film does not want a short
 LONG_MINUTES = 105  # from here on, "shorter" is offered
+PG = 8  # as an age
+# The films that a children's film leads to suit this age, by whether it is itself for PG's age.
+AGE_BELOW_PG, AGE_FROM_PG = 9, 13
 
 
 @dataclass(frozen=True)
@@ -71,18 +75,31 @@ def taking(facets: Facets, film: int, turn: Turn) -> Mask:
 
     Where the film is already at the end of a mood's scale, they are those at that end too.
     """
-    passing = np.ones(len(facets.runtimes), np.bool_)
+    passing = _for_the_same_audience(facets, film)
     if turn.more == SHORTER:
         minutes = facets.runtimes[film]
         shortest = FEATURE_MINUTES if minutes > FEATURE_MINUTES else 0
-        passing &= (facets.runtimes <= SHORTER_SHARE * minutes) & (facets.runtimes >= shortest)
+        longest = np.minimum(SHORTER_SHARE * minutes, LONGEST_SHORTER_MINUTES)
+        passing &= (facets.runtimes <= longest) & (facets.runtimes >= shortest)
     elif turn.more:
         degrees = facets.moods.degree(turn.more)
-        passing &= degrees >= np.clip(int(degrees[film]) + 1, CLEARLY, ABOVE_ALL)
+        least = A_TOUCH if turn.more == "dark" else CLEARLY  # a little darkness goes a long way
+        passing &= degrees >= np.clip(int(degrees[film]) + 1, least, ABOVE_ALL)
     if turn.less:
         degrees = facets.moods.degree(turn.less)
         passing &= (degrees <= np.clip(int(degrees[film]) - 1, 0, A_TOUCH)) & facets.moods.known()
     return passing
+
+
+def _for_the_same_audience(facets: Facets, film: int) -> Mask:
+    """A documentary leads to documentaries, and a children's film to none for adults."""
+    documentaries, for_children = (
+        facets.genres.any_of({name} & {*facets.genres.names})
+        for name in ("Documentary", "Children")
+    )
+    age = AGE_FROM_PG if facets.min_ages[film] >= PG else AGE_BELOW_PG
+    same_form: Mask = documentaries == documentaries[film]
+    return same_form & facets.suiting(age if for_children[film] else None)
 
 
 def _as_named(facets: Facets, name: str | None) -> str | None:
