@@ -68,13 +68,20 @@ def favourites(site: Site) -> list[int]:
 def view(site: Site) -> View:
     if site.viewers is None:
         return _libraries(site).of_admin
-    owners = _owners(site, site.viewers)
+    views = _views(site)  # a page asks again for each film on it
+    if site.viewers not in views:
+        views[site.viewers] = _libraries(site).view(site, _links_of_each(site, site.viewers))
+    return views[site.viewers]
+
+
+def _links_of_each(site: Site, viewers: frozenset[str]) -> frozenset[LinkIds]:
+    """Someone without a link has the shared one, if there is one."""
+    owners = _owners(site, viewers)
     shared = frozenset(owners.keys() & {stored_values(site).get(Name.GUESTS_LIBRARY)})
-    people = frozenset(
+    return frozenset(
         frozenset(link_id for link_id, owner in owners.items() if owner == viewer) or shared
-        for viewer in site.viewers
+        for viewer in viewers
     )
-    return _libraries(site).view(site, people)
 
 
 class _Libraries:
@@ -134,16 +141,14 @@ def _libraries(site: Site) -> _Libraries:
 
 
 @once_per_request
-def _looked_up(_site: Site) -> dict[frozenset[str], dict[int, str]]:
+def _views(_site: Site) -> dict[frozenset[str], View]:
     return {}
 
 
 def _owners(site: Site, viewers: frozenset[str]) -> dict[int, str]:
     """Of their links and the shared one. Each request asks, so unlinking holds at once."""
-    values, known = stored_values(site), _looked_up(site)
+    values = stored_values(site)
     if not viewers or Name.LIBRARY_REVISION not in values:
         return {}
-    if viewers not in known:
-        with site.database.reading() as connection:
-            known[viewers] = library.owners(connection, viewers, values.get(Name.GUESTS_LIBRARY))
-    return known[viewers]
+    with site.database.reading() as connection:
+        return library.owners(connection, viewers, values.get(Name.GUESTS_LIBRARY))

@@ -90,11 +90,13 @@ def favourites(
 
 def fingerprint(answers: Answers, shown: Collection[int]) -> str:
     """Of the ratings and the "not seen" answers behind a list, apart from its own films'."""
-    film_ids, stars = as_arrays(answers)
-    unseen = np.array([answer.kind is Kind.UNSEEN for answer in answers.values()], np.bool_)
-    counted = ((stars > 0) | unseen) & ~np.isin(film_ids, list(shown))
-    said = (film_ids * 11 + np.nan_to_num(stars) * 2)[counted]
-    return f"{zlib.crc32(np.sort(said).tobytes()):08x}"
+    unseen, own_films = Kind.UNSEEN, set(shown)
+    said = sorted(
+        film_id * 11 + (own.stars or 0) * 2
+        for film_id, own in answers.items()
+        if (own.stars or own.kind is unseen) and film_id not in own_films
+    )
+    return f"{zlib.crc32(np.array(said, np.float64).tobytes()):08x}"
 
 
 def rating_count(site: Site, answers: Answers) -> int:
