@@ -5,7 +5,7 @@ import pytest
 from ratefive.domain.entries import Answer, Kind
 from ratefive.domain.films import Facts, Film
 from ratefive.domain.likeness import are_alike, in_common
-from ratefive.domain.reasons import FOR, GUESSES, Link, Writer
+from ratefive.domain.reasons import FOR, GUESSES, Evidence, Writer
 from ratefive.services.catalogue.films import search
 from ratefive.services.recommending.picks import picks
 from ratefive.services.recommending.reasons import forecast
@@ -120,7 +120,7 @@ def test_a_milder_film_is_not_called_just_as_tense():
 )
 def test_any_five_in_a_row_differ_even_when_nothing_is_known(patterns, blanks):
     writer = Writer()
-    written = [str(writer.write(patterns, [Link(blanks, 1)])) for _ in range(12)]
+    written = [str(writer.write(patterns, [Evidence(blanks, 1)])) for _ in range(12)]
     assert all(len(set(written[start : start + 5])) == 5 for start in range(8))
     assert not any(each.endswith("!.") for each in written)
 

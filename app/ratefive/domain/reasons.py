@@ -37,7 +37,7 @@ class Reason:
 
 
 @dataclass(frozen=True)
-class Link:
+class Evidence:
     """A rated film that a sentence may name, with the true value of each blank that has one."""
 
     blanks: Mapping[str, str]
@@ -115,16 +115,16 @@ AGAINST = _patterns(
 # For a film that no rating can be named for.
 GUESSES = _patterns(
     "{taste!}A guess from your ratings as a whole, for when you want something {mood}",
-    "{taste!}More of a guess: it comes from your ratings as a whole, not from any one {noun}",
+    "{taste!}Your ratings as a whole suggest this {kind}, but it is a guess",
     "A guess, but it is {wanted}, as you asked",
     "You wanted something {wanted}, and this {noun} is worth a try",
-    "No one rating of yours points to it, but it is {wanted}",
+    "It is {wanted}, though no single rating of yours led to it",
     "{classic!}Many people have rated this {noun}, and they think highly of it",
     "{profile!}A first guess, from people like you",
     "{acclaimed!}A guess, but this {kind} is very well thought of",
     "{famous!}We have little to go on, but this {kind} is widely {seen}",
     "A guess, for when you want something {moods}",
-    "We are guessing with this {kind}, until you rate more like it",
+    "This {kind} is a guess, as we can’t tie it to a rating of yours",
     "{rated!}Only a guess, mostly from how other people rate it",
     "Your ratings say little about this one so far",
     "A long shot, as no rating of yours points clearly to it",
@@ -132,7 +132,7 @@ GUESSES = _patterns(
     "A hunch, until you rate more {nouns} like it",
     "There is little to go on yet, so this one is a gamble",
 )
-DOUBTS = _patterns("Probably not for you, though no one rating of yours says so")
+DOUBTS = _patterns("Probably not for you, going by your ratings as a whole")
 # Endings for someone with very few ratings.
 HEDGES = (
     ", though that is little to go on",
@@ -151,25 +151,25 @@ class Writer:
         self._count = 0
 
     def write(
-        self, patterns: Sequence[Pattern], links: Sequence[Link], *, hedged: bool = False
+        self, patterns: Sequence[Pattern], evidence: Sequence[Evidence], *, hedged: bool = False
     ) -> Reason:
-        pattern, blanks = self._best(patterns, links)
+        pattern, blanks = self._best(patterns, evidence)
         ending = HEDGES[self._count % len(HEDGES)] if hedged else ""
         self._recent.append((pattern, {blanks[name] for name in pattern.particulars}))
         self._count += 1
         return pattern.filled(blanks, ending)
 
     def _best(
-        self, patterns: Sequence[Pattern], links: Sequence[Link]
+        self, patterns: Sequence[Pattern], evidence: Sequence[Evidence]
     ) -> tuple[Pattern, Mapping[str, str]]:
         used = [pattern for pattern, _ in self._recent]
         said = [value for _, values in self._recent for value in values]
         shown = [name for pattern in used for name in pattern.particulars if name != "film"]
-        most, best = -inf, (patterns[-1], links[0].blanks)
-        for link in links:
-            blanks, known = link.blanks, set(link.blanks)
+        most, best = -inf, (patterns[-1], evidence[0].blanks)
+        for own in evidence:
+            blanks, known = own.blanks, set(own.blanks)
             for pattern in patterns:
-                worth = pattern.worth + STRENGTH_WORTH * link.strength
+                worth = pattern.worth + STRENGTH_WORTH * own.strength
                 if worth <= most:  # the rest say less still
                     break
                 if pattern.blanks <= known and pattern not in used:

@@ -7,7 +7,7 @@ from ratefive.domain.entries import Answers
 from ratefive.domain.films import Film
 from ratefive.domain.likeness import are_alike, in_common
 from ratefive.domain.profiles import NOBODY, Profile
-from ratefive.domain.reasons import AGAINST, DOUBTS, FOR, GUESSES, Link, Reason, Writer
+from ratefive.domain.reasons import AGAINST, DOUBTS, FOR, GUESSES, Evidence, Reason, Writer
 from ratefive.domain.wording import plural, stars_in_words, with_article, with_year, wording_for
 from ratefive.services.catalogue.films import item_noun, own_films
 from ratefive.services.site import Site
@@ -72,23 +72,23 @@ def with_reasons(
         nameable = (each for each in pick.influences if site.offers(films[each.film]))
         alike = [each for each in nameable if are_alike(film, films[each.film])]
         because = [films[each.film] for each in alike]
-        links = [
-            _link(film, own, answers[own.id].stars or 0, influence, noun, moods)
+        evidence = [
+            _evidence(film, own, answers[own.id].stars or 0, influence, noun, moods)
             for own, influence in zip(because, alike, strict=True)
         ]
-        if links:
+        if evidence:
             hedged = len(history.films) < FEWEST_SURE_RATINGS
-            reason = writer.write(AGAINST if against else FOR, links, hedged=hedged)
+            reason = writer.write(AGAINST if against else FOR, evidence, hedged=hedged)
             because.sort(key=lambda own: _title(own, film) != reason.title)
         else:
             blanks = _grounds_for_a_guess(model, film, pick, history, noun, moods)
-            reason = writer.write(DOUBTS if against else GUESSES, [Link(blanks, 0)])
+            reason = writer.write(DOUBTS if against else GUESSES, [Evidence(blanks, 0)])
         yield Pick(film, pick.predicted_stars, because[:MOST_NAMED], reason)
 
 
-def _link(
+def _evidence(
     film: Film, own: Film, stars: float, influence: Influence, noun: str, moods: Collection[str]
-) -> Link:
+) -> Evidence:
     blanks = {
         name: value
         for name, value in in_common(film, own, noun, moods).items()
@@ -100,7 +100,7 @@ def _link(
         blanks["loved"] = "loved" if stars >= LOVED_STARS else "liked"
     if influence.by_audience and not (film.unrated or own.unrated):  # or it is only borrowed
         blanks["audience"] = ""
-    return Link(blanks, influence.strength)
+    return Evidence(blanks, influence.strength)
 
 
 def _title(own: Film, beside: Film) -> str:
