@@ -8,9 +8,10 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
-from scipy.special import expit, logit
+from scipy.special import expit, log_expit, logit
 
 from ratefive_models.content import Content
+from ratefive_models.content.series import Series
 from ratefive_models.data import LOVED_STARS, Floats, History, Mask, Ratings, Rows, year_of
 from ratefive_models.features.interface import Columns
 
@@ -21,15 +22,21 @@ USUALLY_EARLY = 0.6
 PRIOR_NEWCOMERS, PRIOR_LOVERS = 10, 10
 # The share of today's viewers who have seen a film of the top grade.
 MOST_SEEN = 0.7
-# How far the log odds follow the person's circle of viewers, and the films that they named.
-CIRCLE_WEIGHT = 1.0
+# How far the log odds follow the person's circle of viewers at most, and the films that they named.
+MOST_BY_CIRCLE = 2.0
 TASTE_WEIGHTS = {"director": 0.2, "fans": 0.3}
+# And what they gain for a film of a series that the person knows.
+SAME_SERIES_LIFT = 0.6
+# Whoever has seen a sequel has seen what comes before it, although people seldom rate both.
+EARLIER_PART_CHANCE = 0.95
 # What a score gains by the log of how much more often than usual the film's lovers found it late.
 LATE_WEIGHT = 1.2
 # The ranker discounts fame for variety. The drop does that better, so some is given back.
 FAME_WEIGHT, TODAYS_FAME_WEIGHT = 0.3, 0.15
-# What a surely seen film loses, where no test can set that: without times, and for today's viewers.
-USUAL_DROP, TODAYS_DROP = 6.0, 2.5
+# What a surely seen film loses, where the ratings have no times for a test to set that.
+USUAL_DROP = 6.0
+# No times tell of today's viewers. Their scores gain by the log of the chance that a film is new.
+TODAYS_NOVELTY_WEIGHT = 2.2
 
 # Answers about famous films move all the log odds by one of these.
 OFFSETS, OFFSET_SPREAD = np.linspace(-4, 2, 25, dtype=np.float32), 1.0
@@ -67,23 +74,29 @@ class Familiarity:
         log_odds: Floats = self.early + today * (self.todays - self.early)
         return log_odds + np.float32(_offset(history, log_odds))
 
-    def chances(
-        self, history: History, usual_log_odds: Floats, rows: Rows, columns: Columns, viewers: int
-    ) -> Floats:
-        share = columns["audience"] - np.float32(np.log(viewers))
-        taste = CIRCLE_WEIGHT * (columns["watched_by_close_circle"] - share).clip(-2, 2)
-        for name, weight in TASTE_WEIGHTS.items():
-            taste += weight * columns[name]
-        chances: Floats = expit(usual_log_odds[rows] + taste)
-        if len(unseen := np.concatenate((history.unseen, history.watchlist))):
-            chances[np.isin(rows, unseen)] = 0
-        return chances
-
-    def towards_new(self, chances: Floats, today: float, rows: Rows, fame: Floats) -> Floats:
+    def towards_new(self, log_odds: Floats, today: float, rows: Rows, fame: Floats) -> Floats:
         """The best films are then those that are well known, but not to this person."""
-        then = FAME_WEIGHT * fame + LATE_WEIGHT * self.lateness[rows] - self.drop * chances
-        shift: Floats = then + today * (TODAYS_FAME_WEIGHT * fame - TODAYS_DROP * chances - then)
+        then = FAME_WEIGHT * fame + LATE_WEIGHT * self.lateness[rows] - self.drop * expit(log_odds)
+        now = TODAYS_FAME_WEIGHT * fame + TODAYS_NOVELTY_WEIGHT * log_expit(-log_odds)
+        shift: Floats = then + today * (now - then)
         return shift
+
+
+def seen_log_odds(
+    history: History, rows: Rows, usual: Floats, columns: Columns, series: Series, viewers: int
+) -> Floats:
+    """That the person has seen each of `rows`, by its `usual` log odds, their taste and answers."""
+    share = columns["audience"] - np.float32(np.log(viewers))
+    by_circle = (columns["watched_by_close_circle"] - share).clip(-MOST_BY_CIRCLE, MOST_BY_CIRCLE)
+    log_odds: Floats = usual + by_circle
+    for name, weight in TASTE_WEIGHTS.items():
+        log_odds += weight * columns[name]
+    watched = np.concatenate((history.films, history.seen))
+    log_odds[series.shared_with(watched, rows)] += SAME_SERIES_LIFT
+    log_odds[series.come_before(watched, rows)] = logit(EARLIER_PART_CHANCE)
+    if len(unseen := np.concatenate((history.unseen, history.watchlist))):
+        log_odds[np.isin(rows, unseen)] = -np.inf
+    return log_odds
 
 
 def _offset(history: History, log_odds: Floats) -> float:
@@ -94,8 +107,8 @@ def _offset(history: History, log_odds: Floats) -> float:
     trust *= max(len(seen) - FREE_ANSWERS, 0) / max(len(seen), 1)
     if not trust and not len(unseen):
         return 0
-    fit = trust * np.log(expit(OFFSETS[:, None] + seen)).sum(axis=1)
-    fit += np.log(expit(-OFFSETS[:, None] - unseen)).sum(axis=1)
+    fit = trust * log_expit(OFFSETS[:, None] + seen).sum(axis=1)
+    fit += log_expit(-OFFSETS[:, None] - unseen).sum(axis=1)
     return float(OFFSETS[np.argmax(fit - np.square(OFFSETS / OFFSET_SPREAD) / 2)])
 
 

@@ -14,18 +14,18 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
-from scipy.special import logit
+from scipy.special import expit, logit
 
 from ratefive_models.candidates import candidates
 from ratefive_models.content import Content
 from ratefive_models.data import Floats, History, Mask, Rows, no_rows
 from ratefive_models.elicitation.cards import choose_cards
 from ratefive_models.elicitation.questions import Questions, fit_questions
-from ratefive_models.familiarity import Familiarity
+from ratefive_models.familiarity import Familiarity, seen_log_odds
 from ratefive_models.features import Features
 from ratefive_models.features.interface import Columns, Query
 from ratefive_models.ranking.explain import Influence, explain
-from ratefive_models.ranking.leanings import Leanings, find_leanings
+from ratefive_models.ranking.leanings import Leanings, find_leanings, shunned
 from ratefive_models.ranking.ranker import Ranker
 from ratefive_models.ranking.rerank import SEQUEL_DROP, rerank, sequel_drops
 from ratefive_models.ranking.steering import (
@@ -144,9 +144,9 @@ class Recommender:
         series, leanings = self.content.series, find_leanings(self.content.kinds, *histories)
         queries, left = list(map(self.query, histories)), _new_to(histories, allowed)
         shortlists = [self._candidates(query, left, count, leanings, tilt) for query in queries]
-        rows, scores, stars = self._bearable(queries, union(shortlists, len(left)), leanings, tilt)
+        rows, scores, stars = self._bearable(queries, union(shortlists, len(left)), tilt)
         if len(rows) < count:  # their tastes are far apart, so look further
-            rows, scores, stars = self._bearable(queries, films_left(left), leanings, tilt)
+            rows, scores, stars = self._bearable(queries, films_left(left), tilt)
         chosen = rerank(scores, rows, count, keeping=_NONE, leanings=leanings, series=series)
         return [GroupPick(int(rows[each]), tuple(stars[:, each].tolist())) for each in chosen]
 
@@ -158,7 +158,7 @@ class Recommender:
         left = films_left(_new_to([history], allowed))
         rows = best(query.once(self._usual_log_odds), left, FAMOUS_FILMS)
         columns = self.features.score(query, rows)
-        chances = self._seen_chances(query, rows, columns)
+        chances = expit(self._seen_log_odds(query, rows, columns))
         scores = self._scores(query, rows, columns, Tilt(moods=moods))
         scores += np.log(chances.clip(PROBABLY_SEEN))
         likely = (chances >= PROBABLY_SEEN) & (columns["stars"] >= BEARABLE_STARS)
@@ -224,9 +224,9 @@ class Recommender:
         if tilt.moods:
             scores += towards_moods(tilt.moods, self.content.moods, rows)
         if tilt.novelty:
-            chances = self._seen_chances(query, rows, columns)
+            seen = self._seen_log_odds(query, rows, columns)
             fame = self.content.grades.fame(today, rows)
-            scores += tilt.novelty * self.familiarity.towards_new(chances, today, rows, fame)
+            scores += tilt.novelty * self.familiarity.towards_new(seen, today, rows, fame)
         return scores + away_from(history.dismissed, rows, self.content)
 
     def _usual_log_odds(self, query: Query) -> Floats:
@@ -234,12 +234,12 @@ class Recommender:
             query.history, query.once(self.features.graded.today)
         )
 
-    def _seen_chances(self, query: Query, rows: Rows, columns: Columns) -> Floats:
-        usual, viewers = query.once(self._usual_log_odds), len(self.features.kindred.lengths)
-        return self.familiarity.chances(query.history, usual, rows, columns, viewers)
+    def _seen_log_odds(self, query: Query, rows: Rows, columns: Columns) -> Floats:
+        usual, viewers = query.once(self._usual_log_odds)[rows], len(self.features.kindred.lengths)
+        return seen_log_odds(query.history, rows, usual, columns, self.content.series, viewers)
 
     def _bearable(
-        self, queries: Sequence[Query], rows: Rows, leanings: Leanings, tilt: Tilt
+        self, queries: Sequence[Query], rows: Rows, tilt: Tilt
     ) -> tuple[Rows, Floats, Floats]:
         """The rows that nobody would hate, with the group's scores and each person's stars."""
         scores, stars = np.empty((2, len(queries), len(rows)), np.float32)
@@ -248,7 +248,8 @@ class Recommender:
             scores[person] = self._scores(query, rows, columns, tilt)
             scores[person] -= sequel_drops(query.history, rows, self.content.series)
             stars[person] = columns["stars"]
-        kept = (stars.min(axis=0) >= BEARABLE_STARS) & (leanings.shunned(rows) < PLAIN_DISLIKE)
+        dislikes = np.max([shunned(self.content.kinds, q.history, rows) for q in queries], axis=0)
+        kept = (stars.min(axis=0) >= BEARABLE_STARS) & (dislikes < PLAIN_DISLIKE)
         # A mean of log odds: a film that one person is cool about loses more than it gains.
         return rows[kept], scores[:, kept].mean(axis=0), stars[:, kept]
 

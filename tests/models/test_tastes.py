@@ -191,3 +191,26 @@ def test_similar_titles_of_an_unrated_film_hold_what_its_fans_love(starter, reco
     barbie = next(row for row, film in enumerate(starter.films) if film.title == "Barbie")
     keys = {starter.films[film].key for film in recommender.content.similar.to(barbie, 10)}
     assert len(keys & set(starter.films[barbie].fans_love)) >= 2
+
+
+@pytest.mark.parametrize(
+    ("titles", "seen_already"),
+    [
+        ("Dune; Oppenheimer; Top Gun: Maverick; Tenet; The Batman", "Dune: Part Two"),
+        ("Dune: Part Two; Top Gun: Maverick; Avatar: The Way of Water; Batman; Wonka", "Dune"),
+        ("Pulp Fiction; Fight Club; The Matrix; Inception; The Dark Knight", "Batman Begins"),
+    ],
+)
+def test_a_part_of_a_series_that_was_surely_seen_is_no_new_pick(
+    starter, recommender, titles, seen_already
+):
+    by_age = sorted(enumerate(starter.films), key=lambda each: each[1].year or 0)
+    newest = {film.title: row for row, film in by_age}
+    query = recommender.query(rated({newest[title]: 5 for title in titles.split("; ")}))
+
+    def five(new_to_me):
+        tilt = Tilt(new_to_me=new_to_me)
+        return recommender.choose(query, 5, everything(recommender), tilt=tilt)[0]
+
+    assert newest[seen_already] in five(new_to_me=False)
+    assert newest[seen_already] not in five(new_to_me=True)

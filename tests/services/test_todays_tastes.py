@@ -55,7 +55,7 @@ def test_the_picks_follow_how_many_of_the_famous_films_were_seen(starter_site):
         grades(starter_site, films(starter_site, answers | dict.fromkeys(asked, Answer(kind))))
         for kind in (Kind.UNSEEN, Kind.SEEN)
     )
-    assert none.mean() >= 8.5 > 7.5 >= everything.mean()
+    assert none.min() >= 8 > 7.5 >= everything.mean()
 
 
 def test_a_favourite_that_was_not_seen_becomes_a_pick(starter_site):

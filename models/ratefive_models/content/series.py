@@ -13,12 +13,10 @@ from enum import IntEnum
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import coo_array, csr_array
+from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from ratefive_models.content.facets import Labels
 from ratefive_models.data import Description, Mask, Rows
-from ratefive_models.topk import entries
 
 # An earlier film with less than this share of a film's audience is a forgotten version, such as
 # the animated Lord of the Rings, rather than a part that has to be seen first.
@@ -27,8 +25,6 @@ FIRST_PART_AUDIENCE = 0.25
 SHARED_PEOPLE = 3
 # Further apart, it takes the same title to link two films: shared names are then old footage.
 LONGEST_GAP = 25
-# A team's regular is in this many of its films, and in few others. Less takes in a star's work.
-REGULAR_FILMS, REGULAR_SHARE = 4, 0.6
 # How many earlier namesakes a film is compared with. More finds little, at a quadratic cost.
 COMPARED_FILMS = 30
 # A named series with more parts, such as James Bond, can be seen in any order. In a shorter one, a
@@ -49,7 +45,6 @@ class Series:
     labels: Rows  # (films,) equal for the parts of one series
     first_parts: Rows  # (films,) the film that surely comes first, or else the film itself
     previous_parts: Rows  # (films,) the film that seems to come just before, or else itself
-    people: csr_array[np.bool_]  # (films, people)
 
     def too_early(self, watched: Rows, rows: Rows) -> Mask:
         """Which of `rows` are sequels whose first part is not among `watched`."""
@@ -59,36 +54,26 @@ class Series:
         """Which of `rows` have a previous part that is not among `watched`."""
         return _waiting(self.previous_parts, watched, rows)
 
-    def among(self, films: Rows) -> "Kin":
-        places, people, _ = entries(self.people, films)
-        return Kin(self.labels[films], places, np.unique(people, return_inverse=True)[1])
+    def shared_with(self, watched: Rows, rows: Rows) -> Mask:
+        """Which of `rows` are of the same series as one of `watched`."""
+        return _marked(self.labels[watched], len(self.labels))[self.labels[rows]]
 
-
-@dataclass(frozen=True)
-class Kin:
-    """How a few films are related. They are numbered by their places among those few."""
-
-    labels: Rows  # (few,)
-    films: NDArray[np.integer]  # (credits,)
-    people: NDArray[np.integer]  # (credits,)
-
-    def to(self, film: int) -> Mask:
-        """The films of its series, and those made by the same team, shape (few,)."""
-        shared = (np.bincount(self.people, self.films == film) > 0)[self.people]
-        akin: Mask = np.bincount(self.films[shared], minlength=len(self.labels)) >= SHARED_PEOPLE
-        akin |= self.labels == self.labels[film]
-        # A team changes over the years, as Bond's did, so follow its regulars too.
-        inside, in_all = np.bincount(self.people, akin[self.films]), np.bincount(self.people)
-        regulars = (inside >= REGULAR_FILMS) & (inside >= REGULAR_SHARE * in_all)
-        akin[self.films[regulars[self.people]]] = True
-        return akin
+    def come_before(self, watched: Rows, rows: Rows) -> Mask:
+        """Which of `rows` are the first or the previous part of one of `watched`."""
+        earlier = np.concatenate((self.first_parts[watched], self.previous_parts[watched]))
+        return _marked(earlier, len(self.labels))[rows]
 
 
 def _waiting(earlier_parts: Rows, watched: Rows, rows: Rows) -> Mask:
-    known = np.zeros(len(earlier_parts), np.bool_)
-    known[watched] = True
-    waiting: Mask = (earlier_parts[rows] != rows) & ~known[earlier_parts[rows]]
+    earlier = earlier_parts[rows]
+    waiting: Mask = (earlier != rows) & ~_marked(watched, len(earlier_parts))[earlier]
     return waiting
+
+
+def _marked(places: Rows, size: int) -> Mask:
+    marks = np.zeros(size, np.bool_)
+    marks[places] = True
+    return marks
 
 
 class _Link(IntEnum):
@@ -135,8 +120,7 @@ def find_series(films: Sequence[Description], audience: NDArray[np.int32]) -> Se
     later, earlier = np.array(pairs, np.int32).reshape(-1, 2).T
     graph = coo_array((np.ones(len(pairs)), (later, earlier)), shape=(len(films),) * 2)
     labels = connected_components(graph, directed=False)[1].astype(np.int32)
-    people = Labels.of([film.people for film in clues]).films.T.tocsr()
-    return Series(labels, first_parts, previous_parts, people)
+    return Series(labels, first_parts, previous_parts)
 
 
 def _named_series(films: Sequence[Description], by_age: Sequence[int]) -> Iterator[list[int]]:

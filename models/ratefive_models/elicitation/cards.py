@@ -4,7 +4,7 @@ import numpy as np
 
 from ratefive_models.content import Content
 from ratefive_models.data import Floats, History, Mask, Rows
-from ratefive_models.ranking.leanings import find_leanings, strongest
+from ratefive_models.ranking.leanings import find_leanings, shunned, strongest
 from ratefive_models.topk import best, films_left
 
 # What a card loses for being just like one on screen. More gives a wider spread of genres and
@@ -38,7 +38,7 @@ def choose_cards(
     )
     films = best(scores, films_left(allowed, asked), count + CONTENDERS)
     profiles, labels, members = kinds.profiles(films), series.labels[films], leanings.members(films)
-    scores = scores[films] - TASTE_LIFT * leanings.shunned(films)
+    scores = scores[films] - TASTE_LIFT * shunned(kinds, history, films)
     scores -= SEQUEL_DROP * series.too_early(history.films, films)
     scores -= ASKED_SERIES_DROP * np.isin(labels, series.labels[asked])
     scores -= SIMILARITY_DROP * np.square(profiles @ kinds.profiles(np.sort(showing)).T).sum(axis=1)

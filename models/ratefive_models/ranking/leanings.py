@@ -28,7 +28,6 @@ class Leanings:
     sought: Mask  # (tastes, kinds) a film suits a taste if it is of all these kinds
     shares: Floats  # (tastes,) of the films that the person likes
     strengths: Floats  # (tastes,) from 0 to 1, or more for a narrowed kind
-    dislikes: Floats  # (kinds,) from 0 to 1
 
     def members(self, rows: Rows) -> Mask:
         """Shape (tastes, rows)."""
@@ -37,20 +36,11 @@ class Leanings:
         used = self.sought.any(axis=0)
         return _suit(self.sought[:, used], self.kinds.members.take(rows, axis=0)[:, used])
 
-    def shunned(self, rows: Rows) -> Floats:
-        if not (disliked := self.dislikes > 0).any():
-            return np.zeros(len(rows), np.float32)
-        return strongest(self.dislikes[disliked], self.kinds.members[rows][:, disliked].T)
-
 
 def find_leanings(kinds: Kinds, *histories: History) -> Leanings:
-    """What all of these people seek, and what any of them shuns."""
+    """What all of these people seek."""
     usual = kinds.usual_shares
-    liked = [kinds.members[own.films[own.stars >= LIKED_STARS]] for own in histories]
-    disliked = [kinds.members[own.films[own.stars <= DUD_STARS]] for own in histories]
-    dislikes = [
-        _alone(bad, usual) * ~good.any(axis=0) for good, bad in zip(liked, disliked, strict=True)
-    ]
+    liked = [_liked(kinds, own) for own in histories]
     by_kind = np.min([np.maximum(_alone(own, usual), _in_pairs(own, usual)) for own in liked], 0)
     sought, strengths = np.eye(len(usual), dtype=np.bool_)[by_kind > 0], by_kind[by_kind > 0]
 
@@ -65,14 +55,25 @@ def find_leanings(kinds: Kinds, *histories: History) -> Leanings:
         sought,
         shares=np.mean([_shares(_suit(sought, own).T) for own in liked], axis=0),
         strengths=np.concatenate((strengths, CORE_STRENGTH * strengths[narrower])),
-        dislikes=np.max(dislikes, axis=0),
     )
+
+
+def shunned(kinds: Kinds, history: History, rows: Rows) -> Floats:
+    """How plainly the person dislikes a kind that each film is of, from 0 to 1."""
+    duds = kinds.members[history.films[history.stars <= DUD_STARS]]
+    dislikes = _alone(duds, kinds.usual_shares) * ~_liked(kinds, history).any(axis=0)
+    disliked = dislikes > 0
+    return strongest(dislikes[disliked], kinds.members[:, disliked][rows].T)
 
 
 def strongest(by_taste: Floats, members: Mask) -> Floats:
     """For each film, the highest figure among the tastes that it suits, and at least zero."""
     highest: Floats = np.max(by_taste[:, None] * members, axis=0, initial=0)
     return highest
+
+
+def _liked(kinds: Kinds, history: History) -> Mask:
+    return kinds.members[history.films[history.stars >= LIKED_STARS]]
 
 
 def _suit(tastes: Mask, films: Mask) -> Mask:

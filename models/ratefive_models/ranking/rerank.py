@@ -12,9 +12,7 @@ from ratefive_models.topk import best, union
 
 # How far a film is lifted while the list is short of a kind that the person plainly prefers.
 TASTE_LIFT = 2.5
-# How far a film drops for being of a kind that they plainly dislike.
-SHUNNED_DROP = 2.5
-# How far a film drops for each film on the list that is of its series, or by the same people.
+# How far a film drops for each film on the list that is of its series.
 SERIES_DROP = 2.0
 # So far that a sequel whose first part is unseen comes only when nothing else is left.
 SEQUEL_DROP = 1000.0
@@ -32,7 +30,6 @@ def rerank(
 ) -> Rows:
     """The places in `rows` of `count` films: first those of `keeping` that are still good."""
     places, members = np.arange(len(rows), dtype=np.int32), leanings.members(rows)
-    scores = scores - SHUNNED_DROP * leanings.shunned(rows)
     leaders = [
         best(scores, own, count + CONTENDERS) for own in (places, *(places[m] for m in members))
     ]
@@ -41,7 +38,7 @@ def rerank(
 
     places = union(leaders, len(rows))
     films, scores, members = rows[places], scores[places], members[:, places]
-    kin = series.among(films)
+    labels = series.labels[films]
     chosen: list[int] = []
     for place in range(min(count, len(films))):
         if place < len(kept):
@@ -51,8 +48,7 @@ def rerank(
             lifts = TASTE_LIFT * strongest(leanings.strengths * shortfall.clip(0, 1), members)
             choice = int(np.argmax(scores + lifts))
         chosen.append(choice)
-        if len(chosen) < count:
-            scores[kin.to(choice)] -= SERIES_DROP
+        scores[labels == labels[choice]] -= SERIES_DROP
         scores[choice] = -np.inf
     return places[chosen]
 

@@ -77,8 +77,7 @@ def away_from(dismissed: Rows, rows: Rows, content: Content) -> Floats:
     unwanted, profiles = content.kinds.profiles(np.sort(dismissed)), content.kinds.profiles(rows)
     # The sum of squared cosines to the dismissed films, at a cost that does not grow with them.
     similarity = np.einsum("fk,fk->f", profiles @ (unwanted.T @ unwanted), profiles)
-    labels = content.series.labels
-    same_series = np.isin(labels[rows], labels[dismissed]).astype(np.float32)
+    same_series = content.series.shared_with(dismissed, rows).astype(np.float32)
     shift: Floats = (
         -DISMISSED_KIND_DROP * np.log1p(similarity) - DISMISSED_SERIES_DROP * same_series
     )
