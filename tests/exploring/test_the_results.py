@@ -116,7 +116,7 @@ def test_the_starters_shelves_have_plain_and_different_names(starter_site):
     ],
 )
 def test_a_shelf_is_named_from_what_sets_it_apart(shares, length, popularity, name):
-    assert name_of(ShelfProfile(shares, None, length, popularity), "films") == name
+    assert name_of(ShelfProfile(shares, length, popularity), "films") == name
 
 
 def test_one_fan_cannot_make_a_film_the_best(town_site):

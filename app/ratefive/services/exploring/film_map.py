@@ -1,5 +1,6 @@
 """Where films stand on the map."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -9,14 +10,16 @@ from ratefive.domain.entries import Answers
 from ratefive.domain.films import Film
 from ratefive.domain.profiles import Profile
 from ratefive.domain.wording import with_year
-from ratefive.services.catalogue.films import films_by_id, films_in_order, search
+from ratefive.services.catalogue.films import films_in_order, search
 from ratefive.services.exploring.results import Exploration
 from ratefive.services.recommending.picks import picks
 from ratefive.services.site import Site
+from ratefive.services.training.snapshots import model_in_service
 from ratefive_models.lab.exploring.results import FilmMap
 
 MOST_OWN_FILMS = 300  # the latest; more would bury the map
 NEIGHBOURS = 6
+STEP_ASIDE = 0.012  # from its lender, so that an unrated film's dot doesn't cover that one
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,7 @@ class MapView:
     own: list[Dot]
     picks: list[Dot]
     found: Dot | None
+    unplaced: Film | None  # the one that was looked for, if it has no place
     around: list[Film]  # the one that was found, and then the landmarks nearest to it
 
 
@@ -61,31 +65,37 @@ def view(
     picked = (
         [pick.film for pick in picks(site, answers, profile=profile)] if rated or profile else []
     )
-    found = _dots(site, explored, film_map, films_by_id(site, [wanted] if wanted else []).values())
+    sought = list(filter(site.offers, films_in_order(site, [wanted] if wanted else [])))
+    found = _dots(site, explored, film_map, sought)
     return MapView(
         landmarks,
         {genre: share for genre, share in film_map.purity.items() if genre in genres},
         own=_dots(site, explored, film_map, films_in_order(site, rated)),
         picks=_dots(site, explored, film_map, picked),
         found=found[0] if found else None,
+        unplaced=sought[0] if sought and not found else None,
         around=films_in_order(site, _around(found[0], landmarks)) if found else [],
     )
 
 
-def find(site: Site, explored: Exploration, text: str) -> int | None:
-    """The id of the best match, if that is close and on the map."""
+def find(site: Site, text: str) -> int | None:
+    """The id of the best match, if that is close."""
     result = search(site, text, count=1)
-    rows = explored.known_rows(film.id for film in result.films)
-    return explored.ids_of(rows)[0] if result.close and len(rows) else None
+    return result.films[0].id if result.close and result.films else None
 
 
 def _dots(site: Site, explored: Exploration, film_map: FilmMap, films: Iterable[Film]) -> list[Dot]:
-    """A film that the data set's people haven't rated has no place."""
-    return [
-        Dot(film.id, with_year(film.title, film.year), film.genres, *film_map.places[row].tolist())
-        for film in filter(site.offers, films)
-        for row in explored.known_rows([film.id])
-    ]
+    """An unrated film stands beside its main lender, and has no place without one."""
+    offered = {film.id: film for film in filter(site.offers, films)}
+    rows = explored.rows_or_lenders(model_in_service(site), offered)
+    dots = []
+    for film, row in zip(offered.values(), rows, strict=True):
+        if row >= 0:
+            x, y = film_map.places[row].tolist()
+            if explored.film_ids[row] != film.id:  # the id, as an angle, spreads a lender's films
+                x, y = x + STEP_ASIDE * math.cos(film.id), y + STEP_ASIDE * math.sin(film.id)
+            dots.append(Dot(film.id, with_year(film.title, film.year), film.genres, x, y))
+    return dots
 
 
 def _around(centre: Dot, landmarks: list[Dot]) -> list[int]:

@@ -1,5 +1,6 @@
 """What the `explore` and `cluster` jobs leave for pages to read."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -8,9 +9,10 @@ import numpy as np
 from ratefive.services.jobs.results import Results
 from ratefive.services.site import Site
 from ratefive.services.training.film_rows import FilmRows
+from ratefive.services.training.model import Model
 from ratefive.services.training.snapshots import model_in_service
 from ratefive.store import data_sets
-from ratefive_models.data import Mask
+from ratefive_models.data import Mask, Rows
 from ratefive_models.lab.exploring.results import (
     ClusterStudy,
     Curve,
@@ -51,12 +53,18 @@ class Exploration(FilmRows):
     film_map: FilmMap | None = None
     fact_study: FactStudy | None = None
 
-    def offered(self, site: Site, in_library: bool | None = None) -> Mask:
+    def offered(self, site: Site) -> Mask:
         """Which of its films suit the site's age limit. None of them is private."""
-        if site.age_limit is None and in_library is None:
+        if site.age_limit is None:
             return np.ones(len(self.film_ids), np.bool_)
         model = model_in_service(site)
-        return self.among(model.film_ids[model.listed & model.by_library(in_library)])
+        return self.among(model.film_ids[model.listed])
+
+    def rows_or_lenders(self, model: Model, film_ids: Collection[int]) -> Rows:
+        """Each film's row, or for an unrated film its main lender's. -1 where there is neither."""
+        own, in_model = self.rows_of(film_ids), model.rows_of(film_ids)
+        lenders = model.film_ids[model.recommender.content.cold_start.closest[in_model]]
+        return np.where((own < 0) & (in_model >= 0), self.rows_of(lenders), own)
 
     def best_ids(self, site: Site, count: int) -> list[int]:
         return self.ids_of(best(self.stats.damped_means, films_left(self.offered(site)), count))

@@ -3,20 +3,20 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import softmax
 
 from ratefive.domain.entries import Answers
 from ratefive.domain.errors import NotFoundError
 from ratefive.domain.films import Film
 from ratefive.domain.paging import Paging
-from ratefive.domain.profiles import NOBODY, Profile
+from ratefive.domain.profiles import Profile
 from ratefive.services.catalogue.films import films_by_id
 from ratefive.services.exploring.results import Exploration
 from ratefive.services.exploring.shelf_names import with_example
 from ratefive.services.recommending.similar import favourites
 from ratefive.services.site import Site
+from ratefive.services.training.model import Model
 from ratefive.services.training.snapshots import model_in_service
-from ratefive_models.data import Floats, Mask
+from ratefive_models.data import Floats, Rows
 from ratefive_models.topk import best, films_left
 
 # How much of a shelf's usual appeal is discounted. At 0 the famous shelves lead for everyone, and
@@ -44,16 +44,20 @@ def shelves(
     count: int,
     in_library: bool | None = None,
 ) -> list[Shelf]:
-    """First those that hold more of this visitor's likely favourites than of a newcomer's."""
-    appeal, is_new = _appeal(site, explored, answers, profile)
+    """First those that hold more of this visitor's likely favourites than of a newcomer's.
+
+    A shelf with nothing new to them is left out.
+    """
+    model = model_in_service(site)
+    shelf_of = _shelf_of(explored, model)
+    appeal = model.recommender.appeal(model.history(answers, profile))
     own, usual = (
-        np.bincount(explored.shelves.shelf_of, softmax(each.astype(np.float64)))
-        for each in (appeal, _appeal(site, explored, {}, NOBODY)[0])
+        np.bincount(shelf_of, np.exp(each, dtype=np.float64) * model.listed)
+        for each in (appeal, model.recommender.appeal(model.history({})))
     )
     order = np.argsort(-own / usual.clip(1e-12) ** POPULARITY_DISCOUNT, kind="stable").tolist()
-    offered = explored.offered(site, in_library)
-    filled = _filled(site, explored, answers, order, appeal, is_new, offered, slice(count))
-    return [each for each in filled if each.size]
+    filled = _filled(site, explored, answers, order, shelf_of, appeal, in_library, slice(count))
+    return [each for each in filled if each.new]
 
 
 def shelf(
@@ -67,24 +71,20 @@ def shelf(
 ) -> tuple[Shelf, Paging]:
     if not 1 <= number <= len(explored.shelf_names):
         raise NotFoundError("There is no such shelf; they may have been filled afresh.")
-    appeal, is_new = _appeal(site, explored, answers, profile)
-    offered, on_it = explored.offered(site, in_library), explored.shelves.shelf_of == number - 1
-    paging = Paging.of(int(np.sum(is_new & offered & on_it)), page, PAGE_SIZE)
-    places = slice(paging.start, paging.start + PAGE_SIZE)
-    return _filled(site, explored, answers, [number - 1], appeal, is_new, offered, places)[
-        0
-    ], paging
-
-
-def _appeal(
-    site: Site, explored: Exploration, answers: Answers, profile: Profile
-) -> tuple[Floats, Mask]:
-    """For the explored films: the visitor's scores, and which are new to them."""
     model = model_in_service(site)
-    rows = model.rows_of(explored.film_ids.tolist())
-    appeal = model.recommender.appeal(model.history(answers, profile))[rows]
-    appeal[rows < 0] = appeal.min()  # after a roll-back to a snapshot of another data set
-    return appeal, ~model.done_with(answers)[rows]
+    shelf_of = _shelf_of(explored, model)
+    appeal = model.recommender.appeal(model.history(answers, profile))
+    new = model.listed & model.by_library(in_library) & ~model.done_with(answers)
+    paging = Paging.of(int(np.sum(new & (shelf_of == number - 1))), page, PAGE_SIZE)
+    places = slice(paging.start, paging.start + PAGE_SIZE)
+    (filled,) = _filled(site, explored, answers, [number - 1], shelf_of, appeal, in_library, places)
+    return filled, paging
+
+
+def _shelf_of(explored: Exploration, model: Model) -> Rows:
+    """For each of the model's films. An unrated one joins its main lender, or the largest shelf."""
+    fitted, rows = explored.shelves.shelf_of, explored.rows_or_lenders(model, model.film_ids)
+    return np.where(rows >= 0, fitted[rows], np.bincount(fitted).argmax())
 
 
 def _filled(
@@ -92,31 +92,35 @@ def _filled(
     explored: Exploration,
     answers: Answers,
     order: list[int],
+    shelf_of: Rows,
     appeal: Floats,
-    is_new: Mask,
-    offered: Mask,
+    in_library: bool | None,
     places: slice,
 ) -> list[Shelf]:
-    shelf_of, allowed = explored.shelves.shelf_of, is_new & offered
-    loved = explored.among(favourites(answers)) & offered
+    model = model_in_service(site)
+    offered = model.listed & model.by_library(in_library)
+    new, loved = ~model.done_with(answers), model.among(favourites(answers))
+    held = {each: offered & (shelf_of == each) for each in order}
     shown = {
-        each: explored.ids_of(
-            best(appeal, films_left(allowed & (shelf_of == each)), places.stop)[places]
-        )
-        for each in order
+        each: model.ids_of(best(appeal, films_left(own & new), places.stop)[places])
+        for each, own in held.items()
     }
     films = films_by_id(site, (film_id for ids in shown.values() for film_id in ids))
     on_show = {each: [films[film_id] for film_id in film_ids] for each, film_ids in shown.items()}
-    names = explored.shelf_names
+    names, are_whole = explored.shelf_names, explored.among(model.film_ids[offered]).all()
     return [
         Shelf(
             each + 1,
-            names[each] if offered.all() else with_example(names[each], own),
-            size=int(np.sum(offered & (shelf_of == each))),
-            new=int(np.sum(allowed & (shelf_of == each))),
-            runtime=round(explored.shelves.profiles[each].runtime or 0) or None,
-            loved=int(np.sum(loved & (shelf_of == each))),
-            films=own,
+            names[each] if are_whole else with_example(names[each], on_show[each]),
+            size=int(own.sum()),
+            new=int(np.sum(own & new)),
+            runtime=_median(model.facets.runtimes[own]),
+            loved=int(np.sum(own & loved)),
+            films=on_show[each],
         )
-        for each, own in on_show.items()
+        for each, own in held.items()
     ]
+
+
+def _median(runtimes: Floats) -> int | None:
+    return None if np.isnan(runtimes).all() else round(float(np.nanmedian(runtimes)))

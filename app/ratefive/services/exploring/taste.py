@@ -1,13 +1,15 @@
-"""A visitor's ratings beside the crowd's for the same films."""
+"""A visitor's ratings, beside the crowd's where it has rated the same films."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from statistics import fmean
 
+import numpy as np
+
 from ratefive.domain.entries import Answers
 from ratefive.domain.films import Film
-from ratefive.services.catalogue.films import films_in_order
+from ratefive.services.catalogue.films import own_films
 from ratefive.services.exploring.results import Exploration
 from ratefive.services.site import Site
 from ratefive_models.data import LOVED_STARS, telling
@@ -21,11 +23,13 @@ LEAST_DISAGREEMENT = 0.75  # stars
 
 @dataclass(frozen=True)
 class Opinion:
+    """A rating of a film that the data set's people have rated too."""
+
     film: Film
     stars: float
-    crowd: float  # the mean stars of the data set's people
+    crowd: float  # their mean stars
     crowd_size: int
-    is_offered: bool  # a film that doesn't suit their age counts, but is not named
+    is_offered: bool  # a film that doesn't suit the visitor's age counts, but is not named
 
     @property
     def gap(self) -> float:
@@ -39,12 +43,15 @@ class Category:
     name: str
     count: int
     stars: float  # the visitor's mean
-    crowd: float  # the crowd's, for the same films
+    compared: int  # how many of them the crowd has rated
+    crowd: float | None  # its mean for those
 
 
 @dataclass(frozen=True)
 class TasteReport:
+    ratings: list[tuple[Film, float]]
     opinions: list[Opinion]
+    usual_stars: float  # the crowd's mean for these films; an unrated one counts as average
 
     @property
     def user_bias(self) -> float:
@@ -73,16 +80,18 @@ class TasteReport:
     def _favoured(self, names_of: Callable[[Film], Iterable[str]]) -> list[Category]:
         """The favourite first."""
         by_name = defaultdict(list)
-        for opinion in self.opinions:
-            for name in names_of(opinion.film):
-                by_name[name].append(opinion)
-        categories = (
-            Category(name, len(own), fmean(o.stars for o in own), fmean(o.crowd for o in own))
-            for name, own in by_name.items()
-        )
-        usual = fmean(each.crowd for each in self.opinions)
+        for film, stars in self.ratings:
+            for name in names_of(film):
+                by_name[name].append((film.id, stars))
+        crowds = {each.film.id: each.crowd for each in self.opinions}
+        categories = []
+        for name, own in by_name.items():
+            theirs = [crowds[film_id] for film_id, _ in own if film_id in crowds]
+            mean, crowd = fmean(stars for _, stars in own), fmean(theirs) if theirs else None
+            categories.append(Category(name, len(own), mean, len(theirs), crowd))
         return sorted(
-            categories, key=lambda k: (usual - k.stars) * k.count / (k.count + PRIOR_FILMS)
+            categories,
+            key=lambda k: (self.usual_stars - k.stars) * k.count / (k.count + PRIOR_FILMS),
         )
 
 
@@ -92,18 +101,17 @@ def loved_share(star_counts: Mapping[float, int]) -> float:
 
 
 def taste(site: Site, explored: Exploration, answers: Answers) -> TasteReport | None:
-    """None until they have rated something that the data set's people have too."""
-    given = {film_id: answer.stars for film_id, answer in answers.items() if answer.stars}
-    rows = explored.known_rows(given)[-MOST_RATINGS:]
-    stats = explored.stats
+    """None until they have rated something."""
+    given = [(each, answer.stars) for each, answer in answers.items() if answer.stars]
+    if not (latest := dict(given[-MOST_RATINGS:])):
+        return None
+    films, stats = own_films(site, latest), explored.stats
+    ratings = [(films[film_id], stars) for film_id, stars in latest.items()]
+    rows = explored.rows_of(latest)
     opinions = [
-        Opinion(
-            film,
-            given[film.id],
-            float(stats.means[row]),
-            int(stats.audience[row]),
-            site.offers(film),
-        )
-        for row, film in zip(rows, films_in_order(site, explored.ids_of(rows)), strict=True)
+        Opinion(film, stars, float(stats.means[row]), int(stats.audience[row]), site.offers(film))
+        for (film, stars), row in zip(ratings, rows, strict=True)
+        if row >= 0
     ]
-    return TasteReport(opinions) if opinions else None
+    average = np.average(stats.means, weights=stats.audience)
+    return TasteReport(ratings, opinions, fmean(np.where(rows >= 0, stats.means[rows], average)))

@@ -48,7 +48,7 @@ def map_page(explored: Exploration) -> str:
     text, genre, film_id = (request.args.get(name, "").strip() for name in ("q", "genre", "film"))
     wanted = forms.film_id(film_id) if film_id else None
     if text:
-        wanted = film_map.find(site(), explored, text)
+        wanted = film_map.find(site(), text)
     view = film_map.view(site(), explored, *_answers_and_profile(), wanted)
     chart = view and map_chart.chart(view, genre)
     return render_template("explore/map.html", view=view, chart=chart, text=text, genre=genre)

@@ -23,7 +23,8 @@ def charts(taste: TasteReport, stats: Statistics) -> list[Chart]:
     favourites = [
         _favourites(title, own[:MOST_CATEGORIES]) for title, own in categories if len(own) > 1
     ]
-    return [_against_the_crowd(taste), _spread(taste, stats), *favourites]
+    compared = [_against_the_crowd(taste)] if taste.opinions else []
+    return [*compared, _spread(taste, stats), *favourites]
 
 
 def _verdict(taste: TasteReport) -> str:
@@ -61,7 +62,7 @@ def _against_the_crowd(taste: TasteReport) -> Chart:
 
 
 def _spread(taste: TasteReport, stats: Statistics) -> Chart:
-    own = Counter(each.stars for each in taste.opinions)
+    own = Counter(stars for _, stars in taste.ratings)
 
     def shares(name: str, counts: dict[float, int], colour: str) -> dict[str, object]:
         total = sum(counts.values())
@@ -78,16 +79,25 @@ def _spread(taste: TasteReport, stats: Statistics) -> Chart:
 
 
 def _favourites(title: str, categories: Sequence[Category]) -> Chart:
-    names, first = [f"{each.name} ({each.count})" for each in categories], categories[0]
+    by_name = {f"{each.name} ({each.count})": each for each in categories}
+    crowds = {name: each.crowd for name, each in by_name.items() if each.crowd is not None}
     theirs = {"name": "Other people", "marker": {"size": 9, "color": PLAIN, "symbol": "diamond"}}
     yours = {"name": "You", "marker": {"size": 12, "color": ACCENT}}
-    return Chart(
-        title,
-        f"{first.name} is your favourite: you gave {first.stars:.1f} stars to {first.count:,} "
-        f"{noun() if first.count == 1 else nouns()}, and others gave {first.crowd:.1f}.",
-        [
-            dots(names, rounded((each.crowd for each in categories), 2), **theirs),
-            dots(names, rounded((each.stars for each in categories), 2), **yours),
-        ],
-        in_rows(len(categories) + 1, xaxis=axis("Average stars")),
+    traces = (
+        dots(crowds, rounded(crowds.values(), 2), **theirs),
+        dots(by_name, rounded((each.stars for each in categories), 2), **yours),
     )
+    layout = in_rows(len(categories) + 1, xaxis=axis("Average stars"))
+    layout["yaxis"]["categoryarray"] = labels(by_name)  # or those without a crowd would come last
+    return Chart(title, _favourite(categories[0]), [each for each in traces if each["x"]], layout)
+
+
+def _favourite(first: Category) -> str:
+    own = (
+        f"{first.name} is your favourite: you gave {first.stars:.1f} stars to {first.count:,} "
+        f"{noun() if first.count == 1 else nouns()}"
+    )
+    if first.crowd is None:
+        return f"{own}."
+    some = f" to the {first.compared:,} that they rated" if first.compared < first.count else ""
+    return f"{own}, and others gave {first.crowd:.1f}{some}."

@@ -23,7 +23,6 @@ class ShelfProfile:
     """What a shelf's films are like."""
 
     genre_shares: dict[str, float]  # the largest first
-    runtime: float | None  # the median, in minutes
     length: float  # in standard deviations from the catalogue's usual runtime
     popularity: float  # likewise, of the audience
 

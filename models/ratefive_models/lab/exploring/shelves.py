@@ -61,10 +61,8 @@ def fit_shelves(facts: FactTable, rated: RatedFilms) -> Shelves:
     def profile(own: Mask) -> ShelfProfile:
         shares = np.average(features.genres[own], axis=0, weights=weights[own]).tolist()
         popularity, length = np.average(features.numbers[own], axis=0, weights=weights[own]) - usual
-        runtimes = np.exp(facts.number("runtime")[own])
         return ShelfProfile(
             dict(sorted(zip(facts.genre_names, shares, strict=True), key=lambda pair: -pair[1])),
-            None if np.isnan(runtimes).all() else float(np.nanmedian(runtimes)),
             float(length),
             float(popularity),
         )
