@@ -2,6 +2,7 @@
 
 import pytest
 
+from ratefive.services.connections import status
 from ratefive.store.site_values import Name
 from tests.support.accounts import send, token_of
 from tests.support.crawling import Page
@@ -135,3 +136,17 @@ def test_the_rest_of_the_steering_holds_when_a_genre_is_set_aside(ann, night, gu
     for_a_child = films_on(guest.get(night), "pick")
     send(ann, f"{night}/steer", suits_age=6, without_genres="Homemovie")
     assert films_on(guest.get(night), "pick") == for_a_child != unsteered
+
+
+def test_a_revoked_link_is_named_as_the_cause_of_an_empty_list(site, attic, ann, ben, night, guest):
+    stock(site, ben.link_id, attic, [])
+    status.note_end(site, ben.link_id, status.LinkState.REVOKED, "Link it again.")
+    anns, bens = (words_of(client.get(night)) for client in (ann, ben))
+    for words in (anns, bens):
+        assert "No film is in the library of everyone here" in words
+        assert "would dislike" not in words
+    assert ("empty for Ben" in anns, "Nothing is arriving" in anns) == (True, False)
+    assert ("empty for Ben" in bens, "Nothing is arriving from Jellyfin" in bens) == (False, True)
+
+    send(guest, f"{night}/join", name="Gus")
+    assert "library" not in guest.get(night).text.lower()

@@ -56,7 +56,7 @@ class Programme:
     library: frozenset[int]  # the films that everyone has
     steering: Steering  # as it is followed
     asked_for: Steering | None  # for the host alone: it may tell of a library
-    without_library: list[str]  # for the host alone: those who have no library
+    without_library: list[str]  # for the host alone: those who can see no film in a library
     gaps: Gaps | None  # if the list is short
     version: str
 
@@ -142,7 +142,8 @@ def _result(site: Site, winner: Winner) -> Result:
 
 
 def _without_library(site: Site, night: Night) -> list[str]:
-    if night.steering.get("in_library") is None or library.has_library(site):
+    """A revoked link leaves an empty library."""
+    if night.steering.get("in_library") is None or library.view(site).library:
         return []
     alone = ((seat, library.as_seen_by(site, seat.visitor)) for seat in night.seats)
-    return [seat.name for seat, theirs in alone if not library.has_library(theirs)]
+    return [seat.name for seat, theirs in alone if not library.view(theirs).library]
