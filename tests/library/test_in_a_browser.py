@@ -61,6 +61,18 @@ def test_choosing_by_the_library_on_a_phone(visit):
         assert_usable(page)
 
 
+def test_a_pick_with_play_or_request_keeps_its_trailer_on_one_row(visit):
+    page = visit(**PHONE | {"viewport": {"width": 390, "height": 844}})
+    for in_library, label in ((1, "Play"), (0, "Request")):
+        page.goto(f"/picks?in_library={in_library}")
+        pick = page.locator(".pick").first
+        watch = pick.get_by_role("link", name=label).bounding_box()
+        expect(pick.get_by_role("link", name="Trailer")).to_be_visible()
+        expect(pick.get_by_role("button", name="Add to Watchlist")).to_be_visible()
+        assert pick.locator(".verdict").bounding_box()["height"] < 2 * watch["height"]
+        assert_usable(page)
+
+
 def test_a_poster_shows_and_play_opens_the_server_without_script(visit, attic, site):
     page = visit(java_script_enabled=False)
     with page.expect_response(re.compile("/films/101/poster")) as poster:
