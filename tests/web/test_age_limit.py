@@ -164,6 +164,11 @@ def test_unsuitable_films_count_towards_a_childs_taste(app):
     assert "count as 8 and up" in words_of(child.get("/account"))
 
 
+def test_a_short_list_names_the_age_before_any_other_cause(app):
+    page = visitor_of(app, AGE).get("/picks?year_from=2050")
+    assert "No film fits Only films known to suit age 8" in words_of(page)
+
+
 def test_a_child_still_gets_full_lists(app):
     child = visitor_of(app, AGE)
     assert len(films_on(child.get("/"), "card")) == 12

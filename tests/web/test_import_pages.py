@@ -50,6 +50,7 @@ def test_the_report_says_what_became_of_each_row(client):
     report = report_on(client, FILE)
     assert "Amber (1981) Row 2 · Added Wrong film: Amber 5 stars" in words_of(report)
     assert "2 films are too new for this site’s catalogue, which ends in 2010" in words_of(report)
+    assert "1 film wasn’t found: this site’s catalogue doesn’t have every film" in words_of(report)
     assert "Comet" not in report.text
     assert "Comet (2018)" in words_of(follow(client, report, "2 films"))
     assert "&lt;b&gt;Paper" in follow(client, report, "Not found").text
