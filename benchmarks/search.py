@@ -1,6 +1,6 @@
 """How well search finds half-remembered plots, and how long it takes in a large catalogue.
 
-python -m benchmarks.search [tuning | test | speed]
+python -m benchmarks.search [tuning | test | short | speed]
 """
 
 import random

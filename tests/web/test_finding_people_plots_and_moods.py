@@ -33,6 +33,7 @@ FACTS = {
     2: Facts(moods={"uplifting": 3, "cosy": 2}, min_age=0),  # Birch
     3: Facts(premise="Two dancers are stranded in a lighthouse.", min_age=13),  # Cedar
     4: Facts(keywords=("beekeeping",), language="Korean", moods={"slow": 3}),  # Dune
+    5: Facts(premise="A hitman survives a shipwreck."),  # Ember
     11: Facts(directors=(IDA,), cast=("Max Orrin",), min_age=8),  # Kelp
     12: Facts(leads=("Max Orrin",), keywords=("smugglers",)),  # Lagoon
     26: Facts(moods={"funny": 1, "romantic": 2, "light": 1}, seen=9, regard=9),  # Long Road
@@ -73,6 +74,7 @@ def titles(films):
         ("films with Ida del Rio", ["Kelp", "Orbit", "Amber"]),
         ("ida del rio sci-fi", ["Orbit"]),
         ("a dancer stuck in some lighthouse", ["Cedar"]),
+        ("ship with an assassin", ["Ember"]),
         ("korean beekeepers", ["Dune"]),
         ("feel good", ["Birch", "Amber", "Feel So Good"]),
         ("feel good, not too scary", ["Birch"]),

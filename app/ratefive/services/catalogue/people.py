@@ -24,7 +24,7 @@ from ratefive_models.data import Floats, Rows
 
 FILMS_ON_A_PAGE = 30
 MOST_WORDS_IN_A_NAME = 4
-MOST_SURNAMES_TRIED = 4  # bounds the work
+MOST_SURNAMES_TRIED, MOST_WORDS_WITH_A_SURNAME = 4, 5  # bound the work
 LETTERS_TO_GUESS_FROM = 6  # an unfinished or misspelt name needs this many
 # In stars, on a person's page. Predictions for little-known films are all near the average.
 STARS_FOR_FAME, STARS_FOR_PART = 0.1, 0.6
@@ -87,6 +87,8 @@ def named_within(index: SearchIndex, words: Sequence[str]) -> tuple[int, list[st
 def surnames_within(index: SearchIndex, words: list[str]) -> list[tuple[int, list[str], list[str]]]:
     """The best-known people whose surname opens or ends these words, with it and the rest."""
     words = [word for word in words if word not in STOP_WORDS or word in NEGATIONS]
+    if len(words) > MOST_WORDS_WITH_A_SURNAME:
+        return []
     found = []
     for length in range(1, min(MOST_WORDS_IN_A_NAME, len(words))):
         for name, rest in (words[:length], words[length:]), (words[-length:], words[:-length]):
