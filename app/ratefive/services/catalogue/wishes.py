@@ -88,7 +88,7 @@ class Wish:
             labels = facets.genres if self.facet == "genres" else facets.languages
             having = labels.any_of([self.name])
         if not self.is_negated and (mood := GENRE_MOODS.get(self.name, "")) in facets.moods.names:
-            return having * np.maximum(facets.moods.degree(mood), A_TOUCH, dtype=np.float32)
+            return (having * np.maximum(facets.moods.degree(mood), A_TOUCH)).astype(np.float32)
         return (~having if self.is_negated else having) * np.float32(CLEARLY)
 
 
