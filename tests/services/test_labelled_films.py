@@ -102,6 +102,14 @@ def test_sources_are_believed_in_order_and_the_stricter_age_wins():
     assert (amber.facts.summary, amber.summary_source) == ("Theirs.", Source.WIKIPEDIA)
 
 
+def test_a_person_has_one_spelling_in_a_films_credits():
+    label = Facts(directors=("Han Su Min",), leads=("Zoé Roe",))
+    extract = Facts(writers=("Han Su-min",), cast=("Joe Roe", "Zoe Roe"))
+    stated = {Source.LABELS: label.known(), Source.STARTER: extract.known()}
+    facts = film(1, "Amber", 1981).described_by(stated).facts
+    assert (facts.writers, facts.cast) == (("Han Su Min",), ("Zoé Roe", "Joe Roe"))
+
+
 def test_an_upgrade_adds_films_matches_kept_rows_and_needs_no_training(camps_site, upgrade):
     bring(camps_site, ME, letterboxd(("2020-01-01", "Orbit", 2019, 4)))
     scores = snapshots.in_service(camps_site).record.scores

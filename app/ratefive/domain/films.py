@@ -7,6 +7,8 @@ from enum import StrEnum
 from typing import Any, Literal, NamedTuple, Protocol, Self
 from urllib.parse import quote
 
+from ratefive.domain.title_keys import name_key
+
 IdKind = Literal["imdb_id", "movielens_id", "tmdb_id"]
 ID_KINDS: tuple[IdKind, ...] = ("imdb_id", "movielens_id", "tmdb_id")  # the most trusted first
 
@@ -171,6 +173,8 @@ class Film:
                 merged[name] = _joined(labelled.get(name, ()), rest.get(name, ()))
         if leads := merged.get("leads"):
             merged["cast"] = _joined(leads, merged.get("cast", ()))
+        if len(said) > 1:
+            merged |= _in_one_spelling(merged)
         if language := merged.get("language"):
             merged["languages"] = _joined([language], merged.get("languages", ()))
         source = next((each for each in Source if "summary" in stated.get(each, ())), None)
@@ -189,6 +193,17 @@ class Film:
         by_case = {title.casefold(): title for title in (*self.other_titles, *titles)}
         by_case.pop(self.title.casefold(), None)
         return replace(self, other_titles=tuple(by_case.values()))
+
+
+def _in_one_spelling(facts: Mapping[str, Any]) -> dict[str, tuple[str, ...]]:
+    """The credits. Sources differ, as on "Bong Joon Ho" and "Bong Joon-ho", and the first stays."""
+    first: dict[str, str] = {}
+
+    def spelt(name: str) -> str:
+        return first.setdefault(name_key(name, keep_article=True), name)
+
+    parts = ("directors", "leads", "writers", "cast")
+    return {part: tuple(dict.fromkeys(map(spelt, facts.get(part, ())))) for part in parts}
 
 
 def _joined(first: Iterable[str], second: Iterable[str]) -> tuple[str, ...]:
