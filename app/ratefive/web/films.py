@@ -83,7 +83,7 @@ def page(film_id: str) -> str:
         turn=turn,
         turns=similar.turns_for(site(), film.id),
         fans_loved=pairs.fans_loved(site(), explored, film, FILMS_IN_A_ROW, shown=alike),
-        is_on_the_map=explored and explored.film_map and not film.unrated,
+        is_on_the_map=explored and explored.film_map,
         here=url_for("films.page", film_id=film.id, more=turn.more, less=turn.less),
     )
 
