@@ -40,7 +40,7 @@ from ratefive_models.topk import best, films_left, union
 
 # Names the layout of a Recommender's parts. Raise it when a field changes, or one is added
 # that is not optional.
-FORMAT = 11
+FORMAT = 12
 
 # A group is offered no film that one of them is predicted fewer stars for, or whose kind one of
 # them dislikes this plainly. Stricter leaves a group with a hard-to-please friend fewer films.

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from ratefive_models.data import Description
-from ratefive_models.features import FEATURES, STARTING_WEIGHTS
+from ratefive_models.features import FEATURES, STARTING_WEIGHTS, logistic
 from ratefive_models.persist import put_together, take_apart
 from ratefive_models.training import with_facts
 from tests.models.planted import rated, rows, trained, two_camps
@@ -25,7 +25,10 @@ HISTORIES = {
 
 @pytest.fixture(scope="module")
 def recommender():
-    return trained(two_camps(), FILMS).recommender
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(logistic, "FEWEST_VIEWERS", 0)
+        patch.setattr(logistic, "STEPS", 60)
+        return trained(two_camps(), FILMS).recommender
 
 
 @pytest.fixture(params=FEATURES)

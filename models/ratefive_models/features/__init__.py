@@ -16,6 +16,7 @@ from ratefive_models.features.grades import Graded
 from ratefive_models.features.interface import Columns, Feature, Query
 from ratefive_models.features.kindred import Kindred
 from ratefive_models.features.kinds import KindMatch
+from ratefive_models.features.logistic import Logistic
 from ratefive_models.features.popularity import Popularity
 from ratefive_models.features.stars import Stars
 from ratefive_models.features.traits import TraitMatch
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 class Features:
     kindred: Kindred
     ease: Ease
+    logistic: Logistic
     kinds: KindMatch
     traits: TraitMatch
     stars: Stars

@@ -44,7 +44,8 @@ def explain(
     slopes = _slopes(ranker, columns, len(history.films))
     parts = [(each, each.credit(query, rows, slopes)) for each in features]
     total = np.sum([credit for _, credit in parts], axis=0)
-    audience = sum(own for each, own in parts if each is features.kindred or each is features.ease)
+    by_viewers = features.kindred, features.ease, features.logistic
+    audience = sum(own for each, own in parts if any(each is one for one in by_viewers))
     by_audience = audience * np.sign(total) > np.abs(total) / 2
     counted = -1 * (history.stars <= DUD_STARS) if against else history.stars >= LIKED_STARS
 

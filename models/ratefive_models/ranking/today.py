@@ -11,6 +11,7 @@ WEIGHTS: dict[str, tuple[float, float]] = {
     "watched_by_close_circle": (0.03, 0.03),
     "ease_broad": (0.05, 0.27),
     "ease_fine": (-0.04, 0.15),
+    "logistic": (0.0, 0.0),
     "kind": (1.54, 3.82),
     "language": (0.19, 0.65),
     "country": (0.51, 1.44),
