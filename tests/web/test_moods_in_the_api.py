@@ -97,7 +97,7 @@ def test_a_film_without_labels_has_inferred_moods(app):
 def test_similar_titles_turn_as_asked(like, site):
     def degrees(mood, film, **turn):
         films = like(film, **turn).json["films"]
-        assert films
+        assert len(films) == 10
         return {similar.moods_of(site, each["id"]).get(mood, 0) for each in films}
 
     assert degrees("funny", THE_SHINING, more="Funny") <= {2, 3}
@@ -142,7 +142,7 @@ def test_only_turns_that_make_sense_are_offered(site):
 @pytest.mark.parametrize("title", ["Room 2015", "Memories of Murder", "Parasite 2019"])
 def test_a_dark_film_can_turn_lighter_and_no_mood_turns_both_ways(site, title):
     offered = similar.turns_for(site, search(site, title, 1).films[0].id)
-    assert {"lighter", "less dark", "funnier"} & {turn.wording for turn in offered}
+    assert "lighter" in {turn.wording for turn in offered}
     assert len({turn.more or turn.less for turn in offered}) == len(offered)
 
 
@@ -151,10 +151,10 @@ def turned(site, title, more):
     return similar.similar_titles(site, film.id, 50, turn=Turn(more))
 
 
-@pytest.mark.parametrize(("title", "more"), [("Paddington 2", "dark"), ("Seven 1995", "light")])
-def test_a_turn_that_leads_to_nothing_alike_is_empty_and_not_offered(site, title, more):
-    assert turned(site, title, more) == []
-    assert Turn(more) not in similar.turns_for(site, search(site, title, 1).films[0].id)
+@pytest.mark.parametrize(("title", "more"), [("Toy Story", "dark"), ("Seven 1995", "light")])
+def test_a_film_at_one_end_can_turn_towards_the_other(site, title, more):
+    assert len(turned(site, title, more)) >= 10
+    assert Turn(more) in similar.turns_for(site, search(site, title, 1).films[0].id)
 
 
 def test_a_turn_keeps_to_the_films_audience(site):

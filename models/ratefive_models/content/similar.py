@@ -50,10 +50,6 @@ class SimilarTitles:
         by_terms[found] *= self._nearness_of(film, found)
         return best(by_terms, found, count)
 
-    def likeness(self, film: int, others: Rows) -> Floats:
-        """Their similarity without prominence, from 0 to 1."""
-        return self.shared_terms(film)[others] * self._nearness_of(film, others)
-
     def _nearness_of(self, film: int, others: Rows) -> Floats:
         """What is left of each match, from 0 to 1, after viewers, moods, era and mean stars."""
         agreement = np.maximum(self.viewers[others] @ self.viewers[film], 0)

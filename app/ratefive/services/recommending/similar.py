@@ -18,9 +18,7 @@ from ratefive_models.data import LOVED_STARS, Mask, Rows
 
 MOST_ROWS = 3
 MOST_TURNS = 6
-FEWEST_FILMS_FOR_A_TURN = 3  # or else it is not offered
-# Of a film that a turn leads to. Lower offers more turns, and ends at films with nothing in common.
-LEAST_LIKENESS = 0.02
+FEWEST_FILMS_FOR_A_TURN = 3  # among the most alike, or else the turn is not offered
 FAVOURITES_TRIED = 12  # bounds the work when many favourites have nothing left that is like them
 
 
@@ -41,11 +39,9 @@ def similar_titles(
     if row < 0:
         return []
     allowed = model.listed & facets.suiting(age)
-    if turn == NO_TURN:
-        return films_in_order(site, model.ids_of(_most_alike(model, row, count, allowed)))
-    alike = _clearly_alike(model, row)
-    allowed &= turns.taking(facets, row, turn)
-    return films_in_order(site, model.ids_of(alike[allowed[alike]][:count]))
+    if turn != NO_TURN:
+        allowed &= turns.taking(facets, row, turn)
+    return films_in_order(site, model.ids_of(_most_alike(model, row, count, allowed)))
 
 
 def turns_for(site: Site, film_id: int) -> list[Turn]:
@@ -54,10 +50,13 @@ def turns_for(site: Site, film_id: int) -> list[Turn]:
     (row,) = model.rows_of([film_id]).tolist()
     if row < 0:
         return []
-    facets, alike = model.facets, _clearly_alike(model, row)
+    facets, alike = model.facets, model.most_alike(row)
     by_mood: dict[str | None, Turn] = {}  # so that no mood is offered in both directions
     for turn in turns.worth_asking(facets, row):
-        if turns.taking(facets, row, turn)[alike].sum() >= FEWEST_FILMS_FOR_A_TURN:
+        taking = model.listed & turns.taking(facets, row, turn)
+        is_tone = turn.more in turns.TONES  # for these, any similar title counts
+        among = _most_alike(model, row, FEWEST_FILMS_FOR_A_TURN, taking) if is_tone else alike
+        if taking[among].sum() >= FEWEST_FILMS_FOR_A_TURN:
             by_mood.setdefault(turn.more or turn.less, turn)
     return list(by_mood.values())[:MOST_TURNS]
 
@@ -97,13 +96,6 @@ def _most_alike(model: Model, row: int, count: int, allowed: Mask) -> Rows:
     alike: Rows = kept[allowed[kept]][:count]
     if len(alike) < count:
         return model.recommender.content.similar.to(row, count, allowed)
-    return alike
-
-
-def _clearly_alike(model: Model, row: int) -> Rows:
-    """The only films that a turn may lead to, best first."""
-    kept = model.most_alike(row)
-    alike: Rows = kept[model.recommender.content.similar.likeness(row, kept) >= LEAST_LIKENESS]
     return alike
 
 

@@ -42,6 +42,7 @@ COMPARATIVES = {
     "slow": "slower", "quirky": "quirkier", "twisty": "twistier", "gritty": "grittier",
     "tense": "tenser", SHORTER: SHORTER,
 }  # fmt: skip
+TONES = ("light", "dark")  # a little of these goes a long way
 ALWAYS_WORTH_ASKING = ("funny", "light", "dark")
 # The moods of which people ask for less.
 OFF_PUTTING = ("scary", "violent", "dark", "slow", "tense", "melancholic", "surreal")
@@ -83,7 +84,7 @@ def taking(facets: Facets, film: int, turn: Turn) -> Mask:
         passing &= (facets.runtimes <= longest) & (facets.runtimes >= shortest)
     elif turn.more:
         degrees = facets.moods.degree(turn.more)
-        least = A_TOUCH if turn.more == "dark" else CLEARLY  # a little darkness goes a long way
+        least = A_TOUCH if turn.more in TONES else CLEARLY
         passing &= degrees >= np.clip(int(degrees[film]) + 1, least, ABOVE_ALL)
     if turn.less:
         degrees = facets.moods.degree(turn.less)
