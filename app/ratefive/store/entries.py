@@ -28,9 +28,10 @@ _ANSWERS = (
 )
 _SOME_ANSWERS = _ANSWERS.where(_AMONG)
 ROW_ARRIVAL = func.coalesce(imported_rows.c.arrived_at, imports.c.imported_at).label("imported_at")
+# Two outer joins, as SQLite would read every imported row of the site for a nested one.
 _ENTRIES = (
     select(entries, imported_rows.c.date, imported_rows.c.outcome, ROW_ARRIVAL)
-    .select_from(entries.outerjoin(imported_rows.join(imports)))
+    .select_from(entries.outerjoin(imported_rows).outerjoin(imports))
     .where(entries.c.visitor_id == bindparam("visitor"))
     .order_by(entries.c.id)
 )
