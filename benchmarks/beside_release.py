@@ -17,13 +17,14 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from http.client import HTTPConnection
+from itertools import count
 from pathlib import Path
 
 import numpy as np
 
 from benchmarks import data, served_quality
 from benchmarks.sites import WELL_KNOWN, Browser, history, import_history, listed_films, table
-from benchmarks.versions import Workspace, argument_parser, pause_jobs
+from benchmarks.versions import Version, Workspace, argument_parser, pause_jobs
 from tests.support.processes import Server
 
 WARM_UP = 10
@@ -72,9 +73,9 @@ def api_timer(server: Server, bodies: list[bytes]) -> Timer:
     return timer
 
 
-def real_histories(data_set: data.DataSet, length: int, count: int) -> Iterator[bytes]:
+def real_histories(data_set: data.DataSet, length: int, people: int) -> Iterator[bytes]:
     rng = np.random.default_rng(length)
-    for person in rng.choice(np.flatnonzero(data_set.ratings.lengths() >= length), count):
+    for person in rng.choice(np.flatnonzero(data_set.ratings.lengths() >= length), people):
         own = data_set.ratings.history(person)
         chosen = rng.permutation(len(own.films))[:length]
         ratings = data_set.as_api_ratings(own.films[chosen], own.stars[chosen])
@@ -128,12 +129,23 @@ def picks_page(work: Workspace, requests: int) -> str:
 
 def retrain(work: Workspace, rounds: int) -> str:
     """In new folders: with no visitors, and with the kernels compiled by the first training."""
+    seeds = map(str, count(1))
+
+    def with_a_new_seed(version: Version, home: Path) -> float:
+        return seconds(version.run, home, "train", "--seed", next(seeds))
+
     with tempfile.TemporaryDirectory() as scratch:
-        timers: list[Timer] = []
-        for version in work.versions:
-            version.run(home := Path(scratch, version.name), "prepare")
-            timers.append(partial(seconds, version.run, home, "train"))
-        return times_table(work, "Retrain", [("The starter", medians(timers, rounds, warm_up=0))])
+        homes = [(version, Path(scratch, version.name)) for version in work.versions]
+        for version, home in homes:
+            version.run(home, "prepare")
+        timers: dict[str, list[Timer]] = {
+            "The starter": [
+                partial(seconds, version.run, home, "train") for version, home in homes
+            ],
+            "With other settings": [partial(with_a_new_seed, *each) for each in homes],
+        }
+        rows = [(name, medians(own, rounds, warm_up=0)) for name, own in timers.items()]
+    return times_table(work, "Retrain", rows)
 
 
 def load_test(work: Workspace, length: int) -> str:

@@ -39,7 +39,8 @@ from ratefive_models.ranking.steering import (
 from ratefive_models.topk import best, films_left, union
 
 # Names the layout of a Recommender's parts. Raise it when a field changes, or one is added
-# that is not optional.
+# that is not optional. Also when content, a feature or the ranker is learned in another way, as a
+# retrain may keep them.
 FORMAT = 12
 
 # A group is offered no film that one of them is predicted fewer stars for, or whose kind one of

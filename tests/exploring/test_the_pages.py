@@ -2,10 +2,13 @@ import re
 
 import pytest
 
+from ratefive.domain.films import Film
 from ratefive.services.datasets.loading import load
 from ratefive.services.exploring import shelves
+from ratefive.store import films as stored_films
 from tests.support.charts import charts_on
 from tests.support.data_sets import plain_films, quietly, two_camps, write_data_set
+from tests.support.forms import post
 from tests.support.pages import film, follow, rate, words_of
 from tests.support.town import HORROR, WESTERNS
 
@@ -25,6 +28,14 @@ def test_the_map_marks_the_visitors_films_and_their_picks(town_client):
     assert traces["You rated"]["customdata"] == [film(town_client, each) for each in HORROR_FAN]
     picks = re.findall(r'class="pick" data-film="(\d+)"', town_client.get("/picks").text)
     assert traces["Your picks"]["customdata"] == [int(each) for each in picks]
+
+
+def test_taste_leaves_out_ratings_of_another_kind_of_title(town_client, town_site):
+    with town_site.database.writing() as connection:
+        stored_films.add(connection, [Film(9000, "Selected Poems", 1990, ("Poetry",))], "book")
+    rate(town_client, HORROR_FAN)
+    assert post(town_client, "/films/9000/rate", stars=5).status_code == 303
+    assert "From 5 of your ratings" in words_of(town_client.get("/explore/taste"))
 
 
 def test_the_map_finds_a_film_and_colours_one_genre(town_client):

@@ -91,4 +91,5 @@ def test_a_later_film_that_is_like_no_other_has_a_shelf_but_no_place_on_the_map(
     ben = member_with(app, "Ben", attic, [film.id])
     train(site, {}, quietly)
     assert shelved(ben, "?in_library=1") == {film.id}
+    assert "on the map" not in words_of(ben.get(f"/films/{film.id}"))
     assert "Untold isn’t on the map yet" in words_of(ben.get(f"/explore?film={film.id}"))

@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
 
+from ratefive_models.data import Description
 from ratefive_models.features import logistic
+from ratefive_models.training import with_facts
 from tests.models.planted import rated, trained, two_camps, untitled
 
 FIRST, SECOND = np.arange(5, 10, dtype=np.int32), np.arange(15, 20, dtype=np.int32)
@@ -34,6 +36,13 @@ def test_the_credits_add_up_to_what_the_ratings_changed(recommender, count):
     credit = recommender.features.logistic.credit(recommender.query(rated(ratings)), SECOND, slopes)
     change = log_odds(recommender, ratings, SECOND) - log_odds(recommender, {}, SECOND)
     assert credit.sum(axis=1) == pytest.approx(change, abs=1e-3)
+
+
+def test_a_film_that_nothing_is_known_of_is_no_likelier_than_any_other(recommender):
+    rows = np.array([*range(20), -1], np.int32)
+    with_a_blank = with_facts(recommender, [*untitled(20), Description("")], rows)
+    *known, blank = log_odds(with_a_blank, {}, np.arange(21, dtype=np.int32))
+    assert blank == pytest.approx(min(known))
 
 
 def test_with_few_viewers_it_says_nothing():

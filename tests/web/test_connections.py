@@ -133,6 +133,7 @@ def test_the_same_server_at_a_new_address_keeps_its_links(site, admin, jellyfin,
 @pytest.mark.quick
 def test_another_server_gets_no_old_token_and_members_keep_their_entries(site, admin, ann, linked):
     token = links(site)[0].account.token.encode()
+    assert any(token in path.read_bytes() for path in site.settings.home.glob("ratefive.db*"))
     with Jellyfin(server_id="0ther").running() as other:
         asking = save_server(admin, other)
         assert "switching ends 1 link" in words_of(asking)

@@ -72,6 +72,7 @@ def titles(films):
         ("ida del rio", ["Kelp", "Orbit", "Amber"]),
         ("Del Río", ["Kelp", "Orbit", "Amber"]),
         ("films with Ida del Rio", ["Kelp", "Orbit", "Amber"]),
+        ("movies with Orrin", ["Lagoon", "Kelp"]),
         ("ida del rio sci-fi", ["Orbit"]),
         ("a dancer stuck in some lighthouse", ["Cedar"]),
         ("ship with an assassin", ["Ember"]),
@@ -131,6 +132,13 @@ def test_films_like_a_title_are_its_similar_titles(site, typed):
     alike = similar_titles(site, film_id(site, 11), 3)
     assert len(alike) == 3
     assert find(site, typed, 3).films == alike
+
+
+@pytest.mark.parametrize("typed", ["smugglers without Orrin", "not Max Orrin", "nothing like Kelp"])
+def test_a_name_after_a_negation_is_not_what_was_asked_for(site, typed):
+    found = find(site, typed, 3)
+    assert found.person is None
+    assert found.films != similar_titles(site, film_id(site, 11), 3)
 
 
 @pytest.mark.parametrize("typed", ["qzxv", "blorp lighthouse fnord", "something", "%", "cosy qzxv"])

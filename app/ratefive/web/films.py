@@ -10,7 +10,7 @@ from ratefive.domain.errors import RateFiveError, StorageError
 from ratefive.services.catalogue import films
 from ratefive.services.catalogue.search import find
 from ratefive.services.enriching import look_ups, remedies
-from ratefive.services.exploring import pairs, results
+from ratefive.services.exploring import film_map, pairs, results
 from ratefive.services.ratings import entries, profiles
 from ratefive.services.recommending import reasons, similar
 from ratefive.services.recommending.turns import Turn
@@ -83,7 +83,7 @@ def page(film_id: str) -> str:
         turn=turn,
         turns=similar.turns_for(site(), film.id),
         fans_loved=pairs.fans_loved(site(), explored, film, FILMS_IN_A_ROW, shown=alike),
-        is_on_the_map=explored and explored.film_map,
+        is_on_the_map=explored and film_map.has_a_place(site(), explored, film),
         here=url_for("films.page", film_id=film.id, more=turn.more, less=turn.less),
     )
 

@@ -56,9 +56,9 @@ class Logistic:
         return cls(places, usual_terms, mixing, effects, biases)
 
     def for_films(self, rows: Rows, content: Content) -> Self:
-        places, effects, biases = (
-            content.cold_start.fill(each[rows]) for each in (self.places, self.effects, self.biases)
-        )
+        fill, lowest = content.cold_start.fill, self.biases.min()
+        biases = fill(self.biases[rows] - lowest) + lowest  # a film with no lender gets the lowest
+        places, effects = fill(self.places[rows]), fill(self.effects[rows])
         return replace(self, places=places, effects=effects, biases=biases)
 
     def score(self, query: Query, rows: Rows) -> Columns:

@@ -79,7 +79,8 @@ def named_within(index: SearchIndex, words: Sequence[str]) -> tuple[int, list[st
         for start in range(len(words) - length + 1):
             name = words[start : start + length]
             is_in_full = len(index.credits.having(" ".join(name))[0]) > 0
-            if is_in_full and (person := named(index, name)) is not None:
+            is_wanted = NEGATIONS.isdisjoint(words[:start][-1:])
+            if is_in_full and is_wanted and (person := named(index, name)) is not None:
                 return person, [*words[:start], *words[start + length :]]
     return None
 
@@ -91,7 +92,10 @@ def surnames_within(index: SearchIndex, words: list[str]) -> list[tuple[int, lis
         return []
     found = []
     for length in range(1, min(MOST_WORDS_IN_A_NAME, len(words))):
-        for name, rest in (words[:length], words[length:]), (words[-length:], words[:-length]):
+        splits = [(words[:length], words[length:])]
+        if words[-length - 1] not in NEGATIONS:
+            splits.append((words[-length:], words[:-length]))
+        for name, rest in splits:
             people, fames = (each.tolist() for each in index.names.having("".join(name)))
             if not people and length == 1 and (person := guessed(index, name)) is not None:
                 people, fames = [person], [0]

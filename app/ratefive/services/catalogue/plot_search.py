@@ -31,7 +31,7 @@ def score(index: SearchIndex, typed: Sequence[str]) -> tuple[Floats, Mask]:
         rarity = _rarity(len(rows), film_count)
         # A word alone may be an unfinished title or name, so only the word itself counts.
         near, near_weights = (
-            _nearly_having(index.plots, term) if len(typed) > 1 else (rows, weights)
+            _nearly_having(index.plots, term, typed) if len(typed) > 1 else (rows, weights)
         )
         of_term[near] = NEARLY * _rarity(len(near), film_count) * near_weights
         of_term[rows] = rarity * weights
@@ -46,10 +46,15 @@ def score(index: SearchIndex, typed: Sequence[str]) -> tuple[Floats, Mask]:
     return np.where(fits, scores + FAME * index.fame, -np.inf), is_clear
 
 
-def _nearly_having(plots: Postings, term: str) -> tuple[Rows, Floats]:
-    """The films with this term, a related one, or one that begins with it. A row may come twice."""
+def _nearly_having(plots: Postings, term: str, typed: Sequence[str]) -> tuple[Rows, Floats]:
+    """The films with this term, a related one, or one that begins with it. A row may come twice.
+
+    No word stands in for two of those typed, as "sibling" would for "brother sister".
+    """
     own = plots.starting_with(term) if len(term) >= LETTERS_OF_A_WORD_PART else plots.having(term)
-    found = [own, *map(plots.having, sorted(RELATED_TERMS.get(term, set()) - {term}))]
+    taken = (RELATED_TERMS.get(other, ()) for other in typed if other != term)
+    related = RELATED_TERMS.get(term, set()).difference([term], *taken)
+    found = [own, *map(plots.having, sorted(related))]
     rows, weights = map(np.concatenate, zip(*found, strict=True))
     return rows, weights
 

@@ -29,7 +29,9 @@ LEADING_PART = 100.0  # so these come before all other parts
 WORDS_OF_A_STORY = 2  # beside so many other words, "war" or "sad" is a word like them, not a filter
 WISH_IN_A_PLOT = 0.5  # for each degree, beside BM25's score
 
-_LIKE = re.compile(r"(?:\b(?:films?|movies?|\w+thing|more) like|\bsimilar to) (.+)", re.IGNORECASE)
+_LIKE = re.compile(
+    r"(?:\b(?:films?|movies?|(?:some|any)thing|more) like|\bsimilar to) (.+)", re.IGNORECASE
+)
 
 
 class Certainty(Enum):
@@ -147,9 +149,11 @@ def _beyond_titles(model: Model, words: list[str], allowed: Mask, count: int) ->
         return described
     dates = [word for word in words if wishes.date(word)]
     name = [word for word in words if word not in dates]
-    person = people.named(index, name)
-    if person is not None and _is_mostly_a_name(model, person, name):
-        return _films_of(model, person, dates, allowed, count)
+    bare = [word for word in name if word not in STOP_WORDS or word in wishes.NEGATIONS]
+    for own in (name, bare):  # the second for "films by Kubrick"
+        person = people.named(index, own)
+        if person is not None and _is_mostly_a_name(model, person, own):
+            return _films_of(model, person, dates, allowed, count)
     if not described.film_ids and dates:  # "1917 war" tells when it is set
         described = _described(model, words, allowed, count, with_years=False)
     person = people.guessed(index, name)

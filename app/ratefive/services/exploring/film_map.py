@@ -84,6 +84,10 @@ def find(site: Site, text: str) -> int | None:
     return result.films[0].id if result.close and result.films else None
 
 
+def has_a_place(site: Site, explored: Exploration, film: Film) -> bool:
+    return explored.film_map is not None and bool(_dots(site, explored, explored.film_map, [film]))
+
+
 def _dots(site: Site, explored: Exploration, film_map: FilmMap, films: Iterable[Film]) -> list[Dot]:
     """An unrated film stands beside its main lender, and has no place without one."""
     offered = {film.id: film for film in filter(site.offers, films)}

@@ -12,6 +12,7 @@ from ratefive.domain.films import Film
 from ratefive.services.catalogue.films import own_films
 from ratefive.services.exploring.results import Exploration
 from ratefive.services.site import Site
+from ratefive.services.training.snapshots import model_in_service
 from ratefive_models.data import LOVED_STARS, telling
 
 MOST_RATINGS = 3_000  # the latest; more change no figure, and slow the page
@@ -102,7 +103,9 @@ def loved_share(star_counts: Mapping[float, int]) -> float:
 
 def taste(site: Site, explored: Exploration, answers: Answers) -> TasteReport | None:
     """None until they have rated something."""
-    given = [(each, answer.stars) for each, answer in answers.items() if answer.stars]
+    # The model leaves out what they rated while the site had another kind of title, such as books.
+    pairs = zip(answers.items(), model_in_service(site).rows_of(answers), strict=True)
+    given = [(each, answer.stars) for (each, answer), row in pairs if answer.stars and row >= 0]
     if not (latest := dict(given[-MOST_RATINGS:])):
         return None
     films, stats = own_films(site, latest), explored.stats

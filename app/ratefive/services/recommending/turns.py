@@ -100,7 +100,8 @@ def _for_the_same_audience(facets: Facets, film: int) -> Mask:
     )
     age = AGE_FROM_PG if facets.min_ages[film] >= PG else AGE_BELOW_PG
     same_form: Mask = documentaries == documentaries[film]
-    return same_form & facets.suiting(age if for_children[film] else None)
+    has_limit = for_children[film] and not np.isnan(facets.min_ages[film])
+    return same_form & facets.suiting(age if has_limit else None)
 
 
 def _as_named(facets: Facets, name: str | None) -> str | None:

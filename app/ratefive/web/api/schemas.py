@@ -58,12 +58,7 @@ class FilmIn(BaseModel):
 
     @model_validator(mode="after")
     def names_a_film(self) -> Self:
-        if (self.film_id, self.movielens_id, self.imdb_id, self.tmdb_id) == (
-            None,
-            None,
-            None,
-            None,
-        ):
+        if {self.film_id, self.movielens_id, self.imdb_id, self.tmdb_id} == {None}:
             raise ValueError("name the film by film_id, movielens_id, imdb_id or tmdb_id")
         return self
 
