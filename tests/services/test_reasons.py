@@ -15,6 +15,7 @@ PEOPLE = [
     KOREAN,
     "The Babadook; Hereditary; Toy Story; Get Out; Coco",
     "Notting Hill; Pretty Woman; Love Actually; Saw; The Descent",
+    "Dune Part Two; Oppenheimer; The Batman; Past Lives; Parasite",
     "Free Solo; Man on Wire; Hoop Dreams; Unforgiven; Shane",
     "",
 ]

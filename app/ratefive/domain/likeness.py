@@ -8,6 +8,8 @@ from ratefive.domain.films import Facts, Film
 # The cosine of two films' moods from which they feel alike, if they share a distinctive genre,
 # an ordinary one, or at most broad ones. Lower names a film for more picks, and for stranger ones.
 LIKE_MOODS_DISTINCTIVE, LIKE_MOODS, LIKE_MOODS_BROAD = 0.2, 0.55, 0.65
+# The same if they share any genre, and both clearly have two of the same moods.
+LIKE_MOODS_WITH_TWO = 0.45
 # Where moods are unknown: the share of their genres that both must have, and the same if they
 # share only broad ones.
 LIKE_GENRES, LIKE_BROAD_GENRES = 0.25, 0.5
@@ -60,6 +62,8 @@ def are_alike(film: Film, other: Film) -> bool:
         cosine = _mood_cosine(film.facts, other.facts)
         if shared & _DISTINCTIVE_GENRES:
             return cosine >= LIKE_MOODS_DISTINCTIVE
+        if shared and len(_shared_moods(film.facts, other.facts)) >= 2:
+            return cosine >= LIKE_MOODS_WITH_TWO
         return cosine >= (LIKE_MOODS_BROAD if is_broad else LIKE_MOODS)
     if not (ours and theirs):
         return True
