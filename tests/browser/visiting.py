@@ -3,6 +3,7 @@
 import json
 import time
 from contextlib import contextmanager
+from itertools import count
 
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -28,17 +29,22 @@ def give(within, stars):
 
 @contextmanager
 def touchscreen(page):
-    """Chromium never answers a touch that lands just as a new page comes, and Playwright would
-    wait for ever. So touches go through a session of their own, whose answers may stay away."""
-    tools, unanswered = page.context.new_cdp_session(page), []
+    """Gives a function that sends a touch, and doesn't wait for it to be answered.
+
+    Chromium never answers one that lands just as a new page comes, and Playwright would wait for
+    ever. So they go through a session of their own, and the wait at the end has a limit.
+    """
+    tools, unanswered, ids = page.context.new_cdp_session(page), set(), count()
     target = tools.send("Target.getTargetInfo")["targetInfo"]["targetId"]
     session = tools.send("Target.attachToTarget", {"targetId": target})
-    tools.on("Target.receivedMessageFromTarget", lambda _answer: unanswered.pop())
+    tools.on(
+        "Target.receivedMessageFromTarget",
+        lambda received: unanswered.discard(json.loads(received["message"]).get("id")),
+    )
 
     def touch(**event):
-        unanswered.append(
-            command := {"id": 1, "method": "Input.dispatchTouchEvent", "params": event}
-        )
+        command = {"id": next(ids), "method": "Input.dispatchTouchEvent", "params": event}
+        unanswered.add(command["id"])
         tools.send("Target.sendMessageToTarget", session | {"message": json.dumps(command)})
 
     yield touch
@@ -77,9 +83,9 @@ def suggestion(page, text, title):
 
 
 def rate_five(page):
-    for count in range(5):
-        expect(page.get_by_text(f"{count} of 5")).to_be_visible()
-        give(page.locator(".card").nth(count), 4.5)
+    for done in range(5):
+        expect(page.get_by_text(f"{done} of 5")).to_be_visible()
+        give(page.locator(".card").nth(done), 4.5)
     page.wait_for_url("**/picks")
 
 
