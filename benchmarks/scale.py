@@ -117,7 +117,7 @@ def measure(folder: Path, count: int, *, every_job: bool) -> Figures:
     with tempfile.TemporaryDirectory() as scratch:
         home = Path(scratch, "home")
         yield "Load", run(home, "load", str(folder))
-        yield "Retrain, with its evaluation", run(home, "train")
+        yield "First training, with its evaluation", run(home, "train")
         size = sum(each.stat().st_size for each in home.rglob("*") if each.is_file())
         yield "Data folder", f"{size / MEGABYTE:,.0f} MB"
         yield "`ratefive explore`", run(home, "explore")
