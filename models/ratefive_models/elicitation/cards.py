@@ -40,7 +40,7 @@ def choose_cards(
     profiles, labels, members = kinds.profiles(films), series.labels[films], leanings.members(films)
     scores = scores[films] - TASTE_LIFT * shunned(kinds, history, films)
     scores -= SEQUEL_DROP * series.too_early(history.films, films)
-    scores -= ASKED_SERIES_DROP * np.isin(labels, series.labels[asked])
+    scores -= ASKED_SERIES_DROP * series.shared_with(asked, films)
     scores -= SIMILARITY_DROP * np.square(profiles @ kinds.profiles(np.sort(showing)).T).sum(axis=1)
     to_taste = leanings.members(showing).sum(axis=1)
     chosen = []

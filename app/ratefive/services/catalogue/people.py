@@ -85,9 +85,14 @@ def named_within(index: SearchIndex, words: Sequence[str]) -> tuple[int, list[st
     return None
 
 
+def without_filler(words: Sequence[str]) -> list[str]:
+    """A negation stays, as it turns the meaning round."""
+    return [word for word in words if word not in STOP_WORDS or word in NEGATIONS]
+
+
 def surnames_within(index: SearchIndex, words: list[str]) -> list[tuple[int, list[str], list[str]]]:
     """The best-known people whose surname opens or ends these words, with it and the rest."""
-    words = [word for word in words if word not in STOP_WORDS or word in NEGATIONS]
+    words = without_filler(words)
     if len(words) > MOST_WORDS_WITH_A_SURNAME:
         return []
     found = []

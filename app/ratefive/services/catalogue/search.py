@@ -149,8 +149,7 @@ def _beyond_titles(model: Model, words: list[str], allowed: Mask, count: int) ->
         return described
     dates = [word for word in words if wishes.date(word)]
     name = [word for word in words if word not in dates]
-    bare = [word for word in name if word not in STOP_WORDS or word in wishes.NEGATIONS]
-    for own in (name, bare):  # the second for "films by Kubrick"
+    for own in (name, people.without_filler(name)):  # the second for "films by Kubrick"
         person = people.named(index, own)
         if person is not None and _is_mostly_a_name(model, person, own):
             return _films_of(model, person, dates, allowed, count)

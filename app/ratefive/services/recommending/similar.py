@@ -40,7 +40,7 @@ def similar_titles(
         return []
     allowed = model.listed & facets.suiting(age)
     if turn != NO_TURN:
-        allowed &= turns.taking(facets, row, turn)
+        allowed &= turns.for_the_same_audience(facets, row) & turns.taking(facets, row, turn)
     return films_in_order(site, model.ids_of(_most_alike(model, row, count, allowed)))
 
 
@@ -51,9 +51,10 @@ def turns_for(site: Site, film_id: int) -> list[Turn]:
     if row < 0:
         return []
     facets, alike = model.facets, model.most_alike(row)
+    allowed = model.listed & turns.for_the_same_audience(facets, row)
     by_mood: dict[str | None, Turn] = {}  # so that no mood is offered in both directions
     for turn in turns.worth_asking(facets, row):
-        taking = model.listed & turns.taking(facets, row, turn)
+        taking = allowed & turns.taking(facets, row, turn)
         is_tone = turn.more in turns.TONES  # for these, any similar title counts
         among = _most_alike(model, row, FEWEST_FILMS_FOR_A_TURN, taking) if is_tone else alike
         if taking[among].sum() >= FEWEST_FILMS_FOR_A_TURN:

@@ -76,7 +76,7 @@ def taking(facets: Facets, film: int, turn: Turn) -> Mask:
 
     Where the film is already at the end of a mood's scale, they are those at that end too.
     """
-    passing = _for_the_same_audience(facets, film)
+    passing = np.ones(len(facets.runtimes), np.bool_)
     if turn.more == SHORTER:
         minutes = facets.runtimes[film]
         shortest = FEATURE_MINUTES if minutes > FEATURE_MINUTES else 0
@@ -92,7 +92,7 @@ def taking(facets: Facets, film: int, turn: Turn) -> Mask:
     return passing
 
 
-def _for_the_same_audience(facets: Facets, film: int) -> Mask:
+def for_the_same_audience(facets: Facets, film: int) -> Mask:
     """A documentary leads to documentaries, and a children's film to none for adults."""
     documentaries, for_children = (
         facets.genres.any_of({name} & {*facets.genres.names})
